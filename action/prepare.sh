@@ -6,7 +6,9 @@ package="$(dirname "${BASH_SOURCE[0]}")/.."
 # Whatever can choose other programs. Paths and --shard cannot, so all shards share one cache.
 choices() {
   cat "$package/environments/versions.json"
-  if [[ -f docprobe.yaml ]]; then git hash-object docprobe.yaml; fi
+  for config in docprobe.yaml docprobe.yml; do
+    if [[ -f "$config" ]]; then git hash-object "$config"; fi
+  done
   tr -s '[:space:]' ' ' <<<"$INPUT_ARGS" | grep -oE -- '--(config|env|source|kai-versions?)[ =][^ ]+' || true
 }
 

@@ -6,14 +6,15 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let bound = word.length < 5 ? 2 : 3;
   for (const candidate of candidates) {
     if (candidate === word || Math.abs(candidate.length - word.length) >= bound) continue;
-    const [a, b] = [word.toLowerCase(), candidate.toLowerCase()];
-    const apart = isSwap(a, b) ? 1 : distance(a, b);
+    const apart = editsBetween(word.toLowerCase(), candidate.toLowerCase());
     if (apart < bound) [best, bound] = [candidate, apart];
   }
   return best;
 }
 
-/** Two neighbours typed in the wrong order are one slip, though two edits. */
+/** Levenshtein's distance, but two neighbours typed in the wrong order count as one edit. */
+export const editsBetween = (a: string, b: string): number => (isSwap(a, b) ? 1 : distance(a, b));
+
 function isSwap(a: string, b: string): boolean {
   const at = a.split('').findIndex((letter, index) => letter !== b[index]);
   return at >= 0 && a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2) === b;

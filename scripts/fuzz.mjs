@@ -10,7 +10,7 @@ import { InputError } from '../dist/errors.js';
 import { extractPage, readPage } from '../dist/extract/extract.js';
 import { planPage } from '../dist/plan/plan.js';
 import { diskWorkspace } from '../dist/workspace/disk.js';
-import { findPages } from '../dist/workspace/find-pages.js';
+import { filesUnder } from '../dist/workspace/find-files.js';
 import { overlay } from '../dist/workspace/workspace.js';
 import { MARKS } from '../test/support/marks.mjs';
 
@@ -54,7 +54,8 @@ const cpuSeconds = () => (process.cpuUsage().user + process.cpuUsage().system) /
 
 const pages = folders.flatMap((folder) => {
   const workspace = diskWorkspace(realpathSync(folder));
-  return findPages(workspace, '.')
+  return filesUnder(workspace, '.')
+    .filter((path) => path.endsWith('.md'))
     .map((path) => ({ workspace, path, lines: readPage(workspace, path).split('\n') }))
     .filter(({ lines }) => lines.length < 300 && lines.some((line) => /apiVersion|kubectl/.test(line)));
 });
@@ -92,8 +93,8 @@ function flawOf({ workspace, path }, text, setting) {
       if (column < 1 || column > length + 1) return `a place is not in its file (${faults[0]?.rule})`;
     }
   }
-  if (setting) planPage(page, setting);
-  return undefined;
+  const stages = setting ? planPage(page, setting).flatMap((trial) => trial.stages) : [];
+  return stages.find(({ skip }) => skip?.stack)?.skip.stack;
 }
 
 async function readSetting() {

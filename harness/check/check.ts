@@ -1,22 +1,31 @@
 import { takeShard } from '../compare/shards.js';
 import { needsCluster, type Page, trialsIn } from '../extract/example.js';
 import type { Run } from '../result/schema.js';
-import { type Project, pagesOf, requirePages } from './project.js';
+import { requireTargets } from './listing.js';
+import type { Project } from './project.js';
 import type { Runner } from './runner.js';
-import { revisionBehind, toRun } from './to-run.js';
+import { Site } from './site.js';
+import { toRun, withOmissions, withRevision } from './to-run.js';
 
 export interface Shard {
   index: number;
   total: number;
 }
 
-/** Tries every example of the project's pages, or one shard of them. */
-export async function checkProject(runner: Runner, project: Project, shard?: Shard): Promise<Run> {
-  requirePages(project);
-  return checkPages(runner, project, await runner.read(project, pagesOf(project)), shard);
+/** The pages of a project whose paths and files are all sound. */
+export function openSite(project: Project): Site {
+  requireTargets(project);
+  return new Site(project).validate();
 }
 
-export async function checkPages(runner: Runner, project: Project, pages: Page[], shard?: Shard): Promise<Run> {
+/** Tries every example of the project's pages, or one shard of them. */
+export async function checkProject(runner: Runner, project: Project, shard?: Shard): Promise<Run> {
+  const site = openSite(project);
+  return checkPages(runner, site, await runner.read(project, site.pages()), shard);
+}
+
+export async function checkPages(runner: Runner, site: Site, pages: Page[], shard?: Shard): Promise<Run> {
+  const { project, listing } = site;
   const units = pages.flatMap(({ examples }) => trialsIn(examples));
   const share =
     shard &&
@@ -25,9 +34,8 @@ export async function checkPages(runner: Runner, project: Project, pages: Page[]
       weight: examples.filter(needsCluster).length,
     }));
   const ids = new Set(share?.units.map(([first]) => first?.id));
-  const [tried, revision] = await Promise.all([
-    runner.try(project, pages, share && ((id) => ids.has(id))),
-    revisionBehind(project, pages),
-  ]);
-  return { ...toRun(tried, revision), ...(share && { shard: share.shard }) };
+  const tried = await runner.try(project, pages, share && ((id) => ids.has(id)));
+  const untried = listing.strays.filter((path) => site.isLoose(path));
+  const run = withOmissions(withRevision(toRun(tried), project, pages), listing.warnings, untried);
+  return { ...run, ...(share && { shard: share.shard }) };
 }

@@ -1,12 +1,14 @@
-import { relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import type { ClusterOptions } from '../cluster/cluster.js';
-import { configLocation, readConfig } from '../config/read.js';
+import { PROPOSAL_FOLDERS } from '../config/defaults.js';
+import { filesAt } from '../config/manifests.js';
+import { CONFIG_FILES, configLocation, readConfig } from '../config/read.js';
 import type { Config } from '../config/schema.js';
-import { InputError } from '../errors.js';
 import { diskWorkspace } from '../workspace/disk.js';
-import { exists, findPages, matcher } from '../workspace/find-pages.js';
+import { Inputs } from '../workspace/inputs.js';
 import { type Location, locationOf } from '../workspace/location.js';
-import { findRoot, workspacePath } from '../workspace/root.js';
+import { listMatcher, type Matcher } from '../workspace/patterns.js';
+import { findRoot, workspacePath, workTreeOf } from '../workspace/root.js';
 import { readStdin, STDIN } from '../workspace/stdin.js';
 import { overlay, type Workspace } from '../workspace/workspace.js';
 
@@ -22,64 +24,73 @@ export interface Options extends Partial<ClusterOptions> {
 export interface Project {
   root: string;
   workspace: Workspace;
-  config: Config;
   options: Options;
-  /** Files, folders and globs, from the root. */
+  /** The files, folders and globs that the command names, from the root. With none, the config's `pages` apply. */
   targets: string[];
+  config: Config;
+  configFile: Location;
   crds: Location[];
+  setup: Location[];
+  isExcluded: Matcher;
+  isProposal: Matcher;
+  /** Whether to go on, with a warning, despite a CRD or set-up manifest that has this problem. By default, no. */
+  tolerates?(problem: string): boolean;
 }
 
-/** The project on disk that holds `paths`. With none, it is the current folder's, and the config names the pages. */
+export type Unconfigured = Pick<Project, 'root' | 'workspace' | 'options' | 'targets' | 'configFile'>;
+
+/** The project on disk that holds `paths`. With none, it is the current folder's. */
 export async function openProject(paths: string[], options: Options): Promise<Project> {
+  const found = await findProject(paths, options);
+  return withConfig(found, await readConfig(found.workspace, found.configFile, options.config !== undefined));
+}
+
+export async function findProject(paths: string[], options: Options): Promise<Unconfigured> {
   const piped = paths.includes(STDIN) ? await readStdin() : undefined;
   const located = paths.map((path) => (piped && path === STDIN ? piped.name : path));
   const root = findRoot(located, options.root);
   const targets = located.map((path) => workspacePath(root, path));
   const extra = new Map(piped ? [[workspacePath(root, piped.name), piped.bytes]] : []);
   const workspace = overlay(diskWorkspace(root), extra);
-  const config = await readConfig(workspace, configLocation(root, options.config), options.config !== undefined);
-  return withConfig({ root, workspace, options }, config, targets);
+  return { root, workspace, options, targets, configFile: configLocation(root, workspace, options.config) };
 }
 
-export function withConfig(
-  { root, workspace, options }: Pick<Project, 'root' | 'workspace' | 'options'>,
-  config: Config,
-  targets: string[],
-): Project {
-  const crds = [
-    ...(config.crds ?? []).map((path) => ({ path })),
-    ...(options.crds ?? []).map((path) => locationOf(root, path)),
-  ];
-  return { root, workspace, options, config, crds, targets: targets.length > 0 ? targets : (config.pages ?? ['.']) };
-}
-
-/** The paths of the pages to try, sorted. */
-export function pagesOf({ workspace, config, targets }: Project): string[] {
-  const isExcluded = matcher(config.exclude ?? []);
-  const pages = targets.flatMap((target) =>
-    findPages(workspace, target).filter((page) => page === target || !isExcluded(page)),
-  );
-  return [...new Set(pages)].sort();
+export function withConfig(project: Unconfigured, config: Config): Project {
+  const { root, workspace, options } = project;
+  const isProposal = listMatcher(config.proposals ?? PROPOSAL_FOLDERS, workspace, true);
+  // Outside git the root is merely the pages' own folder, which may be the folder of proposals.
+  const prefix = options.root === undefined && !workTreeOf(root) ? `${basename(root)}/` : '';
+  return {
+    ...project,
+    config,
+    crds: [
+      ...(config.crds ?? []).map((path) => ({ path })),
+      ...(options.crds ?? []).map((path) => locationOf(root, path)),
+    ],
+    setup: (config.setup ?? []).map((path) => ({ path })),
+    isExcluded: listMatcher(config.exclude ?? [], workspace),
+    isProposal: (page) => isProposal(page) || isProposal(prefix + page),
+  };
 }
 
 /** A path of the root as the user would give it, from the current folder. */
 export const asTyped = (root: string, path: string): string => relative('.', resolve(root, path)) || 'this folder';
 
-/** Refuses a target that stands for no page in any of the projects, since that is most likely a typo. */
-export function requirePages(...projects: [Project, ...Project[]]): void {
-  const [{ root, targets, workspace }] = projects;
-  for (const target of targets) {
-    if (projects.some((project) => findPages(project.workspace, target).length > 0)) continue;
-    const isThere = workspace.list(target) !== undefined || exists(workspace, target);
-    const problem = isThere ? 'holds no Markdown or YAML file' : 'does not exist';
-    throw new InputError('NO_SUCH_PAGE', `${asTyped(root, target)} ${problem}. Check the path.`);
-  }
+/** The files of the CRDs and the set-up that are under the root. */
+export function fixtureFilesOf({ workspace, crds, setup }: Project): string[] {
+  return [...crds, ...setup].flatMap((location) => (location.outside ? [] : filesAt(workspace, location)));
 }
 
-/** The files and folders under the root that every verdict rests on. */
-export function groundworkOf({ root, options, config, crds }: Project): string[] {
-  const inRoot = [configLocation(root, options.config), ...crds].filter(({ outside }) => !outside);
-  return [...inRoot.map(({ path }) => path), ...(config.setup ?? [])];
+/** What every verdict rests on: the config, the CRDs and the set-up manifests. */
+export function sharedInputsOf(project: Project): Inputs {
+  const { configFile, options } = project;
+  const inputs = new Inputs();
+  const workspace = inputs.record(project.workspace);
+  const configs = options.config === undefined ? CONFIG_FILES.map((path) => ({ path })) : [configFile];
+  for (const path of fixtureFilesOf({ ...project, workspace, setup: [...project.setup, ...configs] })) {
+    filesAt(workspace, { path });
+  }
+  return inputs;
 }
 
 export function clusterOptionsOf({ root, config, options }: Project): ClusterOptions {

@@ -1,25 +1,30 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Task } from '../cluster/cluster.js';
 import { type Purpose, starterOf } from '../cluster/start.js';
-import { objectsAt, requireFiles } from '../config/manifests.js';
+import { manifestsAt } from '../config/manifests.js';
+import { InputError } from '../errors.js';
 import { needsCluster, type Page } from '../extract/example.js';
-import { type ExtractOptions, extractPage, readPage } from '../extract/extract.js';
 import { type Judged, judgeTrial } from '../judge/result.js';
 import { isCrd } from '../kube/catalog.js';
-import { type Fixtures, fixturesOf } from '../plan/fixtures.js';
+import { type Fixtures, fixturesOf, NO_FIXTURES } from '../plan/fixtures.js';
 import { planPage } from '../plan/plan.js';
 import { NO_CLUSTER, type Trial } from '../plan/trial.js';
 import type { Run } from '../result/schema.js';
 import type { Observation } from '../run/observation.js';
 import { runTrials } from '../run/run-trials.js';
 import { Session } from '../run/session.js';
-import type { Location } from '../workspace/location.js';
+import { overridesOf } from './overrides.js';
 import { clusterOptionsOf, type Project } from './project.js';
 
 /** What came of trying some pages. */
 export interface Tried {
   judged: Judged[];
   environment: Run['environment'];
+  overrides: string[];
+  /** A digest of the fixtures, if there are any. */
+  fixtures?: string;
+  /** The problems of the fixtures that the project tolerates. */
+  warnings: string[];
 }
 
 const NO_ENVIRONMENT = { name: 'none', versions: {}, simulated: [], absent: [] };
@@ -35,18 +40,10 @@ export class Runner {
     private readonly purpose: Purpose = 'trials',
   ) {}
 
-  /** Throws for a page or a fixture that cannot be read. */
-  vet(project: Project, paths: string[], { pasted }: ExtractOptions = {}): void {
-    for (const path of paths) readPage(project.workspace, path, pasted);
-    for (const location of [...project.crds, ...setupOf(project)]) requireFiles(project.workspace, location);
-  }
-
-  /** Extracts the pages. The cluster starts meanwhile, once it is plain that the input is good and needs one. */
-  async read(project: Project, paths: string[], options: ExtractOptions = {}): Promise<Page[]> {
-    this.vet(project, paths, options);
+  /** Extracts the pages. The cluster starts meanwhile, once it is plain that one is needed. */
+  async read(project: Project, extracting: Iterable<Page>): Promise<Page[]> {
     const pages: Page[] = [];
-    for (const path of paths) {
-      const page = extractPage(project.workspace, path, { urls: project.config.urls, ...options });
+    for (const page of extracting) {
       pages.push(page);
       if (!this.current && page.examples.some(needsCluster)) (await this.sessionFor(project)).warmUp();
       // Extraction is synchronous, and the cluster's start needs turns too.
@@ -61,6 +58,7 @@ export class Runner {
     const isNeeded = pages.some(({ examples }) => examples.some(needsCluster));
     const session = isNeeded ? await this.sessionFor(project) : undefined;
     const prepared = await session?.prepare(fixturesFor(project));
+    requireSound(project, prepared?.problems ?? []);
     const planned = pages.flatMap((page) =>
       planPage(page, prepared ?? NO_CLUSTER)
         .filter(({ stages }) => isWanted(stages[0]?.example.id ?? ''))
@@ -69,10 +67,18 @@ export class Runner {
     const trials = planned.map(({ trial }) => trial).filter(hasSteps);
     const seen = session && prepared ? await runTrials(session, prepared, trials, this.known) : [];
     const observations = new Map(seen.map((each, index) => [trials[index], each]));
-    const judged = planned.flatMap(({ page, trial }) =>
-      judgeTrial(trial, observations.get(trial) ?? { stages: [] }, page, project.config.rules ?? {}),
-    );
-    return { judged, environment: prepared?.environment ?? NO_ENVIRONMENT };
+    const judged = planned.flatMap(({ page, trial }) => {
+      const policy = { severities: project.config.rules ?? {}, isProposal: project.isProposal(page.path) };
+      return judgeTrial(trial, observations.get(trial) ?? { stages: [] }, page, policy);
+    });
+    for (const { result, stack } of judged) if (stack) this.task.debug?.(`${result.id}: ${stack}`);
+    return {
+      judged,
+      environment: prepared?.environment ?? NO_ENVIRONMENT,
+      overrides: overridesOf(project, prepared?.replaced?.names ?? []),
+      fixtures: prepared?.key === NO_FIXTURES.key ? undefined : prepared?.key.slice(0, 16),
+      warnings: prepared?.problems ?? [],
+    };
   }
 
   async sessionFor(project: Project): Promise<Session> {
@@ -97,13 +103,18 @@ export class Runner {
 
 const hasSteps = ({ stages }: Trial): boolean => stages.some(({ steps }) => steps.length > 0);
 
-const setupOf = ({ config }: Project): Location[] => (config.setup ?? []).map((path) => ({ path }));
-
 export function fixturesFor(project: Project): Fixtures {
-  const { workspace, crds, config } = project;
-  const definitions = crds.flatMap((each) => objectsAt(workspace, each, 'CustomResourceDefinition')).filter(isCrd);
-  const setup = setupOf(project).flatMap((each) => objectsAt(workspace, each));
-  return fixturesOf([...definitions, ...setup], config.nodes);
+  const { workspace, config } = project;
+  const crds = manifestsAt(workspace, project.crds, 'CustomResourceDefinition');
+  const setup = manifestsAt(workspace, project.setup);
+  const problems = [...crds.problems, ...setup.problems];
+  requireSound(project, problems);
+  return fixturesOf([...crds.objects.filter(isCrd), ...setup.objects], config.nodes, problems);
+}
+
+function requireSound({ tolerates }: Project, problems: string[]): void {
+  const problem = problems.find((each) => !tolerates?.(each));
+  if (problem) throw new InputError('SET_UP', problem);
 }
 
 /** Leaves no cluster behind, however `work` ends. */

@@ -1,6 +1,7 @@
+import { isAbsolute, relative } from 'node:path';
 import { shellWord } from '../shell-word.js';
 import { locationOf } from '../workspace/location.js';
-import { findRoot } from '../workspace/root.js';
+import { findRoot, realLocation } from '../workspace/root.js';
 import { STDIN } from '../workspace/stdin.js';
 import type { Flags } from './flags.js';
 
@@ -9,7 +10,8 @@ export function commandLine(name: string, paths: string[], flags: Flags): string
   const root = findRoot(paths, flags.root);
   const fromRoot = (given: string): string => {
     const { path, outside } = locationOf(root, given);
-    return given === STDIN || outside ? given : path.replace(/^-/, './-');
+    if (given === STDIN || (outside && isAbsolute(given))) return given;
+    return outside ? relative(root, realLocation(given)) : path.replace(/^-/, './-');
   };
   const options: [string, string | boolean | undefined][] = [
     ['--base', flags.base],
@@ -20,6 +22,7 @@ export function commandLine(name: string, paths: string[], flags: Flags): string
     ['--config', flags.config && fromRoot(flags.config)],
     ...(flags.crds ?? []).map((path): [string, string] => ['--crds', fromRoot(path)]),
     ['--env', flags.env],
+    ['--bin-dir', flags.binDir && fromRoot(flags.binDir)],
     ['--kai-version', flags.kaiVersion],
     ['--k3s-version', flags.k3sVersion],
     ['--fake-gpu-operator-version', flags.fakeGpuOperatorVersion],

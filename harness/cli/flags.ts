@@ -22,6 +22,7 @@ export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' 
   kaiVersions?: [string, string];
   write?: boolean;
   bundle?: string;
+  verbose?: boolean;
 }
 
 export function optionsOf(flags: Flags): Options {
@@ -68,7 +69,8 @@ export function withReportFlags(command: Command): Command {
   return command
     .optionsGroup('Report:')
     .addOption(formatOption(FORMATS))
-    .option('--output <format=file>', 'also write a report to a file; may be repeated', output);
+    .option('--output <format=file>', 'also write a report to a file; may be repeated', output)
+    .option('--verbose', 'list every row, and log each plan, request and wait to stderr');
 }
 
 export function withProjectFlags(command: Command): Command {

@@ -12,7 +12,7 @@ const CLEAN_UP_MS = 2000;
 
 export async function main(load: () => Promise<Action>, args: string[], flags: Flags): Promise<never> {
   const stop = new AbortController();
-  const progress = startProgress();
+  const { debug, ...progress } = startProgress();
   let signalled: number | undefined;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(name, () => {
@@ -28,7 +28,11 @@ export async function main(load: () => Promise<Action>, args: string[], flags: F
 
   let code: number;
   try {
-    code = await (await load())(args, flags, { ...progress, signal: stop.signal });
+    code = await (await load())(args, flags, {
+      ...progress,
+      debug: flags.verbose ? debug : undefined,
+      signal: stop.signal,
+    });
     progress.progress('');
   } catch (error) {
     const { text, exitCode } = describeError(error);

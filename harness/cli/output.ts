@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import type { Task } from '../cluster/cluster.js';
 import { codeOf, EnvironmentError, InputError, messageOf } from '../errors.js';
 import { render } from '../report/render.js';
+import { latestRun } from '../report/summary.js';
 import type { Report } from '../result/schema.js';
 import type { Flags } from './flags.js';
 import { print, usesColor } from './stdout.js';
@@ -22,8 +23,16 @@ export function requireWritable(files: string[]): void {
 
 export const outputFiles = ({ output = [] }: Flags): string[] => output.map(({ file }) => file);
 
+export function warn(warnings: string[] | undefined, task: Task): void {
+  for (const warning of warnings ?? []) task.notice(`docprobe: warning: ${warning}`);
+}
+
 /** Writes the report everywhere that was asked. One place that fails does not keep it from the others. */
-export async function emit(report: Report, { format = 'terminal', output = [] }: Flags, task: Task): Promise<void> {
+export async function emit(
+  report: Report,
+  { format = 'terminal', output = [], verbose }: Flags,
+  task: Task,
+): Promise<void> {
   const summary = format === 'github' ? process.env.GITHUB_STEP_SUMMARY : undefined;
   const writes = [
     ...output.map((each) => ({ ...each, write: writeFileSync })),
@@ -38,7 +47,9 @@ export async function emit(report: Report, { format = 'terminal', output = [] }:
       return [`${file} (${messageOf(error)})`];
     }
   });
-  await print(render(report, format, { color: usesColor(), width: process.stdout.columns }), task);
+  await print(render(report, format, { color: usesColor(), width: process.stdout.columns, verbose }), task);
+  // A person reads the terminal's table, and may never open a report of another format.
+  if (format !== 'terminal') warn(latestRun(report).warnings, task);
   if (failures.length > 0)
     throw new EnvironmentError('OUTPUT', `cannot write ${failures.join(', ')}. Make room there.`);
 }

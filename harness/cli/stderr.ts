@@ -7,13 +7,17 @@ const CLEAR_LINE = '\r\x1b[2K';
 const [WRAP_OFF, WRAP_ON] = ['\x1b[?7l', '\x1b[?7h'];
 
 /** Live progress goes to a terminal only, and an empty line clears it. Notices are always written. */
-export function startProgress(): Pick<Task, 'progress' | 'notice'> {
+export function startProgress(): Omit<Task, 'signal'> {
   const isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
   let [current, since] = ['', 0];
   const draw = (): void => {
     const seconds = Math.floor((performance.now() - since) / 1000);
     const line = current && `${current}…${seconds > 1 ? ` ${seconds} s` : ''}`;
     if (isLive) process.stderr.write(`${CLEAR_LINE}${WRAP_OFF}${line}${WRAP_ON}`);
+  };
+  const write = (lines: string[]): void => {
+    process.stderr.write(`${isLive ? CLEAR_LINE : ''}${lines.join('\n')}\n`);
+    if (current) draw();
   };
   setInterval(() => current && draw(), 1000).unref();
   return {
@@ -22,10 +26,8 @@ export function startProgress(): Pick<Task, 'progress' | 'notice'> {
       [current, since] = [plain(line), current ? since : performance.now()];
       draw();
     },
-    notice(line) {
-      process.stderr.write(`${isLive ? CLEAR_LINE : ''}${plain(line)}\n`);
-      if (current) draw();
-    },
+    notice: (line) => write([plain(line)]),
+    debug: (text) => write(plainLines(text).map((line) => `[${(performance.now() / 1000).toFixed(3)}] ${line}`)),
   };
 }
 

@@ -20,6 +20,8 @@ export interface Task {
   progress(line: string): void;
   /** A line that the user should still see afterwards. */
   notice(line: string): void;
+  /** A detail for --verbose. Absent without that flag. */
+  debug?(text: string): void;
 }
 
 export interface Capabilities {

@@ -1,5 +1,5 @@
-import type { Result, Row, Run } from '../result/schema.js';
-import { compare } from './compare.js';
+import type { Result, Run } from '../result/schema.js';
+import { compareWithinPages } from './compare.js';
 import { byPlace } from './order.js';
 
 /** True for a page that this run speaks for: one that was checked, or that no longer exists. */
@@ -7,8 +7,8 @@ type Scope = (page: string) => boolean;
 
 /** Marks the failures that `baseline` already holds as known, and lists those that it holds for nothing. */
 export function applyBaseline(run: Run, baseline: Run, isInScope: Scope): Run {
-  const rows = rowsAgainst(baseline, run);
-  const known = new Set(rows.filter((row) => row.after?.status === 'failed' && !row.blocking).map((row) => row.after));
+  const rows = compareWithinPages(baseline, run);
+  const known = new Set(rows.filter((row) => row.change === 'still-failing' && !row.blocking).map((row) => row.after));
   const examples = run.examples.map((result) => {
     const { known: _known, ...rest } = result;
     return known.has(result) ? { ...rest, known: true } : rest;
@@ -27,20 +27,16 @@ export function applyBaseline(run: Run, baseline: Run, isInScope: Scope): Run {
  * Passing examples stay, so that one which breaks is not mistaken for an old failure beside it.
  */
 export function toBaseline(run: Run, old: Run | undefined, isInScope: Scope): Run {
-  const { revision: _revision, command: _command, shard, staleBaseline: _stale, ...rest } = run;
+  const { revision: _revision, command: _command, shard, staleBaseline: _stale, ...described } = run;
+  const { overrides: _overrides, warnings: _warnings, untriedManifests: _untried, ...rest } = described;
   const checked = new Set(run.examples.map((result) => result.page));
-  const examples = rowsAgainst(old ?? { ...run, examples: [] }, run).flatMap(({ before, after }): Result[] => {
+  const examples = compareWithinPages(old ?? { ...run, examples: [] }, run).flatMap(({ before, after }): Result[] => {
     if (!after) return before && (shard || !(isInScope(before.page) || checked.has(before.page))) ? [before] : [];
     // A broken run says nothing new about a known failure.
     const isUnsettled = after.status === 'inconclusive' && before?.status === 'failed';
     return [isUnsettled ? { ...before, id: after.id, line: after.line, heading: after.heading } : after];
   });
   return { ...rest, examples: examples.map(stored).sort(byPlace) };
-}
-
-/** The empty map keeps a one-page baseline from excusing another page. */
-function rowsAgainst(baseline: Run, run: Run): Row[] {
-  return compare(baseline, run, new Map()).rows;
 }
 
 function stored({ known: _known, ...result }: Result): Result {

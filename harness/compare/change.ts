@@ -1,19 +1,55 @@
-import type { Probe, Result, Row } from '../result/schema.js';
+// What became of each example, and whether the change is to blame.
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../group.js';
+import type { Finding, Probe, Result, Row } from '../result/schema.js';
 import { byCodeUnit } from './order.js';
 import type { Pair } from './pair.js';
 
-/** Says what became of one example, and whether that should stop a merge. */
-export function rowOf({ before, after }: Pair): Row {
-  return {
-    heading: (after ?? before)?.heading ?? '',
-    ...changeOf(before, after),
-    ...(probesDiffer(before?.probes ?? [], after?.probes ?? []) && { probesDiffer: true }),
-    ...(before && { before }),
-    ...(after && { after }),
-  };
+type Change = Pick<Row, 'change' | 'blocking'>;
+
+interface Context {
+  /** Whether both sides ran on the same versions, CRDs, set-up and nodes. */
+  isSameCluster: boolean;
+  /** The rows of the same page. */
+  siblings: Pair[];
 }
 
-function changeOf(before: Result | undefined, after: Result | undefined): Pick<Row, 'change' | 'blocking'> {
+/** Skips that someone chose, where a reviewer can see it. */
+const CHOSEN = ['directive', 'waived', 'proposal'];
+/** Skips that come after the server has checked the example's fields. */
+const VALIDATED = [
+  'sketch',
+  'excerpt',
+  'prerequisite',
+  'not-in-environment',
+  'unknown-scheduler',
+  'no-answer',
+  'pod-cap',
+];
+/** Faults that keep an example from reaching the server at all. */
+const UNSENT = ['yaml-syntax', 'non-breaking-space', 'file-missing', 'file-unreadable', 'over-limit', 'bad-directive'];
+
+export function rowsOf(pairs: Pair[], isSameCluster: boolean): Row[] {
+  const byPage = groupBy(pairs, ({ before, after }) => (after ?? before)?.page);
+  const rows = pairs.map(({ before, after, moved }): Row => {
+    const siblings = byPage.get((after ?? before)?.page ?? '') ?? [];
+    return {
+      heading: (after ?? before)?.heading ?? '',
+      ...changeOf(before, after, { isSameCluster, siblings }),
+      ...(moved && { moved }),
+      ...(probesDiffer(before?.probes ?? [], after?.probes ?? []) && { probesDiffer: true }),
+      ...(before && { before }),
+      ...(after && { after }),
+    };
+  });
+  // An example that waits on another does not block as well, if that one blocks or was skipped on purpose.
+  const answered = new Set(
+    rows.flatMap(({ after, blocking }) => (after && (blocking || isChosen(after)) ? [after.id] : [])),
+  );
+  return rows.map((row) => (answered.has(row.after?.reason?.needs ?? '') ? { ...row, blocking: false } : row));
+}
+
+function changeOf(before: Result | undefined, after: Result | undefined, context: Context): Change {
   if (!after) return { change: 'removed', blocking: false };
   if (!before) return { change: 'added', blocking: after.status === 'failed' };
   switch (after.status) {
@@ -22,13 +58,72 @@ function changeOf(before: Result | undefined, after: Result | undefined): Pick<R
     case 'passed':
       return { change: before.status === 'failed' ? 'fixed' : 'unchanged', blocking: false };
     case 'failed':
-      if (before.status !== 'failed') return { change: 'broken', blocking: true };
-      return { change: 'still-failing', blocking: before.outcome === 'pending' && after.outcome === 'rejected' };
+      if (before.status === 'failed') return { change: 'still-failing', blocking: isWorse(before, after) };
+      if (isUncovered(before, after, context)) return { change: 'uncovered', blocking: false };
+      return { change: 'broken', blocking: true };
     case 'skipped':
       if (before.status !== 'passed' && before.status !== 'failed') return { change: 'unchanged', blocking: false };
-      // A mistyped API group turns a pass into a skip. A directive is a choice that the reviewer can see.
-      return { change: 'no-longer-tested', blocking: before.status === 'passed' && after.reason?.code !== 'directive' };
+      // A mistyped API group turns a pass into a skip.
+      return {
+        change: 'no-longer-tested',
+        blocking: before.status === 'passed' && !isHarmlessSkip(before, after, context),
+      };
   }
+}
+
+const isChosen = ({ reason }: Result): boolean => CHOSEN.includes(reason?.code ?? '');
+const errorsOf = ({ findings }: Result): Finding[] => findings.filter(({ severity }) => severity === 'error');
+
+/** The lines that a reader's kubectl acts on. */
+function linesOf({ text = '' }: Result): string {
+  return text
+    .replace(/^\s*#.*$|[ \t]+$/gm, '')
+    .replace(/\n+/g, '\n')
+    .trim();
+}
+
+function isUnedited(before: Result, after: Result): boolean {
+  return (
+    before.text !== undefined && linesOf(before) === linesOf(after) && isDeepStrictEqual(before.expects, after.expects)
+  );
+}
+
+/** Whether the prose alone now ties the same command to a block of the page that it was not tied to, or the reverse. */
+function isRetied(untied: Result, tied: Result, { siblings }: Context): boolean {
+  const block = linesOf(tied).slice(linesOf(untied).length + 1);
+  const isSameCommand = untied.reason?.code === 'readers-file' && linesOf(tied).startsWith(`${linesOf(untied)}\n`);
+  return isSameCommand && siblings.some(({ before, after }) => before && after && linesOf(after) === block);
+}
+
+/** Which kind a fragment is tried in depends on the kinds that the prose mentions. */
+function isRewrapped(before: Result, after: Result, { isSameCluster }: Context): boolean {
+  return isSameCluster && isUnedited(before, after) && before.wrapper !== after.wrapper;
+}
+
+/** Whether the fault was there all along, behind something that kept the example from being tried. */
+function isUncovered(before: Result, after: Result, context: Context): boolean {
+  if (errorsOf(after).some(({ rule }) => rule === 'bad-directive') || isChosen(before)) return false;
+  if (isRewrapped(before, after, context) || isRetied(before, after, context)) return true;
+  if (before.status !== 'skipped' || !isUnedited(before, after)) return false;
+  // Fields that the server took before, and refuses now, were changed by the CRDs or the version.
+  return context.isSameCluster || after.outcome !== 'rejected' || !VALIDATED.includes(before.reason?.code ?? '');
+}
+
+function isHarmlessSkip(before: Result, after: Result, context: Context): boolean {
+  const code = after.reason?.code;
+  if (isChosen(after) || after.proposal || code === 'newer-crd') return true;
+  if (code === 'helm-values' && isUnedited(before, after)) return true;
+  return isRewrapped(before, after, context) || isRetied(after, before, context);
+}
+
+/** An example that failed already blocks if it now gets less far, or has gained a fault and lost none. */
+function isWorse(before: Result, after: Result): boolean {
+  const stageOf = (result: Result): number =>
+    errorsOf(result).some(({ rule }) => UNSENT.includes(rule)) ? 0 : result.outcome === 'rejected' ? 1 : 2;
+  if (stageOf(after) < stageOf(before)) return true;
+  const [old = [], next = []] = [before, after].map((result) => errorsOf(result).map(({ message }) => message));
+  const hasGained = old.every((each) => next.includes(each)) && next.some((each) => !old.includes(each));
+  return hasGained && stageOf(after) === stageOf(before) && !isUnedited(before, after);
 }
 
 /** Targets are left out: renaming a Queue does not make its probe another experiment. */

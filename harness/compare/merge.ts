@@ -50,9 +50,10 @@ function mergeRuns({ shard: _shard, ...first }: Run, runs: Run[]): Run {
   requireSame(started, 'environments', (run) => run.environment, 'Run each with the same options, on like machines.');
   requireEachOnce(shards);
 
+  const { shard: _own, ...described } = started[0] ?? { ...first, shard: undefined };
   const merged: Run = {
     ...first,
-    environment: (started[0] ?? first).environment,
+    ...described,
     examples: runs.flatMap((run) => run.examples).sort(byPlace),
   };
   if (first.revision) merged.revision = { ...first.revision, dirty: runs.some((run) => run.revision?.dirty) };

@@ -15,7 +15,7 @@ export function byPlace(a: { page: string; line: number }, b: { page: string; li
  */
 export function orderRows(rows: readonly Row[]): Row[] {
   const became = new Map<string, string>();
-  for (const { before, after } of rows) if (before && after) became.set(before.page, after.page);
+  for (const { before, after, moved } of rows) if (before && after && !moved) became.set(before.page, after.page);
   return rows
     .map((row) => {
       const oldPage = row.before?.page ?? '';

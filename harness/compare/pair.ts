@@ -3,7 +3,12 @@ import type { Result } from '../result/schema.js';
 import { pairSimilar } from './similar.js';
 
 /** One example on both sides, or on one only. */
-export type Pair = { before: Result; after?: Result } | { before?: Result; after: Result };
+export interface Pair {
+  before?: Result;
+  after?: Result;
+  /** Whether it is now on another page. */
+  moved?: boolean;
+}
 
 type Key = (result: Result) => string | undefined;
 type Matcher = (before: readonly Result[], after: readonly Result[]) => [Result, Result][];
@@ -33,12 +38,16 @@ const MATCHERS: Matcher[] = [
 ];
 
 /** Pairs the examples of two versions of a page, one to one, in the order of `after`. Both are in page order. */
-export function pair(before: readonly Result[], after: readonly Result[]): Pair[] {
+export function pair(
+  before: readonly Result[],
+  after: readonly Result[],
+  mayPair: (next: Result) => boolean = () => true,
+): Pair[] {
   const oldOf = new Map<Result, Result>();
   const nextOf = new Map<Result, Result>();
   for (const match of MATCHERS) {
     const olds = before.filter((result) => !nextOf.has(result));
-    const nexts = after.filter((result) => !oldOf.has(result));
+    const nexts = after.filter((result) => !oldOf.has(result) && mayPair(result));
     if (olds.length === 0 || nexts.length === 0) break;
     for (const [old, next] of match(olds, nexts)) {
       oldOf.set(next, old);

@@ -3,14 +3,20 @@ import { wholeFile } from '../extract/snippet.js';
 import { readYaml } from '../extract/yaml/read.js';
 import { type Fields, fieldsAt } from '../json.js';
 import { LIMITS } from '../limits.js';
-import { exists, filesUnder } from '../workspace/find-pages.js';
+import { isManifestFile } from '../workspace/file-types.js';
+import { filesUnder } from '../workspace/find-files.js';
 import type { Location } from '../workspace/location.js';
-import { readText, type Workspace } from '../workspace/workspace.js';
+import { readText, typeAt, Unreadable, type Workspace } from '../workspace/workspace.js';
+
+/** The objects in some files, and what is wrong with the files that gave none. */
+export interface Manifests {
+  objects: Fields[];
+  problems: string[];
+}
 
 /** The manifest files at a location. Empty when there are none. */
 export function filesAt(workspace: Workspace, { path, outside = workspace }: Location): string[] {
-  if (exists(outside, path)) return [path];
-  return filesUnder(outside, path).filter((file) => /\.(ya?ml|json)$/i.test(file));
+  return typeAt(outside, path) === 'file' ? [path] : filesUnder(outside, path).filter(isManifestFile);
 }
 
 export function requireFiles(workspace: Workspace, location: Location): string[] {
@@ -19,17 +25,28 @@ export function requireFiles(workspace: Workspace, location: Location): string[]
   throw new InputError('NO_MANIFESTS', `there is no YAML at ${location.path}. Check the path in --crds or the config.`);
 }
 
-/** The objects in the files at a location. With `mentioning`, files that lack that word are not parsed. */
-export function objectsAt(workspace: Workspace, location: Location, mentioning = ''): Fields[] {
-  return requireFiles(workspace, location).flatMap((file) => {
-    const text = readText(location.outside ?? workspace, file, LIMITS.fileBytes) ?? '';
-    if (!text.includes(mentioning)) return [];
-    const { actions, faults, skip } = readYaml(wholeFile(file, text), { verb: 'apply', inFile: true });
-    const problem = faults[0]?.message ?? (skip?.code === 'not-a-manifest' ? undefined : skip?.message);
-    if (problem) {
-      const where = `${file}:${faults[0]?.place.line ?? 1}`;
-      throw new InputError('SET_UP', `${where}: ${problem}. Give plain manifests in --crds and the config.`);
-    }
-    return actions.flatMap((action) => (action.target ? [] : [fieldsAt(action.manifest.value)]));
-  });
+/** With `mentioning`, files that lack that word are not parsed. */
+export function manifestsAt(workspace: Workspace, locations: Location[], mentioning = ''): Manifests {
+  const all = locations.flatMap((location) =>
+    requireFiles(workspace, location).map((file) => manifestsIn(location.outside ?? workspace, file, mentioning)),
+  );
+  return { objects: all.flatMap(({ objects }) => objects), problems: all.flatMap(({ problems }) => problems) };
+}
+
+function manifestsIn(workspace: Workspace, file: string, mentioning: string): Manifests {
+  let text: string;
+  try {
+    text = readText(workspace, file, LIMITS.fileBytes) ?? '';
+  } catch (error) {
+    if (error instanceof Unreadable) return { objects: [], problems: [error.message] };
+    throw error;
+  }
+  if (!text.includes(mentioning)) return { objects: [], problems: [] };
+  const { actions, faults, skip } = readYaml(wholeFile(file, text), { verb: 'apply', inFile: true });
+  const problem = faults[0]?.message ?? (skip?.code === 'not-a-manifest' ? undefined : skip?.message);
+  const where = `${file}:${faults[0]?.place.line ?? 1}`;
+  return {
+    objects: actions.flatMap((action) => (action.target ? [] : [fieldsAt(action.manifest.value)])),
+    problems: problem ? [`${where}: ${problem}. Give plain manifests in --crds and the config.`] : [],
+  };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ENVIRONMENT_NAMES, VERSION_PATTERN } from '../cluster/names.js';
 import { findingRules } from '../result/finding-rules.js';
 import type { RuleId } from '../result/rules.js';
+import { PROPOSAL_FOLDERS } from './defaults.js';
 
 const paths = z.array(z.string().min(1));
 const version = z.string().regex(VERSION_PATTERN, 'expected a version such as v1.2.3').optional();
@@ -28,8 +29,15 @@ const nodeSchema = z.strictObject({
 
 /** docprobe.yaml. It yields the type, schemas/config.schema.json and docs/config.md. */
 export const configSchema = z.strictObject({
-  pages: paths.optional().describe('The files, folders or globs to try when a command names none. Default: the root.'),
-  exclude: paths.optional().describe('Folders or globs to leave out. A file that a command names is still tried.'),
+  pages: paths.optional().describe('What to try when a command names nothing, as in a .gitignore. Default: the root.'),
+  exclude: paths
+    .optional()
+    .describe('What to leave out, as in a .gitignore. A file that a command names is still tried.'),
+  proposals: paths
+    .optional()
+    .describe(
+      `The design proposals, whose findings are warnings, as in a .gitignore. Default: ${PROPOSAL_FOLDERS.join(', ')}.`,
+    ),
   env: z.enum(ENVIRONMENT_NAMES).optional().describe('The environment. Default: `local` on Linux, else `k3s`.'),
   versions: z
     .strictObject({
@@ -49,7 +57,11 @@ export const configSchema = z.strictObject({
     })
     .optional()
     .describe('On `k3s`, charts to install in place of the published ones. `compare --base` refuses a changed chart.'),
-  crds: paths.optional().describe("Files or folders with the project's own CRDs. Other objects in them are ignored."),
+  crds: paths
+    .optional()
+    .describe(
+      "Files or folders with the project's own CRDs. Each replaces an installed CRD of its name. Other objects in them are ignored.",
+    ),
   setup: paths.optional().describe('Files or folders of manifests that are in place before every example, in order.'),
   nodes: z.array(nodeSchema).min(1).optional().describe('On `local`, nodes to have in place of the default one.'),
   urls: z

@@ -1,8 +1,10 @@
-import { posix } from 'node:path';
+import { messageOf } from '../errors.js';
 import type { Path } from '../json.js';
 import type { ReasonCode, RuleId } from '../result/rules.js';
+import type { Inputs } from '../workspace/inputs.js';
+import type { Include } from './dialects/dialect.js';
 import type { Directives } from './directives.js';
-import type { Place } from './snippet.js';
+import type { Place, Snippet } from './snippet.js';
 import type { Manifest } from './yaml/manifest.js';
 
 /** A change to a manifest that may mend a fault. `fix` tries it before offering it. */
@@ -10,6 +12,9 @@ export type Repair = { manifest: Manifest; path: Path } & (
   | { op: 'add'; value: unknown }
   | { op: 'replace'; value: string }
   | { op: 'rename'; key: string }
+  | { op: 'quote' }
+  /** `to` is the map that the field belongs in. */
+  | { op: 'move'; to: Path }
 );
 
 /** Something wrong with an example. It becomes a result's finding. */
@@ -28,6 +33,16 @@ export interface Fault {
 export interface Skip {
   code: ReasonCode;
   message: string;
+  /** The id of the example that this one needs, when that is what stops it. */
+  needs?: string;
+  /** Set for an exception in docprobe's own code, which leaves the example inconclusive. */
+  stack?: string;
+}
+
+/** One bad block never stops the run, even if it is our own code that it trips. */
+export function internalError(error: unknown): Skip {
+  const message = `docprobe failed on this block: ${messageOf(error)}. Please report it, with the output of --verbose`;
+  return { code: 'unreadable', message, stack: (error instanceof Error && error.stack) || String(error) };
 }
 
 /** An object as a kubectl command names it. */
@@ -74,6 +89,8 @@ export interface Example extends Content {
   heading: string;
   /** The first line of its block, which several commands may share. */
   blockLine: number;
+  /** The lines of the page that show it. */
+  source: Snippet;
   directives: Directives;
 }
 
@@ -81,16 +98,13 @@ export interface Page {
   path: string;
   /** The text of the page and of each file that it read, by path. */
   texts: Map<string, string>;
-  /** Every path that was looked for, found or not: a change to any of them may change a verdict. */
-  dependencies: Set<string>;
+  /** All that was read to make the page. A change to anything else cannot change its examples. */
+  inputs: Inputs;
+  /** The files of which the page includes only some lines. */
+  ranges: { file: string; select: NonNullable<Include['select']> }[];
   examples: Example[];
-  /** The manifests of files that the page only links to. */
+  /** The manifests of files that the page only links to or, for a manifest file, of those beside it. */
   linked: Manifest[];
-}
-
-/** Whether a change to any of `paths` can change a verdict of the page. */
-export function dependsOn({ dependencies }: Page, paths: Iterable<string>): boolean {
-  return [...paths].some((path) => dependencies.has(path) || dependencies.has(posix.dirname(path)));
 }
 
 export function needsCluster({ actions, faults, skip }: Example): boolean {

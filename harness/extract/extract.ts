@@ -1,9 +1,11 @@
 import { InputError } from '../errors.js';
 import { LIMITS } from '../limits.js';
+import { isManifestFile } from '../workspace/file-types.js';
+import { Inputs } from '../workspace/inputs.js';
 import { readText, type Workspace } from '../workspace/workspace.js';
 import { readFile, type Surroundings } from './applied-files.js';
 import type { Example, Page } from './example.js';
-import { isManifestFile, PageFiles } from './files.js';
+import { PageFiles } from './files.js';
 import { linkedManifests, linksIn } from './links.js';
 import { settleOutput } from './output.js';
 import { examplesOf, type Found, overLimit } from './page-examples.js';
@@ -19,20 +21,17 @@ export interface ExtractOptions {
 }
 
 /** Most pages have none of these, and need no parsing. */
-const SIGN_OF_EXAMPLES = /apiVersion|kubectl|docprobe|ya?ml|json|```|~~~/i;
+const SIGN_OF_EXAMPLES = /apiVersion|kubectl|docprobe|ya?ml|json|```|~~~|-8<-/i;
 
 /** The examples of a Markdown page, or a YAML file as one example. It needs no cluster. */
-export function extractPage(
-  workspace: Workspace,
-  path: string,
-  { urls = {}, pasted = false }: ExtractOptions = {},
-): Page {
+export function extractPage(files: Workspace, path: string, { urls = {}, pasted = false }: ExtractOptions = {}): Page {
+  const inputs = new Inputs();
+  const workspace = inputs.record(files);
   const isFile = isManifestFile(path) && !pasted;
   const text = readPage(workspace, path, pasted);
   const source = wholeFile(path, text);
-  const files = new PageFiles(workspace, path, urls);
   const around: Surroundings = {
-    files,
+    files: new PageFiles(workspace, path, urls),
     saved: new SavedFiles(),
     folder: '.',
     links: isFile ? [] : linksIn(text),
@@ -41,7 +40,8 @@ export function extractPage(
   const found = isFile ? [wholeFileExample(source)] : SIGN_OF_EXAMPLES.test(text) ? examplesOf(source, around) : [];
   const examples = withIds(found.map((example) => ({ ...example, ...settleOutput(example, pasted) })));
   const linked = examples.length > 0 ? linkedManifests(source, around) : [];
-  return { path, examples, linked, texts: files.texts.set(path, text), dependencies: files.dependencies.add(path) };
+  const { texts, ranges } = around.files;
+  return { path, examples, linked, texts: texts.set(path, text), inputs, ranges };
 }
 
 export function readPage(workspace: Workspace, path: string, pasted = false): string {
@@ -53,7 +53,14 @@ export function readPage(workspace: Workspace, path: string, pasted = false): st
 
 function wholeFileExample(source: Snippet): Found {
   const content = { ...readFile(source, { verb: 'show' }), files: [] };
-  return { ...content, place: placeAt(source, 0), heading: '', blockLine: 1, directives: { needs: [], expect: [] } };
+  return {
+    ...content,
+    place: placeAt(source, 0),
+    heading: '',
+    blockLine: 1,
+    source,
+    directives: { needs: [], expect: [] },
+  };
 }
 
 function withIds(examples: Found[]): Example[] {

@@ -1,19 +1,25 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../limits.js';
 import { nearest } from '../nearest.js';
-import { isYaml } from '../workspace/find-pages.js';
-import { type Entry, inside, readText, Unreadable, type Workspace } from '../workspace/workspace.js';
+import { isManifestFile, isYaml } from '../workspace/file-types.js';
+import { type FolderEntry, inside, readText, Unreadable, type Workspace } from '../workspace/workspace.js';
 import type { Include } from './dialects/dialect.js';
+import type { Page } from './example.js';
 import { type Snippet, wholeFile } from './snippet.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
 export const isUrl = (reference: string): boolean => /^[a-z][a-z+]*:\/\//i.test(reference);
-export const isManifestFile = (path: string): boolean => isYaml(path) || /\.json$/i.test(path);
 
-/** Finds and reads the files that one page names, and remembers what it looked for. */
+/** Short names, such as pod.yaml and job.yaml, are all within two letters of each other. */
+const SHORTEST_COMPARED = 10;
+
+/** Finds and reads the files that one page names. */
 export class PageFiles {
   readonly texts = new Map<string, string>();
-  readonly dependencies = new Set<string>();
+  readonly ranges: Page['ranges'] = [];
+  /** A page may name thousands of missing files in one large folder. */
+  private readonly listings = new Map<string, FolderEntry[]>();
+  private readonly lookalikes = new Map<string, string | undefined>();
   private reads = 0;
   private characters = 0;
   private entries = 0;
@@ -48,7 +54,6 @@ export class PageFiles {
   /** The first candidate that is a file. Throws `Unreadable`. */
   open(candidates: string[]): Snippet | undefined {
     for (const path of candidates) {
-      this.dependencies.add(path);
       const text = this.texts.get(path) ?? readText(this.workspace, path, LIMITS.fileBytes);
       if (text === undefined) continue;
       this.charge(text);
@@ -56,6 +61,12 @@ export class PageFiles {
       return wholeFile(path, text);
     }
     return undefined;
+  }
+
+  /** Notes that the page shows only some lines of a file, which an edit to that file must not shift. */
+  noteRange(include: Include): void {
+    const { select } = include;
+    if (select) this.ranges.push(...this.includeCandidates(include).map((file) => ({ file, select })));
   }
 
   /** Counts a reading against the page's limits. Throws `Unreadable` past them. */
@@ -74,11 +85,10 @@ export class PageFiles {
   filesIn(candidates: string[], recursive: boolean): string[] | undefined {
     const folder = candidates.find((path) => this.workspace.list(path));
     if (folder === undefined) return undefined;
-    this.dependencies.add(folder);
     return this.entriesOf(folder)
-      .flatMap(({ name, isFolder }) => {
+      .flatMap(({ name, type }) => {
         const path = posix.join(folder, name);
-        if (isFolder) return recursive ? (this.filesIn([path], true) ?? []) : [];
+        if (type === 'folder') return recursive ? (this.filesIn([path], true) ?? []) : [];
         return isManifestFile(name) ? [path] : [];
       })
       .sort();
@@ -86,25 +96,31 @@ export class PageFiles {
 
   /** A file whose name is a slip away from a missing one's. A different number is a different file, not a slip. */
   lookalike(candidates: string[]): string | undefined {
-    const letters = (name: string): string => name.replace(/\d+/g, '');
-    return candidates
-      .map((path) => {
-        const wanted = posix.basename(path);
-        const names = this.entriesOf(posix.dirname(path)).map(({ name }) => name);
-        return nearest(
-          wanted,
-          names.filter((name) => isManifestFile(name) && letters(name) !== letters(wanted) && wanted.length > 9),
-        );
-      })
-      .find(Boolean);
+    return candidates.map((path) => this.lookalikeOf(path)).find(Boolean);
   }
 
   hasManifests(folder: string): boolean {
     return this.entriesOf(folder).some(({ name }) => isYaml(name));
   }
 
-  private entriesOf(folder: string): Entry[] {
-    return this.workspace.list(folder) ?? [];
+  private lookalikeOf(path: string): string | undefined {
+    if (this.lookalikes.has(path)) return this.lookalikes.get(path);
+    const withoutDigits = (name: string): string => name.replace(/\d+/g, '');
+    const wanted = posix.basename(path);
+    const names = wanted.length < SHORTEST_COMPARED ? [] : this.entriesOf(posix.dirname(path)).map(({ name }) => name);
+    const near = names.filter((name) => Math.abs(name.length - wanted.length) < 3 && isManifestFile(name));
+    const found = nearest(
+      wanted,
+      near.filter((name) => withoutDigits(name) !== withoutDigits(wanted)),
+    );
+    this.lookalikes.set(path, found);
+    return found;
+  }
+
+  private entriesOf(folder: string): FolderEntry[] {
+    const entries = this.listings.get(folder) ?? this.workspace.list(folder) ?? [];
+    this.listings.set(folder, entries);
+    return entries;
   }
 }
 

@@ -1,7 +1,8 @@
 import { LIMITS } from '../limits.js';
+import { isManifestFile } from '../workspace/file-types.js';
 import { guarded, readFile, type Surroundings } from './applied-files.js';
 import { emptyContent } from './example.js';
-import { isManifestFile, isUrl, unescaped } from './files.js';
+import { isUrl, unescaped } from './files.js';
 import { placeAt, type Snippet } from './snippet.js';
 import type { Manifest } from './yaml/manifest.js';
 

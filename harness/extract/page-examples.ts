@@ -1,14 +1,14 @@
 // From a page's blocks to its examples, under their headings and directives.
-import { InputError, messageOf } from '../errors.js';
+import { InputError } from '../errors.js';
 import { kindOf } from '../kube/objects.js';
 import { LIMITS } from '../limits.js';
 import type { Surroundings } from './applied-files.js';
 import { type Directives, readDirectives } from './directives.js';
-import { type Content, type Example, emptyContent, type Fault, skipped } from './example.js';
+import { type Content, type Example, emptyContent, type Fault, internalError } from './example.js';
 import { type Block, findBlocks } from './markdown/blocks.js';
 import { readBlock } from './read-block.js';
 import type { Placed } from './shell/read.js';
-import type { Snippet } from './snippet.js';
+import { type Snippet, sliceLines, wholeFile } from './snippet.js';
 
 export const overLimit = (path: string, what: string): InputError =>
   new InputError('TOO_LARGE', `${path} is over a limit: it has ${what}. Split or exclude it.`);
@@ -26,10 +26,11 @@ export function examplesOf(source: Snippet, around: Surroundings): Found[] {
     const placed = readSafely(block, around);
     if (examples.length + placed.length > LIMITS.examplesPerPage)
       throw overLimit(source.file, `more than ${LIMITS.examplesPerPage} examples`);
-    for (const [index, { place, content }] of placed.entries()) {
+    const shown = block.type === 'code' ? block.snippet : sliceLines(source, block.place.line - 1, block.lastLine);
+    for (const [index, { place, content, source = shown }] of placed.entries()) {
       // A block of several commands is named and judged by its last.
       const own = index === placed.length - 1 ? directives : { ...directives, id: undefined, expect: [] };
-      const where = { place, heading: block.heading(), blockLine: block.place.line };
+      const where = { place, source, heading: block.heading(), blockLine: block.place.line };
       examples.push({ ...underDirectives(content, own, index === 0 ? faults : []), ...where, directives: own });
     }
     if (placed.length === 0) examples.push(...strayDirectives(directives, faults, block.heading));
@@ -51,14 +52,11 @@ function asPatch(example: Found, patches: Set<Snippet>): Found {
   return isPatch ? { ...example, actions: [], skip: example.skip ?? skip } : example;
 }
 
-/** One bad block never stops the run, even if it is our own parsers that it trips. */
 function readSafely(block: Block, around: Surroundings): Placed[] {
   try {
     return readBlock(block, around);
   } catch (error) {
-    return [
-      { place: block.place, content: skipped('', 'unreadable', `the block could not be read: ${messageOf(error)}`) },
-    ];
+    return [{ place: block.place, content: { ...emptyContent(''), skip: internalError(error) } }];
   }
 }
 
@@ -81,6 +79,7 @@ function strayDirectives({ expect }: Directives, faults: Fault[], heading?: () =
       place: fault.place,
       heading: heading?.() ?? '',
       blockLine: fault.place.line,
+      source: wholeFile(fault.place.file, ''),
       directives: { needs: [], expect: [] },
     },
   ];

@@ -1,8 +1,8 @@
 import { at, isFields } from '../json.js';
 import { LIMITS } from '../limits.js';
+import { isManifestFile } from '../workspace/file-types.js';
 import type { Surroundings } from './applied-files.js';
 import { type Content, joinContents, skipped } from './example.js';
-import { isManifestFile } from './files.js';
 import { readInclude } from './includes.js';
 import type { Block } from './markdown/blocks.js';
 import type { CodeBlock } from './markdown/marked.js';
@@ -24,6 +24,7 @@ const LOG_LINE = /^(?:[IWEF]\d{4} |\d{4}-\d\d-\d\d|[Ee]rror\b|[Ww]arning\b)/m;
 /** The examples of one block. */
 export function readBlock(block: Block, around: Surroundings): Placed[] {
   if (block.type === 'code') return readCode(block, around);
+  for (const include of block.includes) around.files.noteRange(include);
   const includes = block.includes.filter(({ path }) => isManifestFile(path));
   const contents = includes.map((include) => readInclude(include, block.place, around));
   return contents.length > 0 ? [{ place: block.place, content: joinContents(contents) }] : [];

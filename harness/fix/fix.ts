@@ -1,21 +1,26 @@
 // A bounded loop above check: edit an overlay, try it, and keep what is proved.
-import { type Project, pagesOf, requirePages } from '../check/project.js';
+import { openSite } from '../check/check.js';
+import type { Project } from '../check/project.js';
 import type { Runner } from '../check/runner.js';
-import { revisionBehind, toRun } from '../check/to-run.js';
+import { attempt, Site } from '../check/site.js';
+import { toRun, withRevision } from '../check/to-run.js';
 import { compare } from '../compare/compare.js';
-import { dependsOn, type Page, trialsIn } from '../extract/example.js';
+import { InputError } from '../errors.js';
+import { type Page, trialsIn } from '../extract/example.js';
 import { groupBy } from '../group.js';
 import type { Judged } from '../judge/result.js';
 import { LIMITS } from '../limits.js';
 import type { Comparison, Result } from '../result/schema.js';
+import { isMarkdown } from '../workspace/file-types.js';
 import { overlay, type Workspace } from '../workspace/workspace.js';
-import { repairedFile } from './repair.js';
+import { pageWithShiftedRange } from './ranges.js';
+import { NoEdit, repairedFile } from './repair.js';
 
 /** KAI reports one breach at a time, so a queue under two parents can take nine. */
 const EDITS_PER_EXAMPLE = 24;
 
 export interface Fixed {
-  /** By path: the bytes that were tried, and those that were proved. */
+  /** By real path: the bytes that were tried, and those that were proved. */
   files: Map<string, { before: Uint8Array; after: Uint8Array }>;
   comparison: Comparison;
   /** The examples that still fail, and why no edit is offered. */
@@ -32,28 +37,28 @@ interface Draft {
 const byPage = (judged: Judged[]): Map<string, Judged[]> => groupBy(judged, ({ result }) => result.page);
 
 export async function fixProject(runner: Runner, given: Project): Promise<Fixed> {
-  requirePages(given);
   const project = { ...given, workspace: frozen(given.workspace) };
-  const pages = await runner.read(project, pagesOf(project));
+  const pages = await runner.read(project, openSite(project).pages());
+  const including = rangeFinder(project, pages);
   const first = await runner.try(project, pages);
   let draft: Draft = { edits: new Map(), pages, judged: byPage(first.judged) };
   const excuses = new Map<string, string>();
   for (const { path, examples } of pages) {
     for (const index of examples.keys()) {
       if (draft.judged.get(path)?.[index]?.result.status !== 'failed') continue;
-      const mended = await mend(runner, project, draft, path, index);
-      if (typeof mended === 'string') excuses.set(`${index} ${path}`, mended);
+      const mended = await mend(runner, project, draft, { path, index }, including);
+      if (mended instanceof NoEdit) excuses.set(`${index} ${path}`, mended.why);
       else draft = mended;
     }
   }
 
-  const revision = await revisionBehind(project, pages);
-  const dirty = Boolean(revision?.dirty) || draft.edits.size > 0;
-  const last = toRun({ ...first, judged: [...draft.judged.values()].flat() }, revision && { ...revision, dirty });
+  const before = withRevision(toRun(first), project, pages);
+  const after = { ...before, examples: [...draft.judged.values()].flat().map(({ result }) => result) };
+  if (after.revision && draft.edits.size > 0) after.revision = { ...after.revision, dirty: true };
   const original = (path: string): Uint8Array => project.workspace.read(path, LIMITS.fileBytes) ?? new Uint8Array();
   return {
     files: new Map([...draft.edits].map(([path, after]) => [path, { before: original(path), after }])),
-    comparison: compare(toRun(first, revision), last),
+    comparison: compare(before, after),
     unmended: [...draft.judged].flatMap(([path, all]) =>
       all.flatMap(({ result }, index) =>
         result.status === 'failed' ? [{ result, why: excuses.get(`${index} ${path}`) ?? '' }] : [],
@@ -67,42 +72,59 @@ async function mend(
   runner: Runner,
   project: Project,
   draft: Draft,
-  path: string,
-  index: number,
-): Promise<Draft | string> {
+  { path, index }: { path: string; index: number },
+  including: () => Page[],
+): Promise<Draft | NoEdit> {
   const edits = new Map(draft.edits);
   const edited = { ...project, workspace: overlay(project.workspace, edits) };
   const touched = new Set<string>();
   let current = draft.judged.get(path)?.[index];
   for (let count = 0; current?.result.status !== 'passed'; count++) {
     if (current?.result.status !== 'failed')
-      return `no edit is proved, since with it the example is ${current?.result.status}`;
+      return new NoEdit(`no edit is proved, since with it the example is ${current?.result.status}`);
     const repair = current.faults.find((fault) => fault.repair && !fault.severity)?.repair;
     if (!repair || count === EDITS_PER_EXAMPLE) {
-      return count === 0
-        ? 'the remedy is for its author to choose'
-        : `an edit is not enough: ${current.faults[0]?.message}`;
+      const why = count === 0 ? 'only its author can say what was meant' : 'an edit is not enough';
+      return new NoEdit(`${why}: ${current.faults[0]?.message}`);
     }
     const bytes = repairedFile(edited.workspace, repair);
-    if (typeof bytes === 'string') return bytes;
-    edits.set(repair.manifest.snippet.file, bytes);
-    touched.add(repair.manifest.snippet.file);
+    if (bytes instanceof NoEdit) return bytes;
+    const file = project.workspace.resolve(repair.manifest.snippet.file).real;
+    edits.set(file, bytes);
+    touched.add(file);
+    const shifted = pageWithShiftedRange(including(), file, project.workspace, edited.workspace);
+    if (shifted) return new NoEdit(`its edit would change which lines of ${file} the page ${shifted.path} shows`);
 
-    const pages = await runner.read(edited, [path]);
+    const pages = [new Site(edited).page(path)];
     const example = pages[0]?.examples[index];
     const trial = trialsIn(pages[0]?.examples ?? []).find((examples) => example && examples.includes(example));
     const { judged } = await runner.try(edited, pages, (id) => id === trial?.[0]?.id);
     current = judged.find(({ result }) => result.id === example?.id);
   }
 
-  const affected = draft.pages.filter((page) => dependsOn(page, touched)).map((page) => page.path);
-  const retried = byPage((await runner.try(edited, await runner.read(edited, affected))).judged);
+  const site = new Site(edited);
+  const affected = draft.pages.filter(({ inputs }) => inputs.includeAny(touched)).map((page) => site.page(page.path));
+  const retried = byPage((await runner.try(edited, affected)).judged);
   for (const [page, all] of retried) {
     const old = draft.judged.get(page) ?? [];
     const harmed = old.find(({ result }, position) => isHarmed(result, all[position]?.result));
-    if (harmed) return `its edit would break ${harmed.result.id}`;
+    if (harmed) return new NoEdit(`its edit would break ${harmed.result.id}`);
   }
   return { edits, pages: draft.pages, judged: new Map([...draft.judged, ...retried]) };
+}
+
+/** The pages that include some lines of a file. Every page of the root counts, whether or not the command names it. */
+function rangeFinder(project: Project, named: Page[]): () => Page[] {
+  let found: Page[] | undefined;
+  return () => {
+    if (found) return found;
+    const whole = new Site({ ...project, targets: ['.'], isExcluded: () => false });
+    const others = [...whole.listing.pages].filter(isMarkdown).map((path) => attempt(() => whole.page(path)));
+    found = [...named, ...others].filter(
+      (page): page is Page => !(page instanceof InputError) && page.ranges.length > 0,
+    );
+    return found;
+  };
 }
 
 function isHarmed(before: Result, after: Result | undefined): boolean {
@@ -120,7 +142,7 @@ function frozen(workspace: Workspace): Workspace {
     ...remembering,
     read(path, maxBytes) {
       const bytes = remembering.read(path, maxBytes);
-      if (bytes) seen.set(path, bytes);
+      if (bytes) seen.set(workspace.resolve(path).real, bytes);
       return bytes;
     },
   };

@@ -2,54 +2,130 @@
 import { isCollection, isMap, isNode, isPair, isScalar, type Node, stringify, type YAMLMap } from 'yaml';
 import type { Repair } from '../extract/example.js';
 import { type Place, placeOfOffset, type Snippet, textOf } from '../extract/snippet.js';
-import { follow } from '../extract/yaml/manifest.js';
-import { type Fields, withValue } from '../json.js';
+import { follow, type Manifest } from '../extract/yaml/manifest.js';
+import { type Fields, type Path, withValue } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { decode } from '../workspace/encoding.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { applySplice, type Splice } from './splice.js';
+
+/** A change to a file. Line and column count from 1, and `insert` has LF line ends. */
+type Splice = { line: number; column: number; remove: number; insert: string } | { line: number; removeLines: number };
+
+/** An edit that is not made, and why. */
+export class NoEdit {
+  constructor(readonly why: string) {}
+}
 
 const startOf = (node: unknown): number => (isNode(node) && node.range?.[0]) || 0;
 
 /** The file with the repair made, or why it cannot be. */
-export function repairedFile(workspace: Workspace, repair: Repair): Uint8Array | string {
+export function repairedFile(workspace: Workspace, repair: Repair): Uint8Array | NoEdit {
   const { file } = repair.manifest.snippet;
   const bytes = workspace.read(file, LIMITS.fileBytes) ?? new Uint8Array();
   const { text, encode } = decode(bytes);
-  if (Buffer.compare(encode(text), bytes) !== 0) return `${file} is not UTF-8 or UTF-16, so an edit would garble it`;
-  const splice = spliceFor(repair, text.split(/\r\n|\r|\n/));
-  return splice ? encode(applySplice(text, splice)) : 'its YAML is written in a way that has no safe edit';
+  if (Buffer.compare(encode(text), bytes) !== 0)
+    return new NoEdit(`${file} is not UTF-8 or UTF-16, so an edit would garble it`);
+  const splices = splicesFor(repair, text.split(/\r\n|\r|\n/));
+  if (!splices.every((splice) => splice !== undefined))
+    return new NoEdit('its YAML is written in a way that has no safe edit');
+  // From the bottom up, so that the lines of each are still where they were.
+  return encode(splices.sort((a, b) => b.line - a.line).reduce(applySplice, text));
 }
 
-/** `lines` are those of the manifest's file. Undefined where the YAML is written in a way that has no safe edit. */
-function spliceFor(repair: Repair, lines: string[]): Splice | undefined {
+/** Every other character stays as it is. New lines end as their neighbour does. */
+function applySplice(text: string, splice: Splice): string {
+  const parts = text.split(/(\r\n|\r|\n)/);
+  const index = 2 * (splice.line - 1);
+  if ('removeLines' in splice) return parts.toSpliced(index - 1, 2 * splice.removeLines).join('');
+  const { column, remove, insert } = splice;
+  const [old = '', end = parts[index - 1] ?? '\n'] = parts.slice(index, index + 2);
+  return parts
+    .with(index, old.slice(0, column - 1) + insert.replaceAll('\n', end) + old.slice(column - 1 + remove))
+    .join('');
+}
+
+/** `lines` are those of the manifest's file. A splice is undefined where the YAML is written in a way that has none. */
+function splicesFor(repair: Repair, lines: string[]): (Splice | undefined)[] {
   const { manifest, path } = repair;
   const { depth, node, pair } = follow(manifest, path);
-  const { snippet } = manifest;
-  if (repair.op !== 'add') {
-    if (depth < path.length) return undefined;
-    return repair.op === 'rename' ? reword(pair?.key, repair.key, snippet) : reword(node, repair.value, snippet);
-  }
+  const isWritten = depth === path.length;
   // What the author wrote is never replaced, even if it is empty.
-  if (depth === path.length) return undefined;
-  const addition = withValue<Fields>({}, path.slice(depth), repair.value);
-  if (isMap(node) && node.flow) return intoFlow(node, addition, snippet);
+  if (repair.op === 'add') return [isWritten ? undefined : addition(manifest, path, repair.value, lines)];
+  if (!isWritten) return [undefined];
+  switch (repair.op) {
+    case 'rename':
+      return [reword(pair?.key, repair.key, manifest.snippet)];
+    case 'replace':
+      return [reword(node, repair.value, manifest.snippet)];
+    case 'quote':
+      return [quote(node, manifest.snippet, lines)];
+    case 'move':
+      return move(manifest, path, repair.to, lines);
+  }
+}
 
+function addition(manifest: Manifest, path: Path, value: unknown, lines: string[]): Splice | undefined {
+  const { depth, node } = follow(manifest, path);
+  const fields = withValue<Fields>({}, path.slice(depth), value);
+  if (isMap(node) && node.flow) return intoFlow(node, fields, manifest.snippet);
+  // A lone setting reads better above a long block than below it.
+  const goesFirst = typeof value === 'string' && isMap(node) && node.items.some((each) => isCollection(each.value));
+  return intoBlock(manifest, path, lines, goesFirst, (indent) => stringify(fields, { indent }).trimEnd());
+}
+
+/** Takes the field's own lines, with their comments, out of one block map and into another. */
+function move(manifest: Manifest, path: Path, to: Path, lines: string[]): (Splice | undefined)[] {
+  const { snippet } = manifest;
+  const { pair } = follow(manifest, path);
+  const { node: holder } = follow(manifest, path.slice(0, -1));
+  const { line, column } = placeOfOffset(snippet, startOf(pair?.key));
+  const own = lines.slice(line - 1, placeOfOffset(snippet, endOf(pair, snippet)).line);
+  const hasOwnLines = isMap(holder) && !holder.flow && /^[\s>]*$/.test(own[0]?.slice(0, column - 1) ?? '');
+  const parents = to.slice(follow(manifest, to).depth);
+  if (!hasOwnLines || holder.items.length === 1 || parents.some((key) => typeof key === 'number')) return [undefined];
+  const draw = (indent: number): string => {
+    const inner = own.map((text) => ' '.repeat(indent * parents.length) + text.slice(column - 1));
+    return [...parents.map((key, level) => `${' '.repeat(indent * level)}${key}:`), ...inner].join('\n');
+  };
+  const added = intoBlock(manifest, to, lines, false, draw);
+  const removed = { line, removeLines: own.length };
+  // A field that ends the map which it joins would be added to one of the lines that go.
+  if (!added || added.line < line || added.line >= line + own.length) return [added, removed];
+  return [removed, { ...added, line: line - 1, column: (lines[line - 2]?.length ?? 0) + 1 }];
+}
+
+/** Adds the lines that `draw` gives to the deepest block map that is written on the way to `path`. */
+function intoBlock(
+  manifest: Manifest,
+  path: Path,
+  lines: string[],
+  goesFirst: boolean,
+  draw: (indent: number) => string,
+): Splice | undefined {
+  const { snippet } = manifest;
+  const { node, pair } = follow(manifest, path);
   const parent = pair && placeOfOffset(snippet, startOf(pair.key));
   const marginOf = ({ line, column }: Place): string =>
     (lines[line - 1] ?? '').slice(0, column - 1).replace(/[^\s>]/g, ' ');
   const below = (line: number, margin: string, indent: number): Splice => {
-    const added = stringify(addition, { indent }).trimEnd().replace(/^/gm, margin);
-    return { line, column: (lines[line - 1]?.length ?? 0) + 1, remove: 0, insert: `\n${added}` };
+    const insert = `\n${draw(indent).replace(/^/gm, margin)}`;
+    return { line, column: (lines[line - 1]?.length ?? 0) + 1, remove: 0, insert };
   };
   if (parent && isScalar(node) && node.source === '') return below(parent.line, `${marginOf(parent)}  `, 2);
-  if (!isMap(node)) return undefined;
+  if (!isMap(node) || node.flow) return undefined;
   const first = placeOfOffset(snippet, startOf(node.items[0]?.key));
   const indent = parent && first.column > parent.column ? first.column - parent.column : 2;
-  // A lone setting reads better above a long block than below it.
-  const goesFirst = typeof repair.value === 'string' && node.items.some(({ value }) => isCollection(value));
   const line = parent && goesFirst ? parent.line : placeOfOffset(snippet, endOf(node, snippet)).line;
   return below(line, marginOf(first), indent);
+}
+
+function quote(node: unknown, snippet: Snippet, lines: string[]): Splice | undefined {
+  if (!isScalar(node) || node.type !== 'PLAIN' || !node.source) return undefined;
+  const { line, column } = placeOfOffset(snippet, startOf(node));
+  // YAML that a command holds in double quotes would end at the first of ours.
+  const opening = lines[snippet.line - 1]?.charAt((snippet.margins[0] ?? 0) - 1);
+  const mark = opening === '"' ? "'" : '"';
+  return { line, column, remove: node.source.length, insert: `${mark}${node.source}${mark}` };
 }
 
 /** The offset just after the last character that is written for `node`, before any comment. */

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { InputError } from '../errors.js';
+import { EnvironmentError, InputError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { diskWorkspace } from '../workspace/disk.js';
-import { replaceFile } from '../workspace/replace-file.js';
+import { replaceFile, requireReplaceable } from '../workspace/replace-file.js';
 import type { Fixed } from './fix.js';
 
-/** Writes the edits, unless any of their files is no longer what was tried. */
+/** Writes all the edits or none. None is written if any of their files is no longer what was tried. */
 export function writeFixes(root: string, files: Fixed['files']): void {
   const disk = diskWorkspace(root);
   for (const [path, { before }] of files) {
@@ -13,5 +13,26 @@ export function writeFixes(root: string, files: Fixed['files']): void {
     if (now && Buffer.compare(now, before) === 0) continue;
     throw new InputError('CHANGED', `${path} changed while it was being tried, so nothing was written. Run fix again.`);
   }
-  for (const [path, { after }] of files) replaceFile(join(root, path), after);
+  const written: Fixed['files'] = new Map();
+  try {
+    for (const path of files.keys()) requireReplaceable(join(root, path));
+    for (const [path, edit] of files) {
+      replaceFile(join(root, path), edit.after);
+      written.set(path, edit);
+    }
+  } catch (cause) {
+    const stuck = [...written].flatMap(([path, { before }]) => (restores(join(root, path), before) ? [] : [path]));
+    const state =
+      stuck.length > 0 ? `These could not be put back, and are edited: ${stuck.join(', ')}.` : 'No file was edited.';
+    throw new EnvironmentError('WRITE', `${messageOf(cause)} ${state}`, { cause });
+  }
+}
+
+function restores(path: string, content: Uint8Array): boolean {
+  try {
+    replaceFile(path, content);
+    return true;
+  } catch {
+    return false;
+  }
 }

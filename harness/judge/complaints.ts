@@ -10,6 +10,8 @@ export interface Complaint {
   /** Empty when the server names no field. */
   path: Path;
   message: string;
+  /** Whether it follows from how this cluster is set up, so that the reader's cluster need not make it. */
+  isLocal?: boolean;
 }
 
 type Cause = Refusal['causes'][number];
@@ -48,7 +50,21 @@ export function complaintsOf(
   if (fielded.length > 0) return fielded.map((cause) => complaintOf(cause, object));
   const undecoded = code === 400 ? UNDECODABLE.exec(message) : null;
   if (undecoded) return [{ type: 'wrong-type', ...undecodable(undecoded[0], object, schema) }];
-  return [{ type: 'denied', path: deniedField(message, object) ?? [], message: withoutPreamble(message) }];
+  return [
+    {
+      type: 'denied',
+      path: deniedField(message, object) ?? [],
+      message: withoutPreamble(message),
+      isLocal: isLocal(message, code === 403),
+    },
+  ];
+}
+
+/** Only the server's own explanation counts. What it quotes is the page's text, which may say anything. */
+function isLocal(message: string, isForbidden: boolean): boolean {
+  const explanation = message.replace(/"(?:\\.|[^"\\])*"/g, '');
+  if (/provided IP .*not in the valid range|not configured on this cluster/.test(explanation)) return true;
+  return isForbidden && /\bfeature[ -]gate\b/i.test(explanation);
 }
 
 /** The field that admission's words are about, if they tell. */
@@ -70,6 +86,7 @@ function complaintOf({ field, reason, message }: Cause, object: unknown): Compla
   const [line = ''] = message.split('\n');
   return {
     type: /Required|NotFound/.test(reason) ? 'required' : /TypeInvalid/.test(reason) ? 'wrong-type' : 'invalid',
+    isLocal: isLocal(line, reason === 'FieldValueForbidden'),
     path: quotedEntry(resolveField(field, object), message, object),
     message: `\`${field}\`: ${line.length > MESSAGE_CHARACTERS ? `${line.slice(0, MESSAGE_CHARACTERS)}…` : line}`,
   };

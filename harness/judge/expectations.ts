@@ -36,8 +36,8 @@ export function withExpectations(
     if (seen) {
       unmet.push({
         rule: 'expectation',
-        message: `the page expects ${describe(claim)}, but ${seen}`,
-        brief: `expected ${describe(claim)}`,
+        message: `the page expects ${describeExpectation(claim)}, but ${seen}`,
+        brief: `expected ${describeExpectation(claim)}`,
         place: claim.place,
       });
     } else if (claim.outcome === 'rejected') {
@@ -60,7 +60,7 @@ export function withExpectations(
 const says = ({ quote = '', message }: Fault, words = ''): boolean =>
   quote.includes(words) || (!quote && message.includes(words));
 
-function describe({ outcome, reason, of, node, qos, pods }: Expectation): string {
+export function describeExpectation({ outcome, reason, of, node, qos, pods }: Expectation): string {
   const subject = [pods !== undefined && `${pods} pod${pods === 1 ? '' : 's'}`, of].filter(Boolean).join(' of ');
   return [subject, outcome, node && `on ${node}`, qos && `as ${qos}`, reason && `with "${reason}"`]
     .filter(Boolean)

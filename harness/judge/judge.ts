@@ -46,19 +46,20 @@ export function judgeStage(stages: Stage[], index: number, seen: StageObservatio
 
 /** Why the example did not get what it needs, if it did not. */
 function failedGroundwork({ steps }: Stage, seen: StageObservation, index: number): Skip | undefined {
-  for (const [position, { role, label, call }] of steps.entries()) {
+  for (const [position, { role, label, call, exampleId: needs }] of steps.entries()) {
     const { refusal, isAbsent } = seen.steps[position] ?? {};
     if (role === 'subject') continue;
     if (isAbsent && !isEdit(call))
       return { code: 'not-in-environment', message: 'this environment cannot start a second scheduler' };
-    if (refusal) return { code: 'prerequisite', message: `it needs ${label}, which is refused: ${refusal.message}` };
+    if (refusal)
+      return { code: 'prerequisite', message: `it needs ${label}, which is refused: ${refusal.message}`, needs };
     const pods = seen.workloads.find((each) => each.stage === index && each.step === position)?.pods ?? [];
     if (
       role === 'prerequisite' &&
       pods.some(({ phase, message }) => phase === 'waiting' && message) &&
       steps.some((each) => isEdit(each.call) && each.role === 'subject' && templateOf(each.call.resource))
     ) {
-      return { code: 'prerequisite', message: `it needs ${label}, which does not run` };
+      return { code: 'prerequisite', message: `it needs ${label}, which does not run`, needs };
     }
   }
   return undefined;

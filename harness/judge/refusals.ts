@@ -3,13 +3,13 @@ import type { Fault, Skip } from '../extract/example.js';
 import { isDotsLine } from '../extract/yaml/marks.js';
 import { at, type Path } from '../json.js';
 import type { Refusal } from '../kube/api.js';
-import { pathToField, schemaAt } from '../kube/schema.js';
+import { pathsToField, schemaAt } from '../kube/schema.js';
 import { isBinding } from '../plan/bindings.js';
 import { isWrite, type Origin, type Step } from '../plan/trial.js';
 import { SCHEDULERS } from '../schedulers/schedulers.js';
 import { type Context, faultOf, isWritten, placeOf, touchesPlaceholder } from './blame.js';
 import { type Complaint, complaintsOf } from './complaints.js';
-import { suggestion } from './suggestion.js';
+import { quoting, suggestion } from './suggestion.js';
 import type { Verdict } from './verdict.js';
 
 const RULES = {
@@ -20,9 +20,6 @@ const RULES = {
   denied: 'denied',
 } as const;
 
-/** Complaints that follow from how this cluster is set up, and that the reader's need not make. */
-const LOCAL_SETTINGS = /provided IP .*not in the valid range|not configured on this cluster|feature[ -]?gate/i;
-
 /** With `isInDoubt`, something that the step needs is not there, so admission is not believed. */
 export function judgeRefusal(refusal: Refusal, step: Step, isInDoubt: boolean, context: Context): Verdict {
   const excuse = step.config?.excuse(refusal.message) ?? bindingExcuse(refusal, step);
@@ -30,9 +27,9 @@ export function judgeRefusal(refusal: Refusal, step: Step, isInDoubt: boolean, c
   const { origin, call } = step;
   const object = step.config?.object ?? at(call, 'object') ?? at(call, 'patch');
   const complaints = complaintsOf(refusal, object, origin?.schema);
-  const local = complaints.find(({ message }) => LOCAL_SETTINGS.test(message));
+  const local = complaints.find(({ isLocal }) => isLocal);
   const faults = complaints
-    .filter(({ type, message }) => !(isInDoubt && type === 'denied') && !LOCAL_SETTINGS.test(message))
+    .filter(({ type, isLocal }) => !(isInDoubt && type === 'denied') && !isLocal)
     .filter((complaint) => !origin || isOwn(complaint, origin, object))
     .map(
       (complaint): Fault =>
@@ -41,6 +38,7 @@ export function judgeRefusal(refusal: Refusal, step: Step, isInDoubt: boolean, c
           message: complaint.message,
           quote: refusal.message,
           place: origin ? placeOf(origin, complaint.path) : context.fallback,
+          repair: complaint.type === 'wrong-type' && origin ? quoting(complaint, origin, object) : undefined,
           ...(complaint.type === 'unknown' && origin && suggestion(complaint, origin, object)),
         },
     );
@@ -82,6 +80,6 @@ function isOwn({ type, path }: Complaint, origin: Origin, object: unknown): bool
 function mayLackParents(origin: Origin, path: Path): boolean {
   const { snippet } = origin.manifest;
   const above = snippet.lines.slice(0, placeOf(origin, path).line - snippet.line).findLast((line) => line.trim());
-  const below = pathToField(schemaAt(origin.schema, path.slice(0, -1)), String(path.at(-1)), 3);
-  return isDotsLine(above ?? '') && below !== undefined;
+  const below = pathsToField(schemaAt(origin.schema, path.slice(0, -1)), String(path.at(-1)), 3);
+  return isDotsLine(above ?? '') && below.length > 0;
 }

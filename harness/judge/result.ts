@@ -1,4 +1,5 @@
 // From verdicts to the saved form.
+import { createHash } from 'node:crypto';
 import type { Example, Fault, Page } from '../extract/example.js';
 import { fieldsAt } from '../json.js';
 import { keyOf } from '../kube/objects.js';
@@ -8,66 +9,64 @@ import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
 import { unlessUnreadable } from '../plan/unreadable.js';
 import type { Finding, Probe, Result } from '../result/schema.js';
 import type { Observation, StageObservation } from '../run/observation.js';
+import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';
-import { excusedInProposal } from './proposals.js';
+import { type Policy, underPolicy } from './policy.js';
 import { isError, type Verdict } from './verdict.js';
 
 /** A result, with the faults behind its findings. */
 export interface Judged {
   result: Result;
   faults: Fault[];
+  /** Set when docprobe's own code failed on the example. */
+  stack?: string;
 }
-
-/** How a project rates each rule. */
-export type Severities = Partial<Record<string, 'error' | 'warning' | 'off'>>;
 
 const EXCERPT_LINES = 2;
 const EXCERPT_WIDTH = 200;
 const TEXT_CHARACTERS = 20_000;
 
-export function judgeTrial(trial: Trial, observation: Observation, page: Page, severities: Severities): Judged[] {
+/** The reasons that say nothing about the page. */
+const INCONCLUSIVE = ['cluster-failed', 'crd-conflict', 'unreadable'];
+
+export function judgeTrial(trial: Trial, observation: Observation, page: Page, policy: Policy): Judged[] {
   return trial.stages.map((stage, index) => {
-    const seen = observation.broken ? undefined : observation.stages[index];
-    const broken = stage.steps.length > 0 ? observation.broken : undefined;
-    const crash: Fault = {
-      rule: 'scheduler-crash',
-      message: 'the example brought the scheduler down, on two clusters',
-      quote: broken?.message,
-      place: stage.example.place,
-    };
-    const verdict = broken
-      ? { faults: broken.isCrash ? [crash] : [] }
-      : unlessUnreadable(
-          () => judgeStage(trial.stages, index, seen ?? { steps: [], workloads: [] }, shownOn(page)),
-          (skip): Verdict => ({ faults: [], skip }),
-        );
-    const { faults, ...rest } = rated(excusedInProposal(verdict, page.path), severities);
+    const verdict = unlessUnreadable(
+      () => verdictOn(trial, index, observation, page),
+      (skip): Verdict => ({ faults: [], skip }),
+    );
+    const { faults, outcome, skip } = underPolicy(verdict, stage, policy);
     const hasFailed = faults.some(isError);
-    const reason = hasFailed ? undefined : broken ? { code: 'cluster-failed', message: broken.message } : rest.skip;
-    const status = hasFailed ? 'failed' : broken ? 'inconclusive' : reason ? 'skipped' : 'passed';
-    const findings = faults.map((fault) => findingOf(fault, page));
+    const reason = hasFailed || !skip ? undefined : { ...skip, stack: undefined };
+    const withoutFault = reason && (INCONCLUSIVE.includes(reason.code) ? 'inconclusive' : 'skipped');
     const result: Result = {
       ...placeOf(stage.example),
-      status,
-      outcome: rest.outcome,
+      status: hasFailed ? 'failed' : (withoutFault ?? 'passed'),
+      outcome,
       reason,
-      findings,
-      ...detailsOf(stage, seen),
+      findings: faults.map((fault) => findingOf(fault, page)),
+      ...detailsOf(stage, observation.stages[index]),
+      proposal: policy.isProposal || undefined,
     };
     // As it would be read back from JSON, with no undefined fields.
-    return { result: JSON.parse(JSON.stringify(result)), faults };
+    return { result: JSON.parse(JSON.stringify(result)), faults, stack: skip?.stack };
   });
 }
 
-/** An example whose failure is rated below an error did not pass, so it counts as skipped. */
-function rated(verdict: Verdict, severities: Severities): Verdict {
-  const faults = verdict.faults.flatMap((fault): Fault[] => {
-    const severity = severities[fault.rule] ?? fault.severity ?? 'error';
-    return severity === 'off' ? [] : [{ ...fault, severity: severity === 'warning' ? severity : undefined }];
-  });
-  const waived = faults.some(isError) ? undefined : verdict.faults.find(isError);
-  const skip = waived && ({ code: 'waived', message: `the config does not count ${waived.rule} as an error` } as const);
-  return { ...verdict, faults, skip: skip ?? verdict.skip };
+function verdictOn({ stages }: Trial, index: number, { stages: seen, broken }: Observation, page: Page): Verdict {
+  const { steps, example } = stages[index] as Stage;
+  if (!broken || steps.length === 0 || index < seen.length) {
+    return judgeStage(stages, index, seen[index] ?? { steps: [], workloads: [] }, shownOn(page));
+  }
+  if (!broken.isCrash) return { faults: [], skip: { code: 'cluster-failed', message: broken.message } };
+  // The stage that was under way is the first with no observation. Those after it were never sent.
+  const culprit = stages.find((stage, position) => position >= seen.length && stage.steps.length > 0)?.example;
+  if (culprit && culprit !== example) {
+    const message = `it comes after line ${culprit.place.line}, which brings the scheduler down`;
+    return { faults: [], skip: { code: 'prerequisite', message, needs: culprit.id } };
+  }
+  const message = 'the example brought the scheduler down, on two clusters';
+  return { faults: [{ rule: 'scheduler-crash', message, quote: broken.message, place: example.place }] };
 }
 
 function placeOf({ id, place, heading }: Example): Pick<Result, 'id' | 'page' | 'line' | 'heading'> {
@@ -85,14 +84,14 @@ function findingOf({ rule, severity, message, brief, quote, place }: Fault, page
   return { rule, severity: severity ?? 'error', message, brief, quote, ...place, excerpt };
 }
 
-function detailsOf({ example, steps, supplied }: Stage, seen: StageObservation | undefined): Partial<Result> {
+function detailsOf({ example, steps, supplied, wrapper }: Stage, seen: StageObservation | undefined): Partial<Result> {
   const labels = (role: Step['role']): string[] => steps.filter((step) => step.role === role).map(({ label }) => label);
   const targets = steps.flatMap(({ role, call, origin }) =>
     role === 'subject' && !origin?.isExcerpt ? (targetOf(call) ?? []) : [],
   );
   return {
     name: example.directives.id,
-    text: example.text.slice(0, TEXT_CHARACTERS).toWellFormed(),
+    text: clipped(example.text),
     files: example.files,
     objects: targets.filter(({ name }) => name).map(keyOf),
     prerequisites: labels('prerequisite'),
@@ -100,10 +99,18 @@ function detailsOf({ example, steps, supplied }: Stage, seen: StageObservation |
     probes: steps.flatMap(({ call }, index) =>
       seen?.workloads.some(({ step }) => step === index) ? probeOf(call) : [],
     ),
+    expects: example.directives.expect.length > 0 ? example.directives.expect.map(describeExpectation) : undefined,
+    wrapper,
     notes: steps.flatMap(({ label }, index) =>
       seen?.steps[index]?.note ? [`${label} ${seen.steps[index].note}`] : [],
     ),
   };
+}
+
+/** A long text ends in a digest of the whole, so that two results have equal text only if their examples do. */
+function clipped(text: string): string {
+  if (text.length <= TEXT_CHARACTERS) return text.toWellFormed();
+  return `${text.slice(0, TEXT_CHARACTERS).toWellFormed()}\n… ${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
 }
 
 function probeOf(call: Step['call']): Probe[] {

@@ -1,12 +1,16 @@
-// What an unknown field was most likely meant to be.
-import type { Fault } from '../extract/example.js';
-import { at, isFields, type Path } from '../json.js';
-import { pathToField, type Schema, schemaAt } from '../kube/schema.js';
-import { nearest } from '../nearest.js';
+// What a faulty field was most likely meant to be, and whether that is sure enough to edit the page.
+import { distance } from 'fastest-levenshtein';
+import type { Fault, Repair } from '../extract/example.js';
+import { at, isFields, listAt, type Path } from '../json.js';
+import { pathsToField, type Schema, schemaAt } from '../kube/schema.js';
+import { editsBetween, nearest } from '../nearest.js';
 import type { Origin } from '../plan/trial.js';
 import { writtenPath } from './blame.js';
 import type { Complaint } from './complaints.js';
 import { fieldName } from './fields.js';
+
+/** How far below its place a misplaced field is looked for. */
+const LEVELS_DOWN = 2;
 
 export function suggestion({ path, message }: Complaint, origin: Origin, object: unknown): Partial<Fault> {
   const [parent, word] = [path.slice(0, -1), String(path.at(-1))];
@@ -15,22 +19,67 @@ export function suggestion({ path, message }: Complaint, origin: Origin, object:
     (field) => !(isFields(siblings) && field in siblings),
   );
   const brief = `unknown field "${word}"`;
+  const written = writtenPath(origin, path);
+  const { manifest } = origin;
+  const homes = homesOf(word, parent, origin.schema);
+
   const longer = fields.filter((field) => field.startsWith(word));
   const key = nearest(word, fields) ?? (longer.length === 1 ? longer[0] : undefined);
-  const written = writtenPath(origin, path);
   if (key && written) {
-    const repair = { manifest: origin.manifest, path: written, op: 'rename', key } as const;
+    if (!isMisspelling(word, key)) {
+      return { brief, message: `${message}; the nearest is \`${key}\`, which may mean something else` };
+    }
+    const isCertain = homes.length === 0 && fields.filter((field) => isMisspelling(word, field)).length === 1;
+    const repair = isCertain ? ({ manifest, path: written, op: 'rename', key } as const) : undefined;
     return { brief, message: `${message}; did you mean \`${key}\`?`, repair };
   }
-  const home = homeOf(word, parent, origin.schema);
-  return home ? { brief, message: `${message}; did you mean \`${fieldName([...home, word])}\`?` } : { brief };
+
+  const [home, rival] = homes;
+  if (!home) return { brief };
+  const to = writtenPath(origin, home);
+  const isCertain = !rival && at(object, ...home, word) === undefined && hasOneWayDown(object, parent, home);
+  const repair = isCertain && written && to ? ({ manifest, path: written, op: 'move', to } as const) : undefined;
+  return { brief, message: `${message}; did you mean \`${fieldName([...home, word])}\`?`, repair };
 }
 
-/** Where a misplaced field belongs: further up, or a little further down. */
-function homeOf(key: string, parent: Path, schema: Schema | undefined): Path | undefined {
-  const above = parent.map((_, length) => parent.slice(0, length));
-  const below = pathToField(schemaAt(schema, parent), key, 2);
-  const home =
-    above.findLast((path) => pathToField(schemaAt(schema, path), key, 0)) ?? (below && [...parent, ...below]);
-  return home?.[0] === 'status' ? undefined : home;
+/**
+ * Whether `word` can only be `field`, mistyped. Opposites are near too, as in `unprivileged` and `maxAvailable`, and
+ * they differ at the start of a word by two letters or more.
+ */
+function isMisspelling(word: string, field: string): boolean {
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+  if (editsBetween(plain(word), plain(field)) <= 1 || field === `${word}Name`) return true;
+  const [ours = [], theirs = []] = [word, field].map((name) => name.split(/(?=[A-Z])/));
+  const differing = ours.flatMap((part, index) =>
+    part === theirs[index] ? [] : [[part, theirs[index] ?? ''] as const],
+  );
+  const isSameWord = ([a, b]: readonly [string, string]): boolean => b.length > 6 && a.slice(0, 3) === b.slice(0, 3);
+  return ours.length === theirs.length && distance(word, field) <= 2 && differing.every(isSameWord);
+}
+
+/** The maps that a misplaced field could belong in: those above it, nearest first, then those a little below. */
+function homesOf(key: string, parent: Path, schema: Schema | undefined): Path[] {
+  const above = parent.map((_, length) => parent.slice(0, length)).reverse();
+  const below = pathsToField(schemaAt(schema, parent), key, LEVELS_DOWN)
+    .filter(([first]) => first !== 'initContainers' && first !== 'ephemeralContainers')
+    .map((path) => [...parent, ...path]);
+  const homes = [...above.filter((path) => pathsToField(schemaAt(schema, path), key, 0).length > 0), ...below];
+  return homes.filter(([first]) => first !== 'status');
+}
+
+/** Whether each list between the two maps has one item. With more, a move would change which of them the field is for. */
+function hasOneWayDown(object: unknown, parent: Path, home: Path): boolean {
+  const [shorter, longer] = home.length > parent.length ? [parent, home] : [home, parent];
+  return longer.every(
+    (key, depth) =>
+      depth < shorter.length || typeof key !== 'number' || listAt(object, ...longer.slice(0, depth)).length === 1,
+  );
+}
+
+/** Quotes keep the very characters that the author wrote, so they cannot change what was meant. */
+export function quoting({ path }: Complaint, origin: Origin, object: unknown): Repair | undefined {
+  const written = writtenPath(origin, path);
+  const isBare = ['boolean', 'number'].includes(typeof at(object, ...path));
+  const wantsString = schemaAt(origin.schema, path)?.type === 'string';
+  return written && isBare && wantsString ? { manifest: origin.manifest, path: written, op: 'quote' } : undefined;
 }

@@ -103,6 +103,18 @@ export class Api {
     return this.must({ method: 'PATCH', path, body, contentType: MERGE_PATCH }, 404);
   }
 
+  /** What the server gives as plain text, such as a log. Empty if it has none. */
+  async text(path: string): Promise<string> {
+    const { code, body } = await this.exchange({ method: 'GET', path, accept: '*/*' });
+    return code === 200 ? String(body) : '';
+  }
+
+  /** A watch whose events are dropped, for learning when the server ends it. */
+  async openWatch(path: string): Promise<{ hasEnded(): boolean; close(): void }> {
+    const response = (await this.open({ method: 'GET', path }).response).on('error', () => {}).resume();
+    return { hasEnded: () => response.closed, close: () => response.destroy() };
+  }
+
   /** The events of one watch, until the server ends it. */
   async *watch(path: string): AsyncGenerator<{ type: string; object: Fields }> {
     const response = await this.open({ method: 'GET', path }).response;

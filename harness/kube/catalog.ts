@@ -8,6 +8,8 @@ export interface Kind extends Resource {
   schema: Schema;
   /** The name of its CRD, unless it is built in. */
   crd?: string;
+  /** Who brought its CRD. Absent for a built-in kind. */
+  source?: 'install' | 'project' | 'page';
 }
 
 /** A snapshot of what a cluster serves and holds. It lets planning be a pure function. */
@@ -39,14 +41,21 @@ export function identityOf(object: Fields, namespace: string = namespaceOf(objec
 }
 
 /** The catalog as it would be with the CRDs installed. A kind that is already served stays as it is. */
-export function withCrds(catalog: Catalog, crds: unknown[]): Catalog {
+export function withCrds(catalog: Catalog, crds: unknown[], source: Kind['source']): Catalog {
   const added = crds
     .flatMap((crd) => kindsOfCrd(crd, catalog.objectMeta))
+    .map((kind) => ({ ...kind, source }))
     .filter(
       ({ crd, apiVersion, kind }) =>
         !findKind(catalog, apiVersion, kind) && !catalog.kinds.some((each) => each.crd === crd),
     );
   return added.length === 0 ? catalog : { ...catalog, kinds: [...catalog.kinds, ...added] };
+}
+
+/** The catalog with each of the CRDs in place of the installed one of its name. */
+export function withReplacedCrds(catalog: Catalog, crds: Fields[]): Catalog {
+  const names = new Set<string | undefined>(crds.map(nameOf));
+  return withCrds({ ...catalog, kinds: catalog.kinds.filter(({ crd }) => !names.has(crd)) }, crds, 'install');
 }
 
 function kindsOfCrd(crd: unknown, objectMeta: Schema): Kind[] {

@@ -22,7 +22,7 @@ export async function readCatalog(api: Api, known?: Promise<Fields[]>): Promise<
   const { kinds, bodies, definitions } = await cachedJson('catalogs', version, () => readBuiltIn(api, customGroups));
   link(definitions);
   const linked = kinds.map((kind) => ({ ...kind, schema: definitions[kind.schema.ref ?? ''] ?? {} }));
-  return withCrds({ kinds: linked, bodies, objectMeta: definitions[OBJECT_META] ?? {}, objects: [] }, crds);
+  return withCrds({ kinds: linked, bodies, objectMeta: definitions[OBJECT_META] ?? {}, objects: [] }, crds, 'install');
 }
 
 /** The objects of the given kinds, each with its apiVersion and kind, which lists leave out. */

@@ -70,16 +70,13 @@ export function schemaAt(schema: Schema | undefined, path: Path): Schema | undef
   return path.reduce(childSchema, schema);
 }
 
-/** The shortest way down from `schema`, of at most `depth` levels, to a map that has the field. */
-export function pathToField(schema: Schema | undefined, key: string, depth: number): Path | undefined {
-  if (!schema || depth < 0) return undefined;
-  if (Object.hasOwn(schema.properties ?? {}, key)) return [];
+/** The ways down from `schema`, of at most `depth` levels, to a map that has the field. The shortest come first. */
+export function pathsToField(schema: Schema | undefined, key: string, depth: number): Path[] {
+  if (!schema || depth < 0) return [];
+  if (Object.hasOwn(schema.properties ?? {}, key)) return [[]];
   const children: [string | number, Schema][] = schema.items
     ? [[0, schema.items]]
     : Object.entries(schema.properties ?? {});
-  const paths = children.flatMap(([name, child]) => {
-    const rest = pathToField(child, key, depth - 1);
-    return rest ? [[name, ...rest]] : [];
-  });
-  return paths.sort((a, b) => a.length - b.length)[0];
+  const paths = children.flatMap(([name, child]) => pathsToField(child, key, depth - 1).map((rest) => [name, ...rest]));
+  return paths.sort((a, b) => a.length - b.length);
 }

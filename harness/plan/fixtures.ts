@@ -16,31 +16,44 @@ export interface Fixtures {
   key: string;
   /** Whether the nodes among the steps take the place of the cluster's own. */
   replacesNodes: boolean;
-  plan(setting: Setting): Step[];
+  /** The last of each name. */
+  crds: Fields[];
+  /** The steps that install all but the CRDs that the cluster already has, and why any object has no step. */
+  plan(setting: Setting): { steps: Step[]; problems: string[] };
 }
 
-export function fixturesOf(objects: Fields[], nodes: Config['nodes']): Fixtures {
+/** `unread` says what is wrong with the files that gave no objects. */
+export function fixturesOf(objects: Fields[], nodes: Config['nodes'], unread: string[] = []): Fixtures {
+  const crds = [...new Map(objects.filter(isCrd).map((crd) => [nameOf(crd), crd])).values()];
   return {
     key: createHash('sha256')
-      .update(JSON.stringify([objects, nodes]))
+      .update(JSON.stringify([objects, nodes, unread]))
       .digest('hex'),
     replacesNodes: nodes !== undefined,
+    crds,
     plan(setting) {
-      const crds = [...new Map(objects.filter(isCrd).map((crd) => [nameOf(crd), crd])).values()];
-      const catalog = withCrds(setting.catalog, crds);
-      const all = [...crds, ...nodesOf(nodes ?? [], setting), ...objects.filter((object) => !isCrd(object))];
-      return all.flatMap((object) => stepOf(object, catalog));
+      const added = crds.filter((crd) => !setting.catalog.kinds.some((kind) => kind.crd === nameOf(crd)));
+      const catalog = withCrds(setting.catalog, added, 'project');
+      const all = [...added, ...nodesOf(nodes ?? [], setting), ...objects.filter((object) => !isCrd(object))];
+      const unserved = all.filter((object) => !findKind(catalog, apiVersionOf(object), kindOf(object)));
+      return {
+        steps: all.flatMap((object) => stepOf(object, catalog)),
+        problems: [...unread, ...unserved.map(notServed)],
+      };
     },
   };
 }
 
+export const NO_FIXTURES: Fixtures = fixturesOf([], undefined);
+
+function notServed(object: Fields): string {
+  const what = `${labelOf(object) || 'an object'} (${apiVersionOf(object) || 'no apiVersion'})`;
+  return `the set-up has ${what}, a kind that is not served. Add its CRD to \`crds\`.`;
+}
+
 function stepOf(object: Fields, catalog: Catalog): Step[] {
   const kind = findKind(catalog, apiVersionOf(object), kindOf(object));
-  if (!kind) {
-    const what = `${labelOf(object) || 'an object'} (${apiVersionOf(object) || 'no apiVersion'})`;
-    throw new InputError('SET_UP', `the set-up has ${what}, a kind that is not served. Add its CRD to \`crds\`.`);
-  }
-  const namespace = kind.namespaced ? namespaceOf(object) || 'default' : undefined;
+  const namespace = kind?.namespaced ? namespaceOf(object) || 'default' : undefined;
   return standInStep(withValue(object, ['metadata', 'namespace'], namespace), catalog);
 }
 

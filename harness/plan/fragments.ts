@@ -36,7 +36,8 @@ export function fragmentPart(action: Shown, setting: Setting, hints: Hints): Par
   const { kind, path } = host;
   const object = { apiVersion: kind.apiVersion, kind: kind.kind, ...withValue({}, path, value) };
   const part = objectPart(action, object, kind, setting, { base: path, isExcerpt: true });
-  return { ...part, supplied: `a ${kind.kind} to hold the fragment${path.length > 0 ? `, at ${path.join('.')}` : ''}` };
+  const where = path.length > 0 ? `, at ${path.join('.')}` : '';
+  return { ...part, supplied: `a ${kind.kind} to hold the fragment${where}`, wrapper: `${kind.kind}${where}` };
 }
 
 /** Bare annotations have no schema to go by, but a scheduler knows its own. */

@@ -2,12 +2,15 @@
 import type { Fault, Skip } from '../extract/example.js';
 import { locate, type Manifest } from '../extract/yaml/manifest.js';
 import { PLACEHOLDER } from '../extract/yaml/marks.js';
-import type { Catalog } from '../kube/catalog.js';
+import type { Catalog, Kind } from '../kube/catalog.js';
 import { apiVersionOf, groupOf, kindOf } from '../kube/objects.js';
 import { nearest } from '../nearest.js';
 
 /** Groups that Kubernetes once had. No third party would use their names. */
 const REMOVED_GROUPS = ['extensions', 'settings.k8s.io', 'auditregistration.k8s.io', 'core'];
+
+/** Kinds that were removed, with no successor, from a group that lives on. */
+const REMOVED_KINDS = ['PodSecurityPolicy', 'Initializer', 'InitializerConfiguration', 'ScheduledJob', 'PetSet'];
 
 /** Kinds of the core group that are files or replies, not resources. */
 const CORE_DOCUMENTS = ['Config', 'Status', 'List', 'Policy'];
@@ -27,7 +30,11 @@ export function unserved(manifest: Manifest, catalog: Catalog): { fault: Fault }
   const inGroup = catalog.kinds.filter((each) => groupOf(each.apiVersion) === group);
   const namesakes = catalog.kinds.filter((each) => each.kind === kind);
   const guessedGroup = nearest(group, namesakes.map((each) => groupOf(each.apiVersion)).filter(Boolean));
-  const served = namesakes.find((each) => groupOf(each.apiVersion) === (guessedGroup ?? group)) ?? namesakes[0];
+  // A kind of the same name in another project is another kind.
+  const isSameProject = ({ source }: Kind): boolean =>
+    REMOVED_GROUPS.includes(group) ? source === undefined : inGroup.some((each) => each.source === source);
+  const served =
+    namesakes.find((each) => groupOf(each.apiVersion) === (guessedGroup ?? group)) ?? namesakes.find(isSameProject);
   const guessedKind = nearest(
     kind,
     inGroup.map((each) => each.kind),
@@ -37,7 +44,7 @@ export function unserved(manifest: Manifest, catalog: Catalog): { fault: Fault }
     return { fault: { rule: 'kind-not-served', message, place: locate(manifest, [field]), repair } };
   };
 
-  if (served && (inGroup.length > 0 || guessedGroup || REMOVED_GROUPS.includes(group))) {
+  if (served) {
     return fail(
       'apiVersion',
       `the cluster serves ${kind} as \`${served.apiVersion}\`, not \`${apiVersion}\``,
@@ -47,6 +54,11 @@ export function unserved(manifest: Manifest, catalog: Catalog): { fault: Fault }
   if (guessedKind) return fail('kind', `\`${apiVersion}\` has no kind \`${kind}\`; did you mean \`${guessedKind}\`?`);
   // Projects share their custom groups, so another's kind may be there. Tools also give their own files a bare version.
   const isBuiltIn = inGroup.some(({ crd }) => !crd) && (group !== '' || apiVersion === 'v1');
+  const isOptional = /alpha|beta/.test(apiVersion) && !inGroup.some((each) => each.apiVersion === apiVersion);
+  if (isBuiltIn && isOptional && !REMOVED_KINDS.includes(kind)) {
+    const message = `the cluster does not serve ${kind} in ${apiVersion}, which may be off by default or newer than it`;
+    return { skip: { code: 'not-in-environment', message } };
+  }
   if (isBuiltIn || REMOVED_GROUPS.includes(group))
     return fail('kind', `the cluster serves no kind \`${kind}\` in \`${apiVersion}\``);
   const what = inGroup.length > 0 ? `${kind} in ${apiVersion}` : `the API group ${group}`;

@@ -15,6 +15,7 @@ export interface Part {
   fault?: Fault;
   skip?: Skip;
   supplied?: string;
+  wrapper?: string;
 }
 
 export type Shown = Extract<Action, { verb: ManifestVerb }>;

@@ -18,6 +18,8 @@ export interface Provider {
   position: number;
   /** Such as "line 12". */
   where: string;
+  /** Absent for a linked file. */
+  exampleId?: string;
 }
 
 /** A page with its examples turned into steps, ready for looking up who defines what. */
@@ -39,7 +41,7 @@ export const shownOn = (page: Page): Fields[] =>
   [...page.examples.flatMap(manifestsOf), ...page.linked].map(({ value }) => value).filter(isFields);
 
 export function indexPage(page: Page, base: Setting): PageIndex {
-  const catalog = withCrds(base.catalog, shownOn(page).filter(isCrd));
+  const catalog = withCrds(base.catalog, shownOn(page).filter(isCrd), 'page');
   const setting = { ...base, catalog };
   const hintsAt = hintsOf(page, setting);
   const stages = page.examples.map((example) =>
@@ -51,18 +53,15 @@ export function indexPage(page: Page, base: Setting): PageIndex {
 
   const linked = new Map<string, Step[]>();
   for (const manifest of page.linked.filter(({ value }) => apiVersionOf(value) && kindOf(value))) {
-    const steps = unlessUnreadable(
-      () => manifestPart({ verb: 'show', manifest }, setting, () => hintsAt(0)).steps ?? [],
-      () => [],
-    );
+    const { steps = [] } = manifestPart({ verb: 'show', manifest }, setting, () => hintsAt(0));
     linked.set(manifest.snippet.file, [...(linked.get(manifest.snippet.file) ?? []), ...steps]);
   }
-  const groups = [
-    ...stages.map(({ steps, example }) => ({ steps, where: `line ${example.place.line}` })),
+  const groups: { steps: Step[]; where: string; exampleId?: string }[] = [
+    ...stages.map(({ steps, example }) => ({ steps, where: `line ${example.place.line}`, exampleId: example.id })),
     ...[...linked].map(([where, steps]) => ({ steps, where })),
   ];
-  const providers = groups.flatMap(({ steps, where }, position) =>
-    steps.map((step) => ({ step, siblings: steps, position, where })),
+  const providers = groups.flatMap(({ steps, ...place }, position) =>
+    steps.map((step) => ({ step, siblings: steps, position, ...place })),
   );
   return {
     setting,

@@ -1,6 +1,7 @@
 import { type Example, type Page, trialsIn } from '../extract/example.js';
 import { footprintOf } from './footprint.js';
 import { indexPage, type PageIndex } from './page-index.js';
+import { withReplacedCrds } from './replaced-crds.js';
 import { planStage } from './stage.js';
 import type { Setting, Stage, Trial } from './trial.js';
 import { unlessUnreadable, untried } from './unreadable.js';
@@ -31,10 +32,5 @@ function planTrial(examples: Example[], positions: Map<Example, number>, page: P
       ),
     );
   }
-  // With no footprint, a trial has the cluster to itself.
-  const footprint = unlessUnreadable(
-    () => footprintOf(stages, page),
-    () => undefined,
-  );
-  return { stages, footprint };
+  return withReplacedCrds({ stages, footprint: footprintOf(stages, page) }, page.setting);
 }

@@ -18,8 +18,9 @@ export interface Groundwork {
 
 const GOVERNORS = ['LimitRange', 'ResourceQuota'];
 
-export const asPrerequisite = ({ step, where }: Provider): Step => ({
+export const asPrerequisite = ({ step, where, exampleId }: Provider): Step => ({
   ...step,
+  exampleId,
   role: 'prerequisite',
   label: `${step.label} (${where})`,
 });
@@ -33,8 +34,8 @@ export function groundworkFor(subjects: Step[], earlier: Step[], position: numbe
   const taken = new Set<Step>();
   const groundwork: Groundwork = { steps: [], faults: [] };
 
-  const lack = (label: string): void => {
-    groundwork.skip ??= { code: 'prerequisite', message: `it needs ${label}, which cannot be tried` };
+  const lack = (label: string, needs: string | undefined): void => {
+    groundwork.skip ??= { code: 'prerequisite', message: `it needs ${label}, which cannot be tried`, needs };
   };
 
   const take = (provider: Provider): void => {
@@ -42,7 +43,7 @@ export function groundworkFor(subjects: Step[], earlier: Step[], position: numbe
     taken.add(provider.step);
     if (isWrite(provider.step.call)) present.add(keyOfStep(provider.step));
     if (provider.step.mode === 'dry-run' && provider.step.skip) {
-      lack(asPrerequisite(provider).label);
+      lack(asPrerequisite(provider).label, provider.exampleId);
       return;
     }
     provide(provider.step, provider.position);
@@ -68,7 +69,7 @@ export function groundworkFor(subjects: Step[], earlier: Step[], position: numbe
       groundwork.steps.push(...standInStep(standIn, catalog));
     } else if (!installed.has(key)) {
       const definition = untriedDefinition(reference, page);
-      if (definition) lack(`${reference.kind} ${reference.name} (line ${definition.place.line})`);
+      if (definition) lack(`${reference.kind} ${reference.name} (line ${definition.place.line})`, definition.id);
     }
   };
 

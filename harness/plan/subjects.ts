@@ -26,6 +26,7 @@ export function subjectsOf(example: Example, setting: Setting, hints: () => Hint
     faults: [...example.faults, ...parts.flatMap((part) => part.fault ?? [])],
     skip: example.skip ?? parts.find((part) => part.skip)?.skip,
     supplied: [...new Set(parts.flatMap((part) => part.supplied ?? []))],
+    wrapper: parts.find((part) => part.wrapper)?.wrapper,
   };
 }
 

@@ -2,7 +2,7 @@ import type { Capabilities } from '../cluster/cluster.js';
 import type { Change, Example, Fault, Skip } from '../extract/example.js';
 import type { Manifest } from '../extract/yaml/manifest.js';
 import type { Fields, Path } from '../json.js';
-import { type Catalog, identityOf } from '../kube/catalog.js';
+import { type Catalog, identityOf, type Kind } from '../kube/catalog.js';
 import { groupOf, type Identity, keyOf, type Resource } from '../kube/objects.js';
 import type { Amounts } from '../kube/quantity.js';
 import type { Schema } from '../kube/schema.js';
@@ -12,6 +12,16 @@ import type { ConfigFile } from '../schedulers/scheduler.js';
 export interface Setting {
   catalog: Catalog;
   capabilities: Capabilities;
+  replaced?: ReplacedCrds;
+}
+
+/** The installed CRDs that the project has put its own in place of. */
+export interface ReplacedCrds {
+  names: string[];
+  /** Their kinds as the running programs know them. */
+  kinds: Kind[];
+  /** Why the programs cannot work with the replacements, if they cannot. */
+  conflict?: string;
 }
 
 /** For pages whose verdicts are all plain from their text. */
@@ -63,6 +73,8 @@ export interface Step {
   /** For reports, such as "Queue team-a". */
   label: string;
   origin?: Origin;
+  /** For a prerequisite, the id of the example that it comes from. */
+  exampleId?: string;
   /** Why this step cannot show that its example works. */
   skip?: Skip;
   /** The config file behind a `load` or `serve`, and its data. */
@@ -77,6 +89,10 @@ export interface Stage {
   skip?: Skip;
   /** What was made up inside the example's own objects, such as a name or a host. */
   supplied: string[];
+  /** For a fragment, the kind and the path in which it is tried. */
+  wrapper?: string;
+  /** Why only the API server's word on its fields can be believed, and not what the programs did with it. */
+  schemaOnly?: Skip;
 }
 
 /** What is done on one clean cluster: an example, or the examples of a walkthrough. */

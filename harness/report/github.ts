@@ -2,7 +2,7 @@ import { groupBy } from '../group.js';
 import type { Finding, Report } from '../result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, warningsOf, withQuote } from './findings.js';
 import { type Entry, entriesOf } from './rows.js';
-import { headlineOf } from './summary.js';
+import { headlineOf, latestRun } from './summary.js';
 import { clip, plain, plainLines } from './text.js';
 import { whyBlocking } from './verdict.js';
 
@@ -35,6 +35,7 @@ export function github(report: Report): string {
     ...annotate('error', errors),
     ...annotate('warning', isRun ? [...doubts, ...warnings] : doubts),
     ...annotate('notice', isRun ? known : []),
+    ...(latestRun(report).warnings ?? []).map((warning) => `::warning title=docprobe::${data(plain(warning))}`),
     `docprobe: ${headlineOf(report)}`,
   ];
   return `${lines.join('\n')}\n`;

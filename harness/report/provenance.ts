@@ -14,6 +14,7 @@ function factsOf(run: Run): Fact[] {
     ['Versions', [...versionsOf(run), `docprobe ${run.toolVersion}`]],
     ['Simulated', environment.simulated],
     ['Absent', environment.absent],
+    ['Overrides', run.overrides ?? []],
     ['Commit', commit ? [commit] : []],
     ['Shard', run.shard ? [`${run.shard.index} of ${run.shard.total}`] : []],
   ];
@@ -22,7 +23,7 @@ function factsOf(run: Run): Fact[] {
 /** A side with nothing to try has no environment to compare, and borrows the other's. */
 function sidesOf({ before, after }: Comparison): [Run, Run] {
   const filled = (run: Run, other: Run): Run =>
-    run.environment.name === 'none' ? { ...run, environment: other.environment } : run;
+    run.environment.name === 'none' ? { ...run, environment: other.environment, overrides: other.overrides } : run;
   return [filled(before, after), filled(after, before)];
 }
 

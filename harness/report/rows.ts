@@ -15,7 +15,9 @@ const LONGEST_PREREQUISITES = 40;
 export function entriesOf(report: Report): Entry[] {
   const rows = report.kind === 'run' ? report.examples.map(rowOf) : report.rows;
   // A removed example is listed under the name that its page has now.
-  const renames = new Map(rows.flatMap(({ before, after }) => (before && after ? [[before.page, after.page]] : [])));
+  const renames = new Map(
+    rows.flatMap(({ before, after, moved }) => (before && after && !moved ? [[before.page, after.page]] : [])),
+  );
   const pageOf = ({ before, after }: Row): string =>
     after?.page ?? renames.get(before?.page ?? '') ?? before?.page ?? '';
   const keyOf = (row: Row): string => JSON.stringify([pageOf(row), row.heading]);
@@ -38,8 +40,8 @@ function nameOf({ heading, before, after }: Row, repeated: boolean): string {
   return repeated ? `${heading} (${line})` : heading;
 }
 
-function asideOf({ before, after }: Row): string {
-  const notes: string[] = [];
+function asideOf({ before, after, moved }: Row): string {
+  const notes = moved ? [`from ${before?.page}`] : [];
   if (before?.heading && after && before.heading !== after.heading) notes.push(`was "${before.heading}"`);
   const needs = ((after ?? before)?.prerequisites ?? []).map((item) => item.replace(/ \(line \d+\)$/, '')).join(', ');
   if (needs && needs.length <= LONGEST_PREREQUISITES) notes.push(`with ${needs}`);
@@ -48,6 +50,12 @@ function asideOf({ before, after }: Row): string {
 
 export function byPage(entries: Entry[]): Map<string, Entry[]> {
   return groupBy(entries, (entry) => entry.page);
+}
+
+/** Whether a row of a comparison needs no reader: its verdict stands, and it proves and warns of nothing new. */
+export function isQuiet(row: Row): boolean {
+  const { before, after } = row;
+  return !isChanged(row) && !row.probesDiffer && JSON.stringify(before?.expects) === JSON.stringify(after?.expects);
 }
 
 export function isChanged(row: Row): boolean {

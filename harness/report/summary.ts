@@ -38,7 +38,7 @@ function tallyOf({ examples }: Run): string {
   return parts.filter(Boolean).join(', ');
 }
 
-const CHANGES = 'broken no-longer-tested fixed added removed inconclusive still-failing unchanged'.split(' ');
+const CHANGES = 'broken no-longer-tested fixed added removed inconclusive uncovered still-failing unchanged'.split(' ');
 
 function changesOf({ rows }: Comparison): string {
   const groups = groupBy(rows, (row) => (CHANGES.includes(row.change) ? row.change : 'other'));
@@ -61,8 +61,16 @@ export function breakdownOf(report: Report): Fact[] {
     ['Skipped', reasonsOf(run, 'skipped')],
     ['Inconclusive', reasonsOf(run, 'inconclusive')],
     ['Stale in the baseline', stale],
+    ['Warning', omissionsOf(run)],
   ];
   return facts.filter(([, values]) => values.length > 0);
+}
+
+/** What was not read or not tried, in sentences that may hold a page's path. */
+export function omissionsOf({ warnings = [], untriedManifests }: Pick<Run, 'warnings' | 'untriedManifests'>): string[] {
+  if (!untriedManifests) return warnings;
+  const files = `${count(untriedManifests, 'manifest file')} that no page applies ${untriedManifests === 1 ? 'was' : 'were'} not tried`;
+  return [...warnings, `${files}. To try those of a folder, name it on the command line or in \`pages\`.`];
 }
 
 function reasonsOf({ examples }: Run, status: Result['status']): string[] {

@@ -12,7 +12,7 @@ export function verdictOf(result: Result | undefined): string {
   const reason = result.reason && titleOf(result.reason.code);
   switch (result.status) {
     case 'passed':
-      return isRefusal(result) ? `${outcomeOf(result)}, as expected` : outcomeOf(result);
+      return passOf(result);
     case 'failed':
       return result.known ? `${failureOf(result)} (known)` : failureOf(result);
     case 'skipped':
@@ -20,6 +20,17 @@ export function verdictOf(result: Result | undefined): string {
     case 'inconclusive':
       return explained('Inconclusive', reason);
   }
+}
+
+/** A pass proves the page's `expect` directives, so it repeats those that say more than the outcome does. */
+function passOf(result: Result): string {
+  const proved = (result.expects ?? []).filter((expectation) => expectation !== result.outcome);
+  const [first = ''] = proved;
+  if (proved.length === 1 && first.startsWith(`${result.outcome} `)) {
+    return `${outcomeOf(result)}${first.slice(result.outcome?.length)}, as expected`;
+  }
+  if (proved.length > 0) return `${outcomeOf(result)}; as expected, ${proved.join(' and ')}`;
+  return isRefusal(result) ? `${outcomeOf(result)}, as expected` : outcomeOf(result);
 }
 
 export function isRefusal({ outcome }: Result): boolean {
@@ -50,7 +61,7 @@ export function changeOf(row: Row): string {
 /** Why a comparison's row blocks. Holds no page text. */
 export function whyBlocking({ change, before, after }: Row): string {
   if (!before) return 'it is new, and fails';
-  if (change === 'still-failing') return 'it was pending, and is now rejected';
+  if (change === 'still-failing') return 'it failed before, and now has a new fault';
   const was = before.status === 'passed' || before.status === 'failed' ? before.status : `was ${before.status}`;
   return `it ${was} before, and ${after?.status === 'failed' ? 'now fails' : 'is no longer tested'}`;
 }

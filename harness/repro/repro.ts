@@ -4,6 +4,7 @@ import { toRun } from '../check/to-run.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { InputError } from '../errors.js';
 import { needsCluster } from '../extract/example.js';
+import { extractPage } from '../extract/extract.js';
 import { judgeTrial } from '../judge/result.js';
 import { planPage } from '../plan/plan.js';
 import type { Run } from '../result/schema.js';
@@ -25,9 +26,9 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
   const [path = ''] = project.targets;
   if (project.workspace.list(path))
     throw new InputError('USAGE', `${asTyped(project.root, path)} is a folder. Give the report's file, or -.`);
-  const [read] = await runner.read(project, [path], { pasted: true });
-  if (!read?.examples.some(needsCluster)) {
-    const [fault] = read?.examples.flatMap(({ faults }) => faults) ?? [];
+  const read = extractPage(project.workspace, path, { ...project.config, pasted: true });
+  if (!read.examples.some(needsCluster)) {
+    const [fault] = read.examples.flatMap(({ faults }) => faults);
     const problem = fault
       ? `${fault.place.file}:${fault.place.line}: ${fault.message}. Mend that, and run repro again.`
       : `found no manifest in ${path}. Paste the report's YAML with its apiVersion and kind.`;
@@ -44,10 +45,10 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
   const setting = await session.prepare(fixtures);
   const [trial = { stages: [] }] = planPage(page, setting);
   const { observation, rig } = await runAndLeave(session, trial);
-  const judged = judgeTrial(trial, observation, page, {});
+  const judged = judgeTrial(trial, observation, page, { severities: project.config.rules ?? {}, isProposal: false });
   return {
-    run: toRun({ judged, environment: setting.environment }, undefined),
-    sent: sentSteps(fixtures.plan(setting), trial, observation),
+    run: toRun({ judged, environment: setting.environment, overrides: [], warnings: [] }),
+    sent: sentSteps(fixtures.plan(setting).steps, trial, observation),
     events: observation.broken ? [] : await readEvents(rig.api),
     logs: await rig.cluster.logs().catch(() => ({})),
     cluster: observation.broken ? undefined : rig.cluster,

@@ -1,5 +1,6 @@
 // A bundle is attached to a public issue, so it holds no Secret's data, wherever that turns up.
-import { at, walk, withValue } from '../json.js';
+import { at, type Path, walk, withValue } from '../json.js';
+import { SCHEDULERS } from '../schedulers/schedulers.js';
 import type { Sent } from './sent.js';
 
 const MASK = 'redacted';
@@ -7,8 +8,13 @@ const MASK = 'redacted';
 /** Shorter values are masked in their Secret only: elsewhere they would match ordinary words. */
 const SHORTEST_SEARCHED = 6;
 
-/** Where a copy of a value does not name anything, so that masking it cannot change what the scheduler does. */
-const FREE_TEXT = ['env', 'args', 'command', 'data', 'stringData', 'annotations'];
+/** Whether a copy of a value at `path` names nothing, so that masking it cannot change what the cluster does. */
+function isFreeText(path: Path): boolean {
+  const key = String(path.at(-1));
+  if (path.at(-2) === 'annotations') return !SCHEDULERS.some(({ planning }) => planning.fieldFor?.([key]));
+  if (path.includes('env')) return key === 'value';
+  return path.some((each) => ['args', 'command', 'data', 'stringData'].includes(String(each)));
+}
 
 const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
 
@@ -47,7 +53,7 @@ export function withoutSecrets(step: Sent, mask: (text: string) => string): Sent
   if (!key) return step;
   let body: unknown = withValue(at(step.call, key), LAST_APPLIED, undefined);
   for (const [path, value] of walk(body)) {
-    const isFree = typeof value === 'string' && path.some((each) => FREE_TEXT.includes(String(each)));
+    const isFree = typeof value === 'string' && isFreeText(path);
     if (isFree && mask(value) !== value) body = withValue(body, path, mask(value));
   }
   for (const { path, isEncoded } of isSecret ? dataOf(body) : []) {

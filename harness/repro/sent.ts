@@ -10,7 +10,7 @@ export interface Sent extends Pick<Step, 'role' | 'label' | 'call'> {
 
 export function sentSteps(fixtures: Step[], { stages }: Trial, observation: Observation): Sent[] {
   const own = stages.flatMap(({ steps }, stage) => {
-    const seen = observation.broken ? undefined : observation.stages[stage];
+    const seen = observation.stages[stage];
     return steps.flatMap(({ role, label, call, mode }, index): Sent[] => {
       const { sent, isGuarded, veto } = seen?.steps[index] ?? {};
       const pods = seen?.workloads

@@ -94,9 +94,34 @@ export const reasonRules = {
     remedy: 'Apply a file or a heredoc, and name the object.',
   },
   unreadable: {
-    title: 'unreadable',
-    cause: "The block tripped docprobe's own code. The other examples still run.",
-    remedy: 'Report it, with the block.',
+    title: 'a bug in docprobe',
+    cause:
+      "The result is inconclusive: the block raised an exception in docprobe's own code. The other examples still run.",
+    remedy: 'Report it, with the block and the stack that `--verbose` prints.',
+  },
+  unrecognized: {
+    title: 'no longer an example',
+    cause:
+      'In a comparison, the lines of an example are still on the page, but no longer read as one: a fence, its label, a verb or a flag is lost or mistyped.',
+    remedy: 'Mend it. If it is no longer meant to be applied, put a `skip` directive before it.',
+  },
+  'page-unreadable': {
+    title: 'its page could not be read',
+    cause: 'In a comparison, the page was too large or not text before the change, so the example was not tried then.',
+    remedy: 'None is needed.',
+  },
+  'newer-crd': {
+    title: 'newer than the programs',
+    cause:
+      "The example is valid under the project's CRDs, and uses a field or value that the running programs do not know, so what they made of it proves nothing.",
+    remedy:
+      'Give programs that are built from the same source with `--bin-dir`, or raise `versions` once it is released.',
+  },
+  'crd-conflict': {
+    title: 'the programs cannot use these CRDs',
+    cause:
+      "The result is inconclusive: with the project's CRDs in place of their own, the running programs cannot place a pod. Only the schema was checked.",
+    remedy: 'Give programs that match the CRDs, with `--bin-dir` or `versions`, or take those CRDs out of `crds`.',
   },
   directive: {
     title: 'by directive',
@@ -105,8 +130,8 @@ export const reasonRules = {
   },
   proposal: {
     title: 'a proposal',
-    cause: 'The page is in a folder of design proposals, and the example has a field or kind that is not served.',
-    remedy: 'Nothing. Once it is built, give its CRD with --crds.',
+    cause: 'The page is a design proposal, which shows what is not built yet, so its findings are warnings.',
+    remedy: 'None is needed. `proposals` in the config says which pages are proposals.',
   },
   waived: {
     title: 'waived by the config',

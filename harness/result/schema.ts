@@ -35,7 +35,11 @@ const resultSchema = z.looseObject({
   status: z.enum(['passed', 'failed', 'skipped', 'inconclusive']),
   outcome: z.string().optional().describe('What the cluster did: running, accepted, pending or rejected.'),
   reason: z
-    .looseObject({ code: z.string(), message: z.string() })
+    .looseObject({
+      code: z.string(),
+      message: z.string(),
+      needs: z.string().optional().describe('The id of the example that this one needs, when that is what stops it.'),
+    })
     .optional()
     .describe('Why the example was skipped or is inconclusive.'),
   findings: z.array(findingSchema),
@@ -47,6 +51,9 @@ const resultSchema = z.looseObject({
   standIns: strings.optional().describe('What docprobe supplied, as any reader would.'),
   probes: z.array(probeSchema).optional(),
   notes: strings.optional().describe('Where the trial departed from the page, such as a dry run or a cap on pods.'),
+  expects: strings.optional().describe('What its `expect` directives say. Each is proved if the example passed.'),
+  wrapper: z.string().optional().describe('For a fragment, the kind and the path in which it was tried.'),
+  proposal: z.boolean().optional().describe('Its page is a design proposal, where findings are warnings.'),
   known: z.boolean().optional().describe('A failure that the baseline holds, which does not fail the check.'),
 });
 
@@ -65,6 +72,10 @@ const runSchema = z.looseObject({
     simulated: strings,
     absent: strings,
   }),
+  overrides: strings.optional().describe('What the flags and the config put in place of the defaults.'),
+  fixtures: z.string().optional().describe('A digest of the CRDs, set-up manifests and nodes that the project added.'),
+  warnings: strings.optional().describe('What was not read, and what in the config had no effect.'),
+  untriedManifests: z.int().min(1).optional().describe('How many manifest files no page applies and no path names.'),
   examples: z.array(resultSchema),
   staleBaseline: z
     .array(z.looseObject({ page: z.string(), line, heading: z.string() }))
@@ -76,8 +87,9 @@ const rowSchema = z.looseObject({
   heading: z.string(),
   change: z
     .string()
-    .describe('fixed, broken, still-failing, no-longer-tested, added, removed, inconclusive or unchanged.'),
+    .describe('fixed, broken, uncovered, still-failing, no-longer-tested, added, removed, inconclusive or unchanged.'),
   blocking: z.boolean(),
+  moved: z.boolean().optional().describe('The example is now on another page.'),
   probesDiffer: z.boolean().optional().describe('The two sides were tried with different probes.'),
   before: resultSchema.optional(),
   after: resultSchema.optional(),

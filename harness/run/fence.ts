@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { EnvironmentError } from '../errors.js';
 import { at, type Fields, stringAt } from '../json.js';
 import { type Api, MERGE_PATCH } from '../kube/api.js';
 import { NODES, nameOf, namespaceOf, OWN_PREFIX, PODS, pathOf, uidOf } from '../kube/objects.js';
@@ -53,14 +54,33 @@ export class Fence {
   pass(schedulerName: string): Promise<void> {
     const start = (): Promise<void> => {
       this.queued.delete(schedulerName);
-      const timeoutMs = this.rig.cluster.capabilities.images === 'none' ? 15_000 : 60_000;
-      const run = this.runControl(schedulerName, timeoutMs);
+      const run = this.runControl(schedulerName, this.timeoutMs);
       this.underWay.set(schedulerName, run);
       return run;
     };
     const next = this.queued.get(schedulerName) ?? (this.underWay.get(schedulerName) ?? Promise.resolve()).then(start);
     this.queued.set(schedulerName, next);
     return next;
+  }
+
+  /**
+   * Why an add-on's scheduler cannot run a pod that asks for a little CPU and memory, if one cannot. An empty control
+   * pod would not show that its queue has lost its limits.
+   */
+  async checkAddOns(): Promise<string | undefined> {
+    const requests = { cpu: '1m', memory: '1Mi' };
+    try {
+      for (const { name } of SCHEDULERS) await this.runControl(name, this.timeoutMs, requests);
+      return undefined;
+    } catch (error) {
+      this.rig.api.signal.throwIfAborted();
+      if (error instanceof EnvironmentError) return error.message;
+      throw error;
+    }
+  }
+
+  private get timeoutMs(): number {
+    return this.rig.cluster.capabilities.images === 'none' ? 15_000 : 60_000;
   }
 
   /** Shows that the controllers are at work, for when the evidence is that they did nothing. */
@@ -86,7 +106,7 @@ export class Fence {
     await api.must({ method: 'DELETE', path });
   }
 
-  private async runControl(schedulerName: string, timeoutMs: number): Promise<void> {
+  private async runControl(schedulerName: string, timeoutMs: number, requests?: Fields): Promise<void> {
     const { api, pods, cluster } = this.rig;
     const scheduler = schedulerNamed(schedulerName);
     const body = {
@@ -95,7 +115,7 @@ export class Fence {
         schedulerName,
         automountServiceAccountToken: false,
         tolerations: [{ operator: 'Exists' }],
-        containers: [{ name: 'control', image: cluster.capabilities.pauseImage }],
+        containers: [{ name: 'control', image: cluster.capabilities.pauseImage, resources: { requests } }],
       },
     };
     const created = (await api.must({ method: 'POST', path: pathOf(PODS, CONTROL), body })) ?? {};

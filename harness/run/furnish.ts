@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js';
+import { EnvironmentError } from '../errors.js';
 import type { Fields } from '../json.js';
 import { type Catalog, isCrd, withCrds } from '../kube/catalog.js';
 import { groupOf, kindOf, NODES, nameOf, namespaceOf, OWN_PREFIX, pathOf } from '../kube/objects.js';
@@ -7,14 +7,16 @@ import { readObjects } from '../kube/read-catalog.js';
 import { templateOf } from '../kube/workloads.js';
 import type { Fixtures } from '../plan/fixtures.js';
 import { isNode, sizeOf } from '../plan/node-stand-ins.js';
-import { objectsOf } from '../plan/trial.js';
+import { objectsOf, type ReplacedCrds, type Step } from '../plan/trial.js';
 import { SCHEDULERS } from '../schedulers/schedulers.js';
 import { CONTROL } from './fence.js';
 import { Ledger } from './ledger.js';
+import type { StepResult } from './observation.js';
 import { remove } from './remove.js';
+import { replaceCrds } from './replace-crds.js';
 import { reset } from './reset.js';
 import type { Rig } from './rig.js';
-import { runTrial } from './run-trial.js';
+import { runStages } from './run-trial.js';
 
 /** A cluster with its fixtures in place: the state that each trial starts from. */
 export interface Furnished {
@@ -24,6 +26,9 @@ export interface Furnished {
   pods: ReadonlySet<string>;
   /** What trials that share the cluster may ask for, together. */
   room: Amounts;
+  replaced?: ReplacedCrds;
+  /** Why each fixture that is not installed is not. */
+  problems: string[];
   undo(): Promise<void>;
 }
 
@@ -35,16 +40,22 @@ const REFERRED_KINDS = [
 export async function furnish(rig: Rig, fixtures: Fixtures): Promise<Furnished> {
   const original = podsOf(rig);
   const ledger = new Ledger();
-  const installed = await snapshot(rig, rig.catalog);
-  const steps = fixtures.plan({ catalog: installed, capabilities: rig.cluster.capabilities });
-  const [observation] = await runTrial([steps], rig, ledger);
-  for (const [index, { refusal, veto }] of (observation?.steps ?? []).entries()) {
-    const problem = refusal?.message ?? veto?.message;
-    if (problem)
-      throw new InputError(
-        'SET_UP',
-        `${steps[index]?.label} was refused: ${problem}. Mend it, or take it out of the config.`,
-      );
+  const replacement = await replaceCrds(rig, fixtures.crds);
+  const installed = await snapshot(rig, replacement.catalog);
+  const planned = fixtures.plan({ catalog: installed, capabilities: rig.cluster.capabilities });
+  const problems = [...replacement.problems, ...planned.problems];
+  const steps: Step[] = [];
+  const pending = planned.steps.values();
+  // Each is a stage of its own, so that one that is refused does not stop those after it.
+  for await (const seen of runStages(
+    planned.steps.map((step) => [step]),
+    rig,
+    ledger,
+  )) {
+    const step = pending.next().value as Step;
+    const problem = problemOf(step, seen.steps[0] ?? {});
+    if (problem) problems.push(problem);
+    else steps.push(step);
   }
   for (const node of fixtures.replacesNodes ? installed.objects.filter(isNode) : []) {
     const path = pathOf(NODES, '', nameOf(node));
@@ -54,12 +65,27 @@ export async function furnish(rig: Rig, fixtures: Fixtures): Promise<Furnished> 
 
   const objects = objectsOf(steps);
   const catalog =
-    steps.length === 0 ? installed : await snapshot(rig, withCrds(rig.catalog, objects.filter(isCrd)), objects);
+    steps.length === 0
+      ? installed
+      : await snapshot(rig, withCrds(replacement.catalog, objects.filter(isCrd), 'project'), objects);
   const pods = podsOf(rig);
   // Anything that limits or takes room would make trials that share the cluster depend on each other.
   const isPlain = !objects.some((object) => templateOf(object) || ['ResourceQuota', 'Node'].includes(kindOf(object)));
   const room = isPlain && rig.cluster.capabilities.images === 'none' ? sizeOf(catalog.objects.find(isNode)) : {};
-  return { key: fixtures.key, catalog, pods, room, undo: () => reset(rig, ledger, original) };
+  const undo = async (): Promise<void> => {
+    // Objects may have been pruned meanwhile, and each change of a CRD doubles the back-off of its informers.
+    if (replacement.replaced)
+      throw new EnvironmentError('RESET', 'a cluster whose CRDs were replaced is not used again');
+    await reset(rig, ledger, original);
+  };
+  return { key: fixtures.key, catalog, pods, room, replaced: replacement.replaced, problems, undo };
+}
+
+function problemOf({ label }: Step, { refusal, veto, isGuarded, isCapped, note }: StepResult): string | undefined {
+  const refused = refusal?.message ?? veto?.message;
+  if (refused) return `${label} was refused: ${refused}. Mend it, or take it out of the config.`;
+  if (!isGuarded && !isCapped) return undefined;
+  return `${label} of the set-up is not installed as it is written: it ${note}. Take it out of the config.`;
 }
 
 function podsOf({ pods }: Rig): Set<string> {

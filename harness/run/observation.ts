@@ -47,6 +47,9 @@ export interface StageObservation {
   workloads: WorkloadState[];
 }
 
-export type Observation =
-  | { stages: StageObservation[]; broken?: undefined }
-  | { broken: { message: string /** Whether it crashed a scheduler on two clusters. */; isCrash: boolean } };
+export interface Observation {
+  /** One for each stage. After a scheduler's crash there are only those before it, and after another failure, none. */
+  stages: StageObservation[];
+  /** `isCrash` says that a scheduler panicked, on two clusters. */
+  broken?: { message: string; isCrash: boolean };
+}

@@ -14,14 +14,13 @@ import { settle } from './settle.js';
 import { write } from './write.js';
 
 /** Does the steps of each stage in turn, and waits for their pods. With `keepsProbes`, those that wait are left. */
-export async function runTrial(
+export async function* runStages(
   stages: Step[][],
   rig: Rig,
   ledger: Ledger,
   keepsProbes = false,
-): Promise<StageObservation[]> {
+): AsyncGenerator<StageObservation> {
   const followed = new Map<string, Followed>();
-  const observations: StageObservation[] = [];
   for (const [stage, steps] of stages.entries()) {
     const scope = { rig, ledger, budget: { pods: LIMITS.podsPerExample } };
     const results: StepResult[] = [];
@@ -56,12 +55,8 @@ export async function runTrial(
         followed.delete(pathOf(call.resource, call.namespace, call.name));
     }
     const hasTainted = steps.some(({ call, role }) => role === 'subject' && call.verb === 'taint');
-    observations.push({
-      steps: results,
-      workloads: [...(await settle([...followed.values()], rig, hasTainted)), ...probes],
-    });
+    yield { steps: results, workloads: [...(await settle([...followed.values()], rig, hasTainted)), ...probes] };
   }
-  return observations;
 }
 
 async function perform(call: Exclude<Call, { verb: 'probe' }>, dryRun: boolean, scope: Scope): Promise<Performed> {

@@ -3,10 +3,10 @@ import type { Cluster, Exit, Task } from '../cluster/cluster.js';
 import { EnvironmentError } from '../errors.js';
 import type { Step, Trial } from '../plan/trial.js';
 import { Ledger } from './ledger.js';
-import type { Observation } from './observation.js';
+import type { Observation, StageObservation } from './observation.js';
 import { reset } from './reset.js';
 import type { Rig } from './rig.js';
-import { runTrial } from './run-trial.js';
+import { runStages } from './run-trial.js';
 import type { Prepared, Session } from './session.js';
 import { toWaves } from './waves.js';
 
@@ -41,10 +41,12 @@ export async function runTrials(
 /** Runs a trial and leaves the cluster as it then is, for the caller to keep. */
 export async function runAndLeave(session: Session, trial: Trial): Promise<{ observation: Observation; rig: Rig }> {
   const { rig } = await session.ready();
+  const stages: StageObservation[] = [];
   try {
-    return { observation: { stages: await runTrial(stepsOf(trial), rig, new Ledger(), true) }, rig };
+    for await (const stage of runStages(stepsOf(trial), rig, new Ledger(), true)) stages.push(stage);
+    return { observation: { stages }, rig };
   } catch (error) {
-    return { observation: { broken: { message: causeOf(error, session.task), isCrash: false } }, rig };
+    return { observation: { stages: [], broken: { message: causeOf(error, session.task), isCrash: false } }, rig };
   }
 }
 
@@ -56,6 +58,7 @@ function keyOf(fixtures: string, trial: Trial): string {
 /** `failures` holds the causes of the latest trials in a row that broke two clusters. */
 async function runWithRetry(session: Session, wave: Trial[], failures: string[]): Promise<Observation[]> {
   const notTried = (): Observation => ({
+    stages: [],
     broken: { message: `not tried, since clusters kept failing: ${failures.at(-1)}`, isCrash: false },
   });
   if (failures.length >= GIVE_UP_AFTER) return wave.map(notTried);
@@ -71,30 +74,37 @@ async function runWithRetry(session: Session, wave: Trial[], failures: string[])
     if (second.broken) second.broken.isCrash &&= first[0].broken.isCrash;
     if (second.broken && !second.broken.isCrash) failures.push(second.broken.message);
     else failures.length = 0;
-    retried.push(second);
+    retried.push(second.broken?.isCrash === false ? { ...second, stages: [] } : second);
   }
   return wave.map((_, index) => retried[index] ?? notTried());
 }
 
 async function runWave(session: Session, wave: Trial[]): Promise<Observation[]> {
   let cluster: Cluster | undefined;
+  const runs = wave.map((trial) => ({ trial, stages: [] as StageObservation[] }));
   try {
     const { rig, furnished } = await session.ready();
     cluster = rig.cluster;
     const ledger = new Ledger();
-    const observations = await Promise.all(
-      wave.map(async (trial) => ({ stages: await runTrial(stepsOf(trial), rig, ledger) })),
+    await Promise.all(
+      runs.map(async ({ trial, stages }) => {
+        for await (const stage of runStages(stepsOf(trial), rig, ledger)) stages.push(stage);
+      }),
     );
     rig.api.signal.throwIfAborted();
     // What was seen stands, even if the cluster cannot be made clean for the next trial.
     await reset(rig, ledger, furnished.pods).catch(() => session.discard());
-    return observations;
+    return runs.map(({ stages }) => ({ stages }));
   } catch (error) {
     const message = causeOf(error, session.task);
     const isCrash = cluster?.exits().some(isSchedulerPanic) ?? false;
     session.task.progress(`The cluster failed: ${message}`);
     await session.discard();
-    return wave.map(() => ({ broken: { message, isCrash } }));
+    // A crash that comes after the last observation is laid to the last stage.
+    return runs.map(({ trial, stages }) => ({
+      stages: stages.slice(0, trial.stages.length - 1),
+      broken: { message, isCrash },
+    }));
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Cluster, Task } from '../cluster/cluster.js';
 import { EnvironmentError } from '../errors.js';
-import { type Fixtures, fixturesOf } from '../plan/fixtures.js';
+import { type Fixtures, NO_FIXTURES } from '../plan/fixtures.js';
 import type { Setting } from '../plan/trial.js';
 import type { Run } from '../result/schema.js';
 import { type Furnished, furnish } from './furnish.js';
@@ -12,12 +12,12 @@ interface Open {
   furnished?: Furnished;
 }
 
-export type Prepared = Setting & Pick<Furnished, 'key' | 'room'> & { environment: Run['environment'] };
+export type Prepared = Setting & Pick<Furnished, 'key' | 'room' | 'problems'> & { environment: Run['environment'] };
 
 /** Holds one cluster at a time, with the fixtures in place. It starts one when first needed, and after a discard. */
 export class Session {
   private opening: Promise<Open> | undefined;
-  private fixtures: Fixtures = fixturesOf([], undefined);
+  private fixtures: Fixtures = NO_FIXTURES;
   private prepared: Prepared | undefined;
   private wasLent = false;
 
@@ -42,8 +42,8 @@ export class Session {
       return this.ready();
     });
     const { capabilities, description } = rig.cluster;
-    const { key, catalog, room } = furnished;
-    this.prepared = { key, catalog, room, capabilities, environment: description };
+    const { key, catalog, room, replaced, problems } = furnished;
+    this.prepared = { key, catalog, room, replaced, problems, capabilities, environment: description };
     return this.prepared;
   }
 
@@ -64,12 +64,11 @@ export class Session {
 
   /** Hands a lent cluster back as it was found, and stops any other. */
   async close(): Promise<void> {
-    const open = await this.opening?.catch(() => undefined);
-    const cluster = open?.rig.cluster;
+    const isLent = (await this.opening?.catch(() => undefined))?.rig.cluster.release !== undefined;
     try {
-      if (!open || !cluster?.release || this.task.signal.aborted) return await this.discard();
-      await open.furnished?.undo();
-      await cluster.release();
+      if (!isLent || this.task.signal.aborted) return await this.discard();
+      const open = await this.withoutFixtures();
+      await (open.rig.cluster.release?.() ?? this.discard());
       open.end.abort();
       this.opening = undefined;
     } catch {
@@ -78,12 +77,25 @@ export class Session {
   }
 
   async ready(): Promise<{ rig: Rig; furnished: Furnished }> {
-    const open = await this.open();
-    if (open.furnished?.key !== this.fixtures.key) {
-      await open.furnished?.undo();
-      open.furnished = await furnish(open.rig, this.fixtures);
-    }
+    const { rig, furnished } = await this.open();
+    if (furnished?.key === this.fixtures.key) return { rig, furnished };
+    const open = await this.withoutFixtures();
+    open.furnished = await furnish(open.rig, this.fixtures);
     return { rig: open.rig, furnished: open.furnished };
+  }
+
+  /** The cluster as it was before its fixtures or, if it cannot be made so, a new one. */
+  private async withoutFixtures(): Promise<Open> {
+    const open = await this.open();
+    try {
+      await open.furnished?.undo();
+      open.furnished = undefined;
+      return open;
+    } catch (error) {
+      if (!(error instanceof EnvironmentError)) throw error;
+      await this.discard();
+      return this.open();
+    }
   }
 
   /** Stops a cluster that cannot be trusted. */

@@ -1,7 +1,17 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import {
+  type Dirent,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { codeOf, messageOf } from '../errors.js';
-import { inside, Unreadable, type Workspace } from './workspace.js';
+import { type Tree, workspaceOf } from './tree.js';
+import { type FolderEntry, inside, Unreadable, type Workspace } from './workspace.js';
 
 const ABSENT = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'];
 
@@ -11,16 +21,20 @@ export function pathFrom(root: string, path: string): string | undefined {
   return isAbsolute(between) ? undefined : inside(between.split(sep).join('/') || '.');
 }
 
-/** The files on disk under `root`, which must be a real path. */
-export function diskWorkspace(root: string): Workspace {
-  function open<T>(path: string, use: (real: string) => T): T | undefined {
-    if (inside(path) === undefined) throw Unreadable.outside(path);
+/** Undefined for a socket, a device or a pipe, which could block a read for ever. */
+function typeOf(entry: Dirent | Stats): FolderEntry['type'] | undefined {
+  if (entry.isSymbolicLink()) return 'link';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isFile() ? 'file' : undefined;
+}
+
+/** The files on disk under `root`, which must be a real path. What is where is looked up only once. */
+export function diskTree(root: string): Tree {
+  function open<T>(path: string, use: (full: string) => T): T | undefined {
+    // On Windows a backslash in a name is a separator, and could climb out.
+    if (pathFrom(root, join(root, path)) === undefined) throw Unreadable.outside(path);
     try {
-      const real = realpathSync.native(join(root, path));
-      // The repository's own folder can hold credentials, and no page has a use for it.
-      const from = pathFrom(root, real);
-      if (from === undefined || from.split('/').includes('.git')) throw Unreadable.outside(path);
-      return use(real);
+      return use(join(root, path));
     } catch (cause) {
       if (cause instanceof Unreadable) throw cause;
       if (ABSENT.includes(codeOf(cause) ?? '')) return undefined;
@@ -28,20 +42,36 @@ export function diskWorkspace(root: string): Workspace {
     }
   }
 
+  const types = new Map<string, FolderEntry['type'] | undefined>();
+  const listings = new Map<string, FolderEntry[]>();
   return {
-    read: (path, maxBytes) =>
-      open(path, (real) => {
-        const status = statSync(real);
-        if (!status.isFile()) return undefined;
-        if (status.size > maxBytes) throw Unreadable.tooLarge(path, maxBytes);
-        return readFileSync(real);
+    typeOf(path) {
+      if (!types.has(path))
+        types.set(
+          path,
+          open(path, (full) => typeOf(lstatSync(full))),
+        );
+      return types.get(path);
+    },
+    targetOf: (link) => open(link, (full) => pathFrom(root, resolve(dirname(full), readlinkSync(full)))),
+    read: (file, maxBytes) =>
+      open(file, (full) => {
+        if (pathFrom(root, realpathSync.native(full)) === undefined) throw Unreadable.outside(file);
+        return statSync(full).size > maxBytes ? undefined : readFileSync(full);
       }),
-    list: (folder) =>
-      open(folder, (real) =>
-        readdirSync(real, { withFileTypes: true }).map((entry) => ({
-          name: entry.name,
-          isFolder: entry.isDirectory(),
-        })),
-      ),
+    list(folder) {
+      const known = listings.get(folder);
+      if (known) return known;
+      const entries = (open(folder, (full) => readdirSync(full, { withFileTypes: true })) ?? []).flatMap((entry) => {
+        const type = typeOf(entry);
+        // A name that is not UTF-8 is garbled here, and leads nowhere.
+        if (!entry.name.includes('\uFFFD')) types.set(folder === '.' ? entry.name : `${folder}/${entry.name}`, type);
+        return type ? [{ name: entry.name, type }] : [];
+      });
+      listings.set(folder, entries);
+      return entries;
+    },
   };
 }
+
+export const diskWorkspace = (root: string): Workspace => workspaceOf(diskTree(root));

@@ -1,33 +1,28 @@
-import { randomUUID } from 'node:crypto';
-import {
-  accessSync,
-  chmodSync,
-  chownSync,
-  constants,
-  existsSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { EnvironmentError, messageOf } from '../errors.js';
 
 /** Writes a file whole or not at all. A link to it stays a link, and its mode and owner are kept. */
 export function replaceFile(path: string, content: string | Uint8Array): void {
-  const real = existsSync(path) ? realpathSync(path) : path;
-  const draft = join(dirname(real), `.docprobe-${randomUUID()}`);
+  requireReplaceable(path);
+  writing(path, () => writeFileAtomic.sync(path, Buffer.from(content)));
+}
+
+/** A rename would replace even a read-only file, so its mode is checked beforehand. */
+export function requireReplaceable(path: string): void {
+  if (!existsSync(path)) return;
+  writing(path, () => {
+    for (const each of [path, dirname(realpathSync(path))]) accessSync(each, constants.W_OK);
+  });
+}
+
+function writing(path: string, write: () => void): void {
   try {
-    const old = statSync(real, { throwIfNoEntry: false });
-    if (old) accessSync(real, constants.W_OK);
-    writeFileSync(draft, content, { flush: true });
-    if (old) chmodSync(draft, old.mode);
-    if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
-    renameSync(draft, real);
+    write();
   } catch (cause) {
-    rmSync(draft, { force: true });
-    const advice = 'It is unchanged. Make room or grant access there.';
-    throw new EnvironmentError('WRITE', `cannot write ${path}: ${messageOf(cause)}. ${advice}`, { cause });
+    throw new EnvironmentError('WRITE', `cannot write ${path}: ${messageOf(cause)}. Make room or grant access there.`, {
+      cause,
+    });
   }
 }

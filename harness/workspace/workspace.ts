@@ -2,17 +2,31 @@ import { posix } from 'node:path';
 import { InputError } from '../errors.js';
 import { decode } from './encoding.js';
 
-export interface Entry {
+export interface FolderEntry {
   name: string;
-  isFolder: boolean;
+  type: 'file' | 'folder' | 'link';
 }
 
-/** The files under one root. Paths are POSIX and relative to it, and nothing outside it can be read. */
+/** Where a path leads. */
+export interface Resolved {
+  /** The path with every link followed. */
+  real: string;
+  /** The links that were followed on the way. */
+  links: string[];
+  /** Undefined when nothing is there. */
+  type?: 'file' | 'folder';
+}
+
+/**
+ * The files under one root. Paths are POSIX and relative to it. Each method throws `Unreadable` for a path that leads
+ * out of the root.
+ */
 export interface Workspace {
-  /** Undefined when there is no such file. Throws `Unreadable` for one that is there but off limits. */
+  resolve(path: string): Resolved;
+  /** Undefined when there is no such file. */
   read(path: string, maxBytes: number): Uint8Array | undefined;
   /** Undefined when there is no such folder. */
-  list(folder: string): Entry[] | undefined;
+  list(folder: string): FolderEntry[] | undefined;
 }
 
 export class Unreadable extends InputError {
@@ -34,6 +48,25 @@ export function inside(path: string): string | undefined {
   return /^(\/|\.\.(\/|$))/.test(tidy) || tidy.includes('\0') ? undefined : tidy;
 }
 
+/** The folders that hold `path`, from the nearest up to the root. */
+export function ancestorsOf(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === path ? [] : [parent, ...ancestorsOf(parent)];
+}
+
+export const isWithin = (path: string, folder: string): boolean =>
+  folder === '.' || path === folder || path.startsWith(`${folder}/`);
+
+/** What is at `path`. A path that leads out of the root holds nothing. */
+export function typeAt(workspace: Workspace, path: string): Resolved['type'] {
+  try {
+    return workspace.resolve(path).type;
+  } catch (error) {
+    if (error instanceof Unreadable && error.code === 'OUTSIDE_ROOT') return undefined;
+    throw error;
+  }
+}
+
 /** A file's text with LF line ends, however it was saved. */
 export function readText(workspace: Workspace, path: string, maxBytes: number): string | undefined {
   const bytes = workspace.read(path, maxBytes);
@@ -44,11 +77,15 @@ export function readText(workspace: Workspace, path: string, maxBytes: number): 
   return text.replace(/\r\n?/g, '\n');
 }
 
-/** `base` with some files replaced or added. */
+/** `base` with some files replaced or added. `files` is by real path, so that every link to a file sees its edit. */
 export function overlay(base: Workspace, files: ReadonlyMap<string, Uint8Array>): Workspace {
   return {
+    resolve(path) {
+      const resolved = base.resolve(path);
+      return files.has(resolved.real) ? { ...resolved, type: 'file' } : resolved;
+    },
     read(path, maxBytes) {
-      const bytes = files.get(path);
+      const bytes = files.size > 0 ? files.get(base.resolve(path).real) : undefined;
       if (bytes && bytes.length > maxBytes) throw Unreadable.tooLarge(path, maxBytes);
       return bytes ?? base.read(path, maxBytes);
     },

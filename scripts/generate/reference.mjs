@@ -53,12 +53,10 @@ function configPage() {
   return [
     notice('harness/config/schema.ts'),
     '# Config',
-    '`docprobe.yaml` in the root is optional, and so is each key. `--config FILE` names another file. Paths are from the\nroot, and flags outrank the file. A mistyped key is an error. Editors can use\n[config.schema.json](../schemas/config.schema.json).',
+    '`docprobe.yaml` (or `docprobe.yml`) in the root is optional, and so is each key. `--config FILE` names another file. Paths are from the\nroot, and flags outrank the file. A mistyped key is an error. Editors can use\n[config.schema.json](../schemas/config.schema.json).',
     `<!-- docprobe: skip reason="a config file" -->\n\`\`\`yaml\n${CONFIG_EXAMPLE}\n\`\`\``,
     markdownTable([['Key', 'Type', 'Meaning'], ...keyRows(z.toJSONSchema(configSchema))]),
-    "A CRD that the cluster already has, such as one of KAI's, stays as it is installed.",
-    '## With `compare --base`',
-    "Both sides use the base revision's config, so that a pull request cannot switch off its own check. The work tree keeps\nonly its own `versions` and any `crds` that it adds, since nothing else would try those before they land. A change to\nthe config, or to a file of `crds` or `setup`, has every page tried.",
+    '[Commands](cli.md#paths) says how `pages` and `exclude` are read, and [The gate](gate.md#whose-config) whose config\napplies under `compare --base`.',
   ];
 }
 

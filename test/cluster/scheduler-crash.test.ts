@@ -9,7 +9,7 @@ import { docprobe } from '../support/cli.js';
 import { useCluster } from '../support/cluster.js';
 import { describeUnless } from '../support/extras.js';
 import { folderWith } from '../support/folder.js';
-import { object, RUNS, verdictsOf } from '../support/hazards.js';
+import { OMITS_LIMIT, object, RUNS, verdictsOf } from '../support/hazards.js';
 import { MULTILEVEL, NO_MULTILEVEL } from '../support/multilevel.js';
 import { block, brokenQueue, directive, kaiPod, pod, queue, shell } from '../support/pages.js';
 import { ownTmp, processesUnder } from '../support/processes.js';
@@ -33,8 +33,11 @@ describe('an example that brings the scheduler down twice', () => {
         directive('walkthrough end') +
         block(kaiPod('next', 'default-queue')),
     );
-    expect(verdictsOf(results)).toEqual([...Array(4).fill('failed scheduler-crash'), RUNS]);
-    expect(results[0]?.findings[0]?.quote).toMatch(/kai-scheduler exited.*panic:/s);
+    // The panic comes a cycle after the annotation, so it falls in that stage or the next.
+    const blamed = results.filter(({ findings }) => findings[0]?.rule === 'scheduler-crash');
+    expect(blamed.map((result) => results.indexOf(result))).toEqual([expect.toBeOneOf([2, 3])]);
+    expect([1, 4].map((index) => verdictsOf(results)[index])).toEqual([OMITS_LIMIT, RUNS]);
+    expect(blamed[0]?.findings[0]?.quote).toMatch(/kai-scheduler exited.*panic:/s);
     expect(clusters).toHaveLength(3);
   });
 });

@@ -1,20 +1,23 @@
 import { existsSync } from 'node:fs';
 import { checkProject } from '../../check/check.js';
-import { openProject, type Project, pagesOf } from '../../check/project.js';
+import { listProject } from '../../check/listing.js';
+import { openProject, type Project } from '../../check/project.js';
 import { withRunner } from '../../check/runner.js';
 import { readSavedRun } from '../../check/saved.js';
 import { applyBaseline, toBaseline } from '../../compare/baseline.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
 import { InputError } from '../../errors.js';
 import { render } from '../../report/render.js';
+import { omissionsOf } from '../../report/summary.js';
 import type { Run } from '../../result/schema.js';
-import { exists, matcher } from '../../workspace/find-pages.js';
+import { globMatcher, listMatcher } from '../../workspace/patterns.js';
 import { replaceFile } from '../../workspace/replace-file.js';
+import { typeAt } from '../../workspace/workspace.js';
 import { commandLine } from '../command-line.js';
 import { type Flags, optionsOf } from '../flags.js';
 import type { Action } from '../main.js';
 import { requireTried } from '../nothing-to-try.js';
-import { emit, outputFiles, requireWritable } from '../output.js';
+import { emit, outputFiles, requireWritable, warn } from '../output.js';
 
 export const check: Action = async (paths, flags, task) => {
   if (flags.watch) return (await import('./watch.js')).watch(paths, flags, task);
@@ -23,7 +26,10 @@ export const check: Action = async (paths, flags, task) => {
   const updated = flags.updateBaseline ? flags.baseline : undefined;
   requireWritable([...outputFiles(flags), ...(updated ? [updated] : [])]);
   let run = await withRunner(task, (runner) => checkProject(runner, project, flags.shard));
-  if (run.examples.length === 0 && !flags.shard) requireTried([]);
+  if (run.examples.length === 0 && !flags.shard) {
+    warn(omissionsOf(run), task);
+    requireTried([]);
+  }
 
   if (updated) baseline = toBaseline(run, baseline, scopeOf(project));
   if (baseline) run = applyBaseline(run, baseline, scopeOf(project));
@@ -46,9 +52,10 @@ async function readBaseline({ baseline, updateBaseline }: Flags): Promise<Run | 
   throw new InputError('NO_BASELINE', `${baseline} does not exist. Add --update-baseline to make it.`);
 }
 
-/** A run speaks for the pages that it checked, and for those under its targets that are gone. */
+/** The baseline entries that this run may update: those of the pages that it checked, and of deleted pages under its paths. */
 function scopeOf(project: Project): (page: string) => boolean {
-  const checked = new Set(pagesOf(project));
-  const isTargeted = matcher(project.targets);
-  return (page) => checked.has(page) || (isTargeted(page) && !exists(project.workspace, page));
+  const { workspace, targets, config } = project;
+  const { pages, manifests } = listProject(project);
+  const isTargeted = targets.length > 0 ? globMatcher(targets) : listMatcher(config.pages ?? ['.'], workspace);
+  return (page) => pages.has(page) || manifests.has(page) || (isTargeted(page) && !typeAt(workspace, page));
 }

@@ -11,30 +11,34 @@ import { emit, outputFiles, requireWritable } from '../output.js';
 
 export const compare: Action = async (paths, flags, task) => {
   requireWritable(outputFiles(flags));
-  const comparison = await withRunner(task, (runner) => comparisonOf(runner, paths, flags));
+  const { comparison, tip } = await withRunner(task, (runner) => comparisonOf(runner, paths, flags));
   const { before, after } = comparison;
   const results = [...before.examples, ...after.examples];
   // A change with nothing to try is an ordinary change.
   const isGate = flags.base !== undefined;
   if (!isGate && results.length === 0) requireTried([]);
-  const command = commandLine('compare', paths, { ...flags, base: isGate ? before.revision?.commit : undefined });
+  const command = commandLine('compare', paths, { ...flags, base: tip });
   await emit({ ...comparison, command }, flags, task);
   if (!isGate) requireTried(results);
   return exitCodeOf(comparison);
 };
 
-async function comparisonOf(runner: Runner, paths: string[], flags: Flags): Promise<Comparison> {
+async function comparisonOf(
+  runner: Runner,
+  paths: string[],
+  flags: Flags,
+): Promise<{ comparison: Comparison; tip?: string }> {
   const { base, all, shard, kaiVersions } = flags;
   const options = optionsOf(flags);
   if (base !== undefined) {
-    return (await import('../../check/compare-base.js')).compareBase(runner, paths, { ref: base, all, shard }, options);
+    return (await import('../../check/gate/gate.js')).compareBase(runner, paths, { ref: base, all, shard }, options);
   }
   if (all || shard) throw new InputError('USAGE', `${all ? '--all' : '--shard'} needs a revision. Add --base REF.`);
   const { comparePaths, compareVersions } = await import('../../check/compare-paths.js');
-  if (kaiVersions) return compareVersions(runner, await openProject(paths, options), kaiVersions);
+  if (kaiVersions) return { comparison: await compareVersions(runner, await openProject(paths, options), kaiVersions) };
   const [before, after, extra] = paths;
   if (before === undefined || after === undefined || extra !== undefined) {
     throw new InputError('USAGE', 'compare needs two sides. Give BEFORE and AFTER, or --base REF.');
   }
-  return comparePaths(runner, [before, after], options);
+  return { comparison: await comparePaths(runner, [before, after], options) };
 }

@@ -1,23 +1,29 @@
-import { openProject, pagesOf, requirePages } from '../../check/project.js';
+import { openSite } from '../../check/check.js';
+import { openProject } from '../../check/project.js';
 import type { Example, Action as ExampleAction } from '../../extract/example.js';
-import { extractPage } from '../../extract/extract.js';
 import { fieldsAt } from '../../json.js';
 import { apiVersionOf, kindOf, labelOf } from '../../kube/objects.js';
+import { json } from '../../report/json.js';
+import { omissionsOf } from '../../report/summary.js';
 import { count, plain } from '../../report/text.js';
 import { optionsOf } from '../flags.js';
 import type { Action } from '../main.js';
+import { warn } from '../output.js';
 import { print } from '../stdout.js';
 
 export const list: Action = async (paths, flags, task) => {
-  const project = await openProject(paths, optionsOf(flags));
-  requirePages(project);
-  const pages = pagesOf(project).map((path) => extractPage(project.workspace, path, project.config));
+  const site = openSite(await openProject(paths, optionsOf(flags)));
+  const pages = [...site.pages()];
   const examples = pages.flatMap((page) => page.examples);
   const withExamples = pages.filter((page) => page.examples.length > 0).length;
   const summary = `${count(examples.length, 'example')} on ${withExamples} of ${count(pages.length, 'page')}.`;
-  const json = (): string =>
-    JSON.stringify({ schemaVersion: 1, kind: 'list', examples: examples.map(entryOf) }, null, 2);
-  await print(`${flags.format === 'json' ? json() : [...examples.map(lineOf), summary].join('\n')}\n`, task);
+  const text =
+    flags.format === 'json'
+      ? json({ schemaVersion: 1, kind: 'list', examples: examples.map(entryOf) })
+      : `${[...examples.map(lineOf), summary].join('\n')}\n`;
+  await print(text, task);
+  const { warnings, strays } = site.listing;
+  warn(omissionsOf({ warnings, untriedManifests: strays.filter((path) => site.isLoose(path)).length }), task);
   return 0;
 };
 
@@ -35,7 +41,7 @@ function entryOf({ id, place, heading, actions, files, skip, faults }: Example):
     heading,
     actions: actions.map(describe),
     files,
-    reason: skip,
+    reason: skip && { code: skip.code, message: skip.message },
     findings,
   };
 }

@@ -4,7 +4,7 @@ import type { ClusterOptions, Task } from '../../cluster/cluster.js';
 import { getLocalPrograms } from '../../cluster/local/programs.js';
 import { getPrograms } from '../../cluster/programs/programs.js';
 import { chooseVersions, defaultVersions } from '../../cluster/versions.js';
-import { fixturesOf } from '../../plan/fixtures.js';
+import { NO_FIXTURES } from '../../plan/fixtures.js';
 import { plain } from '../../report/text.js';
 import { optionsOf } from '../flags.js';
 import type { Action } from '../main.js';
@@ -14,7 +14,7 @@ import { print } from '../stdout.js';
 export const setup: Action = async (_, flags, task) => {
   const project = await openProject([], optionsOf(flags));
   const { environment } = await withRunner(task, async (runner) =>
-    (await runner.sessionFor(project)).prepare(fixturesOf([], undefined)),
+    (await runner.sessionFor(project)).prepare(NO_FIXTURES),
   );
   const { crds, ...programs } = await programsFor(clusterOptionsOf(project), task);
   const versions = Object.entries(environment.versions).map((entry) => entry.join(' '));

@@ -1,7 +1,7 @@
 import { clusterOptionsOf, openProject } from '../../check/project.js';
 import { borrowWarm, hasWarm, startWarm, stopKept, WARM_IDLE_MS } from '../../cluster/local/kept.js';
 import { EnvironmentError, InputError } from '../../errors.js';
-import { fixturesOf } from '../../plan/fixtures.js';
+import { NO_FIXTURES } from '../../plan/fixtures.js';
 import { count } from '../../report/text.js';
 import { Session } from '../../run/session.js';
 import { optionsOf } from '../flags.js';
@@ -21,7 +21,7 @@ export const up: Action = async (_, flags, task) => {
       borrowed = undefined;
       return cluster;
     }, task);
-    await session.prepare(fixturesOf([], undefined)).finally(() => session.close());
+    await session.prepare(NO_FIXTURES).finally(() => session.close());
     if (!(await hasWarm(options))) throw new EnvironmentError('START', 'the cluster failed once started. Try again.');
   }
   const lifetime = `It stops after ${WARM_IDLE_MS / 60_000} idle minutes, or with \`docprobe down\`.`;

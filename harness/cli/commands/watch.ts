@@ -1,11 +1,14 @@
 import { checkPages } from '../../check/check.js';
-import { groundworkOf, openProject, type Project, pagesOf, requirePages } from '../../check/project.js';
+import { requireTargets } from '../../check/listing.js';
+import { openProject, sharedInputsOf } from '../../check/project.js';
 import { type Runner, withRunner } from '../../check/runner.js';
+import { Site } from '../../check/site.js';
 import { DocprobeError, InputError } from '../../errors.js';
-import { dependsOn, type Page } from '../../extract/example.js';
-import { foldersUnder, matcher } from '../../workspace/find-pages.js';
+import type { Page } from '../../extract/example.js';
+import { baseOf, foldersUnder } from '../../workspace/find-files.js';
 import { Saves } from '../../workspace/saves.js';
 import { STDIN } from '../../workspace/stdin.js';
+import { typeAt } from '../../workspace/workspace.js';
 import { type Flags, optionsOf } from '../flags.js';
 import type { Action } from '../main.js';
 import { emit } from '../output.js';
@@ -13,7 +16,7 @@ import { emit } from '../output.js';
 export const watch: Action = async (paths, flags, task) => {
   if (paths.includes(STDIN)) throw new InputError('USAGE', '--watch cannot read stdin. Name a file.');
   let project = await openProject(paths, optionsOf(flags));
-  requirePages(project);
+  requireTargets(project);
   const saves = new Saves(project.root);
   const pages = new Map<string, Page>();
   // Ctrl-C between runs leaves the cluster clean, so a warm one can still be handed back.
@@ -25,13 +28,16 @@ export const watch: Action = async (paths, flags, task) => {
     for (let saved = new Set<string>(); !task.signal.aborted; ) {
       try {
         project = await openProject(paths, optionsOf(flags));
-        const isGroundwork = matcher(groundworkOf(project));
+        const { workspace, targets } = project;
+        const shared = sharedInputsOf(project);
         for (const [path, page] of pages) {
-          if (dependsOn(page, saved) || [...saved].some(isGroundwork)) pages.delete(path);
+          if (page.inputs.includeAny(saved) || shared.includeAny(saved)) pages.delete(path);
         }
-        saves.watch(project.targets.flatMap((target) => foldersUnder(project.workspace, target)));
-        saves.watchAround(groundworkOf(project));
-        await tryNew(runner, project, pages, saves, flags);
+        const tops =
+          targets.length > 0 ? targets.map((each) => (typeAt(workspace, each) ? each : baseOf(each))) : ['.'];
+        saves.watch(tops.flatMap((top) => foldersUnder(workspace, top)));
+        saves.watchAround([...shared.paths]);
+        await tryNew(runner, new Site(project), pages, saves, flags);
       } catch (error) {
         // A file in the middle of an edit may be wrong in any way.
         if (!(error instanceof DocprobeError)) throw error;
@@ -46,21 +52,18 @@ export const watch: Action = async (paths, flags, task) => {
 };
 
 /** Tries the project's pages that are not among `known`, and adds them to it. */
-async function tryNew(
-  runner: Runner,
-  project: Project,
-  known: Map<string, Page>,
-  saves: Saves,
-  flags: Flags,
-): Promise<void> {
+async function tryNew(runner: Runner, site: Site, known: Map<string, Page>, saves: Saves, flags: Flags): Promise<void> {
   const isFirst = known.size === 0;
-  const pages = await runner.read(
-    project,
-    pagesOf(project).filter((path) => !known.has(path)),
+  const paths = [...site.listing.pages, ...site.listing.manifests].filter(
+    (path) => !known.has(path) && site.isTried(path),
   );
-  saves.watchAround(pages.flatMap(({ dependencies }) => [...dependencies]));
+  const pages = await runner.read(
+    site.project,
+    paths.map((path) => site.page(path)),
+  );
+  saves.watchAround(pages.flatMap(({ inputs }) => [...inputs.paths]));
   if (!isFirst && pages.length === 0) return;
-  const run = await checkPages(runner, project, pages);
+  const run = await checkPages(runner, site, pages);
   for (const page of pages) known.set(page.path, page);
   await emit(run, flags, runner.task);
   runner.task.notice('Watching for saves. Ctrl-C stops.');

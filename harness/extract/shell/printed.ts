@@ -23,7 +23,7 @@ export function readPrinted(text: Snippet, { saved, pasted }: Surroundings): Pla
       before && !file && !pasted
         ? skipped(textOf(manifest), 'output', 'it is a command and its output')
         : readYaml(manifest, { verb: 'show' });
-    return { place: placeAt(manifest, 0), content };
+    return { place: placeAt(manifest, 0), source: manifest, content };
   });
 }
 

@@ -13,6 +13,8 @@ import { stdinOf } from './streams.js';
 export interface Placed {
   place: Place;
   content: Content;
+  /** Its own lines, where it is only a part of its block. */
+  source?: Snippet;
 }
 
 const MANIFEST_VERBS = new Map<string, ManifestVerb>([
@@ -52,9 +54,13 @@ export function readKubectl(
 
   const text = textOf(source);
   const fault = findOddSpace(sliceLines(source, 0, headLines));
-  if (fault) return { place: command.place, content: faulty(text, fault) };
+  if (fault) return { place: command.place, source, content: faulty(text, fault) };
   const hasText = commands.some((each) => each.text);
-  return { place: command.place, content: { ...content, text: hasText ? text : `${text}\n${content.text}`.trimEnd() } };
+  return {
+    place: command.place,
+    source,
+    content: { ...content, text: hasText ? text : `${text}\n${content.text}`.trimEnd() },
+  };
 }
 
 /** One within quotes or a comment does not upset the shell. */

@@ -62,5 +62,5 @@ function readText(commands: Command[], source: Snippet): Placed | undefined {
   const isHolder = content.actions.some((action) => !action.target && !kindOf(action.manifest.value));
   return isHolder && !/^kind:/m.test(textOf(text))
     ? undefined
-    : { place, content: { ...content, text: textOf(source) } };
+    : { place, source, content: { ...content, text: textOf(source) } };
 }

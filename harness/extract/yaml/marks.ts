@@ -50,9 +50,13 @@ function ownerColumn(line: string): number {
   return /[|>]/.test(line.charAt(start)) ? Math.max(line.lastIndexOf('-', start), 0) : start;
 }
 
-/** Whether YAML that does not parse has a mark that could be why. */
-export function hasMark(lines: string[]): boolean {
-  return lines.some((line) => PLACEHOLDER.test(line) || /\.\.\.|…|\{\{/.test(line) || GO_TYPE.test(line));
+const GO_TYPE_VALUE = new RegExp(`${GO_TYPE.source}.*`);
+const ANY_MARK = new RegExp(String.raw`${PLACEHOLDER.source}|\{\{.{0,200}\}\}|\{\{|\.{3}|…`, 'g');
+
+/** The line with a plain word for each mark. A line that is only marks, and no entry of a map or list, is emptied. */
+export function withoutMarks(line: string): string {
+  const plain = line.replace(GO_TYPE_VALUE, ': x').replace(ANY_MARK, 'x');
+  return plain === line || /^\s*- |:(?:\s|$)/.test(plain) ? plain : '';
 }
 
 export const isDotsLine = (line: string): boolean => DOTS_LINE.test(line) || /^\s*# ?(?:\.{3}|…)/.test(line);

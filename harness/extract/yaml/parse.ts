@@ -52,6 +52,10 @@ const OPTIONS = {
   logLevel: 'error',
 } as const;
 
+/** No valid entry comes near this: it has a key and a value, each with at most an anchor and a tag. */
+const MAX_TOKENS_PER_ENTRY = 1000;
+const STARTS_ENTRY = /^(?:\r?\n|[,[\]{}?-])$/;
+
 /** The documents of `text` that are not empty. Throws `YamlProblem`. */
 export function parseYaml(text: string): ParsedDocument[] {
   const parsed: ParsedDocument[] = [];
@@ -68,11 +72,17 @@ export function parseYaml(text: string): ParsedDocument[] {
   return parsed;
 }
 
-/** The parser keeps a stack where the composer recurses, so depth is checked here. */
+/**
+ * The parser keeps a stack where the composer recurses, so depth is checked here. It also goes on after an error, and
+ * keeps an object for every token that it cannot place, so a long run of scalars with nothing between them is cut short.
+ */
 function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new Parser();
+  let sinceEntry = 0;
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
+    if (STARTS_ENTRY.test(lexeme)) sinceEntry = 0;
+    else if (++sinceEntry > MAX_TOKENS_PER_ENTRY) break;
     if (parser.stack.length > LIMITS.yamlDepth) throw tooDeep(parser.offset);
   }
   yield* parser.end();

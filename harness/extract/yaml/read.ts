@@ -5,7 +5,7 @@ import { type Content, emptyContent, faulty, type ManifestVerb, skipped } from '
 import { placeAt, placeOfOffset, type Snippet, textOf } from '../snippet.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './entries.js';
 import type { Manifest } from './manifest.js';
-import { hasMark, unmark } from './marks.js';
+import { unmark, withoutMarks } from './marks.js';
 import { type ParsedDocument, parseYaml, YamlProblem } from './parse.js';
 import { findBreakingSpace } from './spaces.js';
 
@@ -46,7 +46,7 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
     if (isLoose && /^\s*[A-Z][\w -]{0,40}:/.test(snippet.lines.find((line) => !/^\s*(#|$)/.test(line)) ?? '')) {
       return skipped(text, 'output', 'it is what a command prints, not YAML');
     }
-    if (elided || hasMark(nearby(snippet, problem.offset))) {
+    if (elided || isCausedByMark(snippet, problem)) {
       return skipped(text, 'sketch', 'it has placeholders, and does not parse as it stands');
     }
     const message = `the YAML does not parse: ${problem.message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}`;
@@ -54,10 +54,20 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
   }
 }
 
-/** A parser trips on the faulty line or the next, and a mark elsewhere is no excuse. */
-function nearby(snippet: Snippet, offset: number): string[] {
-  const row = placeOfOffset(snippet, offset).line - snippet.line;
-  return snippet.lines.slice(Math.max(0, row - 1), row + 2);
+/** A placeholder excuses a syntax error only if the error goes once the placeholder does. */
+function isCausedByMark(snippet: Snippet, { offset }: YamlProblem): boolean {
+  const { line } = placeOfOffset(snippet, offset);
+  // A parser trips on the faulty line or on one beside it.
+  const isNear = (row: number): boolean => Math.abs(snippet.line + row - line) <= 1;
+  const plain = { ...snippet, lines: snippet.lines.map((text, row) => (isNear(row) ? withoutMarks(text) : text)) };
+  if (textOf(plain) === textOf(snippet)) return false;
+  try {
+    parseYaml(textOf(plain));
+    return true;
+  } catch (problem) {
+    if (!(problem instanceof YamlProblem)) throw problem;
+    return placeOfOffset(plain, problem.offset).line > line;
+  }
 }
 
 export function overLimit(snippet: Snippet, why: string): Content {

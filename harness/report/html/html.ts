@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Report } from '../../result/schema.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
 import { byPage, type Entry, entriesOf } from '../rows.js';
-import { breakdownOf, headlineOf, nothingToTry } from '../summary.js';
+import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';
 import { disarm } from '../text.js';
 import { drawFacts, drawRow, filtersOf } from './row.js';
 import { SCRIPT } from './script.js';
@@ -31,7 +31,7 @@ export function html(report: Report): string {
 </header>
 <main>
 ${entries.length > 0 && [drawFilters(report, entries), drawTable(report, entries)]}
-${!nothingToTry(report) && drawEvidence(report)}
+${(!nothingToTry(report) || omissionsOf(latestRun(report)).length > 0) && drawEvidence(report)}
 </main>
 <script>${{ markup: SCRIPT }}</script>
 </body>

@@ -1,31 +1,75 @@
 import type { Report } from '../../result/schema.js';
 import { provenanceOf } from '../provenance.js';
-import { type Entry, entriesOf, isChanged } from '../rows.js';
-import { breakdownOf, headlineOf, nothingToTry } from '../summary.js';
+import { byPage, type Entry, entriesOf, isChanged, isQuiet } from '../rows.js';
+import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';
+import { count } from '../text.js';
 import { codeBlock } from './escape.js';
 import { fit } from './fit.js';
 import { factsSection, findingsSection, tableSection, trialsSection } from './sections.js';
 
 /** GitHub takes 65,536 characters in a comment. The rest is for whatever the poster adds, and for our joins. */
-const BUDGET_BYTES = 64_000;
+const BUDGET_BYTES = 63_000;
 const FACTS_BYTES = 6_000;
+
+/** What shows before anything is unfolded: with the provenance, about 30 lines. */
+const OPEN_ROWS = 10;
+const OPEN_FINDINGS = 3;
 
 export function markdown(report: Report): string {
   const title = `### docprobe: ${headlineOf(report)}`;
-  if (nothingToTry(report)) return `${title}\n`;
-  const entries = entriesOf(report).toSorted((a, b) => rankOf(a) - rankOf(b));
-  const breakdown = fit(factsSection(breakdownOf(report), ''), FACTS_BYTES);
+  const warnings = fit(
+    factsSection(
+      omissionsOf(latestRun(report)).map((line) => ['Warning', [line]]),
+      '',
+    ),
+    FACTS_BYTES,
+  );
+  if (nothingToTry(report)) return joined([title, warnings]);
+  const counts = breakdownOf(report).filter(([label]) => label !== 'Warning');
+  const breakdown = fit(factsSection(counts, ''), FACTS_BYTES);
   const provenance = fit(factsSection(provenanceOf(report), '#### Measured on\n\n'), FACTS_BYTES);
   const command = report.command ? `To repeat it:\n\n${codeBlock(report.command, 'sh')}` : '';
 
+  const entries = entriesOf(report).toSorted((a, b) => rankOf(a) - rankOf(b));
+  const notable = report.kind === 'run' ? entries : entries.filter((entry) => !isQuiet(entry));
+  const open = notable.slice(0, OPEN_ROWS);
+  const rest = entries.filter((entry) => !open.includes(entry));
+  const isPaged = byPage(entries).size > 1;
+  const findings = findingsSection(report, entries);
+  const openFindings = findings.items.filter(({ isBlocking }) => isBlocking).slice(0, OPEN_FINDINGS);
+  const otherFindings = findings.items.slice(openFindings.length);
+
   // The evidence above is always kept. Each of the rest may take its share of what is still free.
-  const free = (...taken: string[]): number =>
-    BUDGET_BYTES - Buffer.byteLength([title, breakdown, provenance, command, ...taken].join(''));
-  const table = fit(tableSection(report, entries), free() * 0.65);
-  const findings = fit(findingsSection(report, entries), free(table) * 0.85);
-  const trials = fit(trialsSection(entries), free(table, findings));
-  return `${[title, table, breakdown, findings, trials, provenance, command].filter(Boolean).join('\n\n')}\n`;
+  let free = BUDGET_BYTES - Buffer.byteLength([title, warnings, breakdown, provenance, command].join(''));
+  const take = (draw: (bytes: number) => string, share: number): string => {
+    const text = draw(free * share);
+    free -= Buffer.byteLength(text);
+    return text;
+  };
+  const table = take((bytes) => fit(tableSection(report, open, isPaged), bytes), 0.4);
+  const blockers = take((bytes) => fit({ ...findings, items: openFindings }, bytes), 0.5);
+  const moreRows = take((bytes) => fit(tableSection(report, rest, isPaged), bytes), 0.65);
+  const moreFindings = take((bytes) => fit({ ...findings, items: otherFindings }, bytes), 0.85);
+  const trials = take((bytes) => fit(trialsSection(entries), bytes), 1);
+  const restNoun = notable.length > open.length ? 'more row' : 'unchanged row';
+  return joined([
+    title,
+    table,
+    blockers,
+    warnings,
+    folded(count(rest.length, restNoun), moreRows),
+    folded(count(otherFindings.length, openFindings.length > 0 ? 'more finding' : 'finding'), moreFindings),
+    folded('Counts, and how each was tried', joined([breakdown, trials]).trimEnd()),
+    provenance,
+    command,
+  ]);
 }
+
+const joined = (paragraphs: string[]): string => `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+
+/** `summary` must hold no page text, since it stands in HTML. */
+const folded = (summary: string, body: string): string =>
+  body && `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
 function rankOf(entry: Entry): number {
   if (entry.blocking) return 0;

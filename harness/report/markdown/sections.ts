@@ -10,8 +10,7 @@ import type { Section } from './fit.js';
 const MOST_VALUES = 20;
 
 /** One table with a Page column, since a table for each page could not put all changed rows first. */
-export function tableSection(report: Report, entries: Entry[]): Section<string[]> {
-  const paged = byPage(entries).size > 1;
+export function tableSection(report: Report, entries: Entry[], paged: boolean): Section<string[]> {
   const head = [...(paged ? ['Page'] : []), ...columnsOf(report).map(literal)];
   const items = entries.map((entry) => {
     const example = [...(paged ? [code(entry.page)] : []), literal(`${entry.name} ${entry.aside}`)];
@@ -23,11 +22,19 @@ export function tableSection(report: Report, entries: Entry[]): Section<string[]
   return { items, noun: 'row', draw: (rows) => markdownTable([head, ...rows], { alignDelimiters: false }) };
 }
 
-export function findingsSection(report: Report, entries: Entry[]): Section<[title: string, text: string]> {
-  const under = (title: string, findingsOf: (entry: Entry) => Finding[]): [string, string][] =>
+interface DrawnFinding {
+  title: string;
+  text: string;
+  isBlocking: boolean;
+}
+
+/** Those that block come first. */
+export function findingsSection(report: Report, entries: Entry[]): Section<DrawnFinding> {
+  const under = (title: string, findingsOf: (entry: Entry) => Finding[]): DrawnFinding[] =>
     entries.flatMap((entry) => {
-      const why = findingsOf === blockersOf && report.kind === 'comparison' ? ` (${whyBlocking(entry)})` : '';
-      return findingsOf(entry).map((finding): [string, string] => [title, drawFinding(entry, why, finding)]);
+      const isBlocking = findingsOf === blockersOf;
+      const why = isBlocking && report.kind === 'comparison' ? ` (${whyBlocking(entry)})` : '';
+      return findingsOf(entry).map((finding) => ({ title, text: drawFinding(entry, why, finding), isBlocking }));
     });
   const items = [
     ...under(report.kind === 'run' ? 'Failures' : 'What blocks', blockersOf),
@@ -36,9 +43,9 @@ export function findingsSection(report: Report, entries: Entry[]): Section<[titl
     ...under(report.kind === 'run' ? 'Known failures' : 'Still failing', oldErrorsOf),
     ...under('Warnings', (entry) => warningsOf(entry.after)),
   ];
-  const draw = (kept: [string, string][]): string =>
+  const draw = (kept: DrawnFinding[]): string =>
     kept
-      .map(([title, text], index) => (kept[index - 1]?.[0] === title ? text : `#### ${title}\n\n${text}`))
+      .map(({ title, text }, index) => (kept[index - 1]?.title === title ? text : `#### ${title}\n\n${text}`))
       .join('\n\n');
   return { items, noun: 'finding', draw };
 }

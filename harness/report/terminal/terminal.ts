@@ -1,7 +1,7 @@
 import type { Report } from '../../result/schema.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
-import { byPage, type Entry, entriesOf } from '../rows.js';
-import { breakdownOf, headlineOf, NOTHING_TO_TRY, nothingToTry } from '../summary.js';
+import { byPage, type Entry, entriesOf, isQuiet } from '../rows.js';
+import { breakdownOf, headlineOf, latestRun, NOTHING_TO_TRY, nothingToTry, omissionsOf } from '../summary.js';
 import { disarm, plain } from '../text.js';
 import { changeOf, type Fact, verdictOf } from '../verdict.js';
 import { drawDetails } from './details.js';
@@ -13,23 +13,35 @@ export interface TerminalOptions {
   color?: boolean;
   /** The columns that the table may fill. Default: 100. */
   width?: number;
+  /** Whether a comparison lists all of its unchanged rows, however many. Default: false. */
+  verbose?: boolean;
 }
 
 const DEFAULT_WIDTH = 100;
+/** With more unchanged rows than this, a comparison only counts them. */
+const MOST_QUIET_ROWS = 8;
 
 export function terminal(report: Report, options: TerminalOptions): string {
-  if (nothingToTry(report)) return `${NOTHING_TO_TRY}\n`;
+  if (nothingToTry(report)) {
+    const warnings = omissionsOf(latestRun(report)).map((line) => plain(`Warning: ${line}`));
+    return `${[NOTHING_TO_TRY, ...warnings].join('\n')}\n`;
+  }
   // A terminal that does not know its size reports 0.
   const width = options.width || DEFAULT_WIDTH;
   const paint = painter(options.color ?? false);
-  const entries = entriesOf(report);
+  const all = entriesOf(report);
+  const quiet = report.kind === 'comparison' && !options.verbose ? all.filter(isQuiet) : [];
+  const isFolded = quiet.length > MOST_QUIET_ROWS;
+  const entries = isFolded ? all.filter((entry) => !isQuiet(entry)) : all;
   const pages = byPage(entries);
+  const isPaged = byPage(all).size > 1;
   const body = [...pages].flatMap(([page, group]): TableRow[] => [
-    ...(pages.size > 1 ? [page] : []),
+    ...(isPaged ? [page] : []),
     ...group.map((entry) => cellsOf(report, entry)),
   ]);
   const paragraphs = [
     entries.length > 0 ? drawTable(columnsOf(report), body, width, paint) : [],
+    isFolded ? [paint('dim', `${quiet.length} rows whose verdicts stand are not shown. --verbose lists them.`)] : [],
     ...drawDetails(report, entries, width, paint),
     [paint('bold', headlineOf(report)), ...breakdownOf(report).flatMap((fact) => drawFact(fact, width))],
     provenanceOf(report)

@@ -1,8 +1,16 @@
 import { at, type Fields, numberAt, stringAt } from '../../json.js';
-import { nameOf } from '../../kube/objects.js';
+import { nameOf, namespaceOf } from '../../kube/objects.js';
 import { templateOf } from '../../kube/workloads.js';
 import type { Diagnosis, Waiting } from '../scheduler.js';
-import { isQueue, QUEUE_LABEL, queueNamed, settingOf, UNCAPPED } from './objects.js';
+import {
+  isQueue,
+  POD_GROUP_ANNOTATION,
+  podGroupNamed,
+  QUEUE_LABEL,
+  queueNamed,
+  settingOf,
+  UNCAPPED,
+} from './objects.js';
 
 /** KAI's word for each resource. Below `least`, a limit was most likely meant in a larger unit. */
 const RESOURCES = [
@@ -57,12 +65,16 @@ export function overQuota({ workload }: Waiting, group: Fields): Diagnosis {
   const written = [...(templateOf(workload)?.path ?? []), 'spec', 'priorityClassName'];
   const path = at(workload, ...written) ? written : settingOf(workload, 'priorityClassName')?.path;
   const [priority, queue] = ['priorityClassName', 'queue'].map((key) => stringAt(group, 'spec', key));
+  const ownGroup = settingOf(workload, POD_GROUP_ANNOTATION)?.value;
+  const field = priority ? 'priorityClassName' : 'preemptibility';
+  const inGroup = ownGroup && { object: podGroupNamed(namespaceOf(workload), ownGroup), path: ['spec', field] };
   const origin = path || workload.kind === 'Pod' ? '' : ` (KAI's default for a ${workload.kind})`;
   return {
     rule: 'queue-over-quota',
     message: `priority class \`${priority}\`${origin} is not preemptible, so its pods must fit the quota of queue \`${queue}\``,
     brief: 'not preemptible, and over quota',
     path: path ?? settingOf(workload, QUEUE_LABEL)?.path ?? ['metadata'],
+    ...inGroup,
     isMissing: true,
   };
 }

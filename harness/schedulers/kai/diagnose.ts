@@ -1,4 +1,4 @@
-import { type Fields, numberAt, type Path, stringAt } from '../../json.js';
+import { type Fields, listAt, numberAt, type Path, stringAt } from '../../json.js';
 import { nameOf, namespaceOf } from '../../kube/objects.js';
 import { podCountOf } from '../../kube/workloads.js';
 import { nearest } from '../../nearest.js';
@@ -49,6 +49,11 @@ export function diagnose(waiting: Waiting): Diagnosis | undefined {
   if (message) return diagnoseTopology(waiting, group) ?? diagnoseNodes(waiting);
   // KAI says nothing on the pods of a gang that is short, and its event on the PodGroup may come late.
   const isShort = !ownGroup && podCountOf(workload) < (numberAt(group, 'spec', 'minMember') ?? 0);
+  const lacking = lackingSubGroups(group);
+  if (lacking && ownGroup) {
+    const text = 'the gang has fewer subgroups than its `minSubGroup`, so KAI does not consider it';
+    return { rule: 'gang-incomplete', message: text, isMissing: true, ...sourceOf('', lacking) };
+  }
   if (!evidence.words && !isShort) return undefined;
   const text = 'the gang never has as many pods as its minimum, so KAI does not consider it';
   return {
@@ -57,6 +62,17 @@ export function diagnose(waiting: Waiting): Diagnosis | undefined {
     isMissing: true,
     ...sourceOf('kai.scheduler/batch-min-member', ['spec']),
   };
+}
+
+/** The `minSubGroup` that asks for more subgroups than stand directly below it, if one does. */
+function lackingSubGroups(group: Fields): Path | undefined {
+  const subGroups = listAt(group, 'spec', 'subGroups');
+  const holders: Path[] = [['spec'], ...subGroups.map((_, index) => ['spec', 'subGroups', index])];
+  const short = holders.find((path) => {
+    const children = subGroups.filter((each) => stringAt(each, 'parent') === stringAt(group, ...path, 'name'));
+    return children.length < (numberAt(group, ...path, 'minSubGroup') ?? 0);
+  });
+  return short && [...short, 'minSubGroup'];
 }
 
 function ungrouped({ workload, evidence }: Waiting): Diagnosis | undefined {

@@ -1,7 +1,7 @@
 import { at, type Fields, stringAt } from '../../json.js';
 import type { Api } from '../../kube/api.js';
 import { lastEvent } from '../../kube/events.js';
-import { nameOf, namespaceOf } from '../../kube/objects.js';
+import { nameOf, namespaceOf, OWN_PREFIX } from '../../kube/objects.js';
 import type { Diagnosis, Evidence, Running } from '../scheduler.js';
 import {
   GROUP,
@@ -72,7 +72,7 @@ async function busyWith(pods: Fields[], api: Api): Promise<string | undefined> {
   const longest = Math.max(0, ...minimums.filter((ms) => ms <= LONGEST_WAIT_MS));
   if (longest === 0) return undefined;
   // Control pods start all the time, and are nobody's victims. Times are rounded to the second.
-  const groups = (await api.list(POD_GROUPS_PATH)).filter((group) => at(group, 'spec', 'queue') !== namespaceOf(group));
+  const groups = (await api.list(POD_GROUPS_PATH)).filter((group) => !namespaceOf(group).startsWith(OWN_PREFIX));
   const starts = groups.map((group) =>
     Date.parse(stringAt(group, 'metadata', 'annotations', 'kai.scheduler/last-start-timestamp') ?? ''),
   );

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { diffLines } from 'diff';
 import { expect, it } from 'vitest';
@@ -66,7 +66,7 @@ it('leaves a limit that the author wrote, and offers no half of a fix', async ()
   const { exitCode, page, stderr } = await fix(before);
   expect([exitCode, page]).toEqual([1, before]);
   expect(stderr).toMatch(
-    /Not mended: page.md:1: the remedy is for its author[^\n]*\nNot mended: page.md:\d+: an edit is not enough/,
+    /Not mended: page.md:1: only its author can say[^\n]*\nNot mended: page.md:\d+: an edit is not enough/,
   );
 });
 
@@ -75,4 +75,47 @@ it('offers no edit that breaks another example', async () => {
   const before = block(brokenQueue('team')) + directive('expect pending reason="Limit is 0 GB"') + block(waiting);
   const { exitCode, page, stderr } = await fix(before);
   expect([exitCode, page, stderr]).toEqual([1, before, expect.stringContaining('its edit would break page.md:')]);
+});
+
+it('makes no rename that could change the meaning', async () => {
+  const budget = {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    metadata: { name: 'd' },
+    spec: { maxAvailable: 1 },
+  };
+  const before =
+    block(pod('a', {}, { securityContext: { unprivileged: true } })) +
+    block(budget) +
+    block(pod('b', { hostIP: true }));
+  expect(await fix(before)).toMatchObject({ exitCode: 1, page: before });
+});
+
+it('quotes a value, and moves a field only where it has one place to go', async () => {
+  const two = pod('c', { containers: ['a', 'b'].map((name) => ({ name, image: name })), imagePullPolicy: 'Never' });
+  const page = (fast: unknown, spec: object, container: object) =>
+    block(pod('a', { nodeSelector: { fast } })) + block(pod('b', spec, container)) + block(two);
+  const policy = { imagePullPolicy: 'Never' };
+  expect((await fix(page(true, policy, {}))).page).toBe(page('true', {}, policy));
+});
+
+it('pushes no line out of the range that any page includes', async () => {
+  const file = stringify(queue('q', { resources: { cpu: { quota: 1 }, memory: NO_LIMIT }, priority: 200 }));
+  const range = `\`\`\`yaml file=q.yaml#L1-L${file.split('\n').length - 1}\n\`\`\`\n`;
+  const { read, stderr } = await fix(shell('kubectl apply -f q.yaml'), { 'q.yaml': file, 'other.md': range });
+  expect([read('q.yaml'), stderr]).toEqual([
+    file,
+    expect.stringContaining('which lines of q.yaml the page other.md shows'),
+  ]);
+});
+
+it('keeps both edits to a file that has two names', async () => {
+  const root = folderWith({
+    'real.yaml': ['a', 'b'].map((name) => JSON.stringify(brokenQueue(name))).join('\n---\n'),
+    'a.md': '--8<-- "real.yaml:1:1"\n',
+    'b.md': '--8<-- "link.yaml:3:3"\n',
+  });
+  symlinkSync('real.yaml', join(root, 'link.yaml'));
+  await run(root, ['fix', '--write']);
+  expect(readFileSync(join(root, 'real.yaml'), 'utf8').match(/memory/g)).toHaveLength(2);
 });

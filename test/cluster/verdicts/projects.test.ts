@@ -55,6 +55,11 @@ describe('setup', () => {
     expect(result && firstError(result)?.message).toContain('Queue house');
   });
 
+  it('stops the run when it would only get a dry run', async () => {
+    const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'reader' } };
+    await expect(tryPage(page, setUp(role))).rejects.toThrow(/ClusterRole reader of the set-up is not installed/);
+  });
+
   it('stops the run when it is refused', async () => {
     await expect(tryPage(page, setUp({ ...gentle, value: 'high' }))).rejects.toThrow(
       /PriorityClass gentle was refused/,

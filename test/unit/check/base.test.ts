@@ -52,6 +52,26 @@ describe('compare --base', () => {
     expect(report.command).toBe(`docprobe compare docs --base ${git(root, 'rev-parse', 'main')}`);
   });
 
+  it('names an uncommitted config and --bin-dir, and repeats the flag', async () => {
+    const root = repositoryWith({ ...OLD_FAILURES, 'bin/.keep': '' });
+    writeFiles(root, { 'docprobe.yaml': 'rules: { unknown-field: off }' });
+    const run = JSON.parse(
+      (await docprobe(join(root, 'docs'), ['check', 'a.md', '--bin-dir=../bin', '--format=json'])).stdout,
+    );
+    expect(run).toMatchObject({
+      command: 'docprobe check docs/a.md --bin-dir bin',
+      revision: { dirty: true },
+      overrides: ['programs from --bin-dir bin', 'rules unknown-field: off', 'docprobe.yaml, not as committed'],
+    });
+  });
+
+  it('keeps a moved failure in one shard', async () => {
+    const root = repositoryWith(OLD_FAILURES);
+    commit(root, { 'docs/a.md': '# A\n', 'docs/c.md': `${'Prose.\n'.repeat(30)}${block(bad('a'))}` });
+    const shards = await Promise.all([1, 2].map((index) => compare(root, '--all', `--shard=${index}/2`)));
+    expect(shards.map(({ exitCode }) => exitCode)).toEqual([0, 0]);
+  });
+
   it('follows a rename, and reports a deletion', async () => {
     const root = repositoryWith(OLD_FAILURES);
     git(root, 'mv', 'docs/a.md', 'docs/z.md');
@@ -127,7 +147,9 @@ describe('compare --base', () => {
   });
 
   it('says when there is no repository', async () => {
-    const { exitCode, stderr } = await docprobe(folderWith(OLD_FAILURES), ['compare', '--base=main']);
+    const { exitCode, stderr } = await docprobe(folderWith(OLD_FAILURES), ['compare', '--base=main'], {
+      env: { LANGUAGE: 'de', LC_ALL: 'C.UTF-8' },
+    });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('needs a git work tree')]);
   });
 });

@@ -106,3 +106,10 @@ describe('verdicts that need no cluster', () => {
     expect(JSON.parse(named.stdout).examples).toMatchObject([{ page: 'docs/old/c.md', line: 3, heading: 'Teams' }]);
   });
 });
+
+it('list escapes its JSON as check does', async () => {
+  const root = folderWith({ 'a.md': '# ##[error]\u202e\n\n```yaml\nkind: Pod: x\n```\n' });
+  const { stdout } = await docprobe(root, ['list', '--format=json']);
+  expect(stdout).not.toMatch(/##\[|\u202e/);
+  expect(JSON.parse(stdout).examples[0].heading).toBe('##[error]\u202e');
+});

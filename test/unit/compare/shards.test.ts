@@ -74,7 +74,14 @@ describe('mergeShards', () => {
       totals,
       (olds, nexts, to, total) => {
         const renames = new Map(pages.map((page, index) => [page, to[index] ?? page]));
-        const [before, after] = [runOf(olds).examples, runOf(nexts).examples];
+        // The gate keeps pages between which examples move in one shard, so here each page has examples of its own.
+        const ownedBy = (page: string, result: Result) => ({
+          ...result,
+          text: result.text && `${result.text} ${page}`,
+          objects: [page],
+        });
+        const before = runOf(olds).examples.map((result) => ownedBy(renames.get(result.page), result));
+        const after = runOf(nexts).examples.map((result) => ownedBy(result.page, result));
         const shards = shardsOf(total).map((which) => {
           const { units, shard } = takeShard([...renames], which, ([key]) => ({ key, weight: 1 }));
           const side = (all: Result[], at: 0 | 1) => all.filter(({ page }) => units.some((unit) => unit[at] === page));

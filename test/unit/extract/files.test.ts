@@ -116,5 +116,5 @@ it('takes a YAML file as one example', () => {
 it('reads linked files, and remembers those that it missed', () => {
   const page = extractPage(workspaceOf({ ...FILES, [PAGE]: `[a](near.yaml) [b](gone.yaml)\n${POD}` }), PAGE);
   expect(page.linked).toMatchObject([{ value: { metadata: { name: 'near' } } }]);
-  expect(page.dependencies).toContain('docs/gone.yaml');
+  expect(page.inputs.paths).toContain('docs/gone.yaml');
 });

@@ -46,3 +46,8 @@ it.each([
   expect(over?.faults[0]?.message).toContain(limit);
   expect(next).toMatchObject({ faults: [], actions: [{ verb: 'show' }] });
 });
+
+it('stops at a long run of scalars, which would each cost an error object', () => {
+  const file = `kind: ConfigMap\ndata: ${'"" '.repeat(1_000_000)}`;
+  expect(found(fence('sh', 'kubectl apply -f a.yaml'), { 'a.yaml': file })).toEqual(['2 yaml-syntax at 2:10']);
+});

@@ -2,23 +2,26 @@
 import type { Action, Example } from '../../../harness/extract/example.js';
 import { type ExtractOptions, extractPage } from '../../../harness/extract/extract.js';
 import { kindOf, nameOf } from '../../../harness/kube/objects.js';
+import { workspaceOf as workspaceOfTree } from '../../../harness/workspace/tree.js';
 import type { Workspace } from '../../../harness/workspace/workspace.js';
-import { overlay } from '../../../harness/workspace/workspace.js';
 import type { Files } from '../../support/folder.js';
 
 export const PAGE = 'docs/page.md';
 
 export function workspaceOf(files: Files): Workspace {
-  const list: Workspace['list'] = (folder) => {
+  const list = (folder: string) => {
     const prefix = folder === '.' ? '' : `${folder}/`;
     const below = Object.keys(files).flatMap((path) =>
       path.startsWith(prefix) ? [path.slice(prefix.length).split('/')] : [],
     );
-    const entries = new Map(below.map(([name = '', more]) => [name, { name, isFolder: more !== undefined }]));
-    return entries.size > 0 ? [...entries.values()] : undefined;
+    return [...new Map(below.map(([name = '', more]) => [name, { name, type: more ? 'folder' : 'file' }])).values()];
   };
-  const bytes = new Map(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
-  return overlay({ read: () => undefined, list }, bytes);
+  return workspaceOfTree({
+    typeOf: (path) => (Object.hasOwn(files, path) ? 'file' : list(path).length > 0 ? 'folder' : undefined),
+    targetOf: () => undefined,
+    read: (path, maxBytes) => (Buffer.byteLength(files[path]) > maxBytes ? undefined : Buffer.from(files[path])),
+    list,
+  });
 }
 
 export const examplesIn = (page: string | Uint8Array, files: Files = {}, options: ExtractOptions = {}) =>

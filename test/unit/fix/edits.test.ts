@@ -4,23 +4,22 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { extractPage } from '../../../harness/extract/extract.js';
 import { diffOf } from '../../../harness/fix/diff.js';
-import { repairedFile } from '../../../harness/fix/repair.js';
+import { NoEdit, repairedFile } from '../../../harness/fix/repair.js';
 import { writeFixes } from '../../../harness/fix/write.js';
 import { withValue } from '../../../harness/json.js';
 import { decode } from '../../../harness/workspace/encoding.js';
-import { overlay } from '../../../harness/workspace/workspace.js';
 import { folderWith } from '../../support/folder.js';
 import { git } from '../../support/git.js';
+import { workspaceOf as inMemory } from '../extract/read.js';
 
-const workspaceOf = (bytes: Uint8Array) =>
-  overlay({ read: () => undefined, list: () => undefined }, new Map([['page.md', bytes]]));
+const workspaceOf = (bytes: Uint8Array) => inMemory({ 'page.md': bytes });
 const manifestOf = (bytes: Uint8Array) => extractPage(workspaceOf(bytes), 'page.md').examples[0].actions[0].manifest;
 const repaired = (bytes: Uint8Array, repair: object) =>
   repairedFile(workspaceOf(bytes), { manifest: manifestOf(bytes), ...repair });
 
 function edit(yaml: string, repair: object): string {
   const result = repaired(Buffer.from(`\`\`\`yaml\n${yaml}\n\`\`\`\n`), repair);
-  return typeof result === 'string' ? result : result.toString().slice(8, -5);
+  return result instanceof NoEdit ? result.why : result.toString().slice(8, -5);
 }
 
 const LIMIT = { op: 'add', path: ['spec', 'cpu', 'limit'], value: -1 };
@@ -51,6 +50,18 @@ describe('an edit', () => {
     ],
     ['spec:\n- "imag": a # c', { op: 'rename', path: ['spec', 0, 'imag'], key: 'image' }, 'spec:\n- "image": a # c'],
     ["apiVersion: 'v9'  # c", { op: 'replace', path: ['apiVersion'], value: 'v1' }, "apiVersion: 'v1'  # c"],
+    ['spec: {fast: yes, n: 1}', { op: 'quote', path: ['spec', 'fast'] }, 'spec: {fast: "yes", n: 1}'],
+    ['spec:\n  v: 1.10 # c', { op: 'quote', path: ['spec', 'v'] }, 'spec:\n  v: "1.10" # c'],
+    [
+      'spec:\n  a: 1\n  size: 2h # c\nkind: A',
+      { op: 'move', path: ['spec', 'size'], to: ['spec', 'window'] },
+      'spec:\n  a: 1\n  window:\n    size: 2h # c\nkind: A',
+    ],
+    [
+      'spec:\n  items:\n  - name: a\n    volumes:\n    - name: v\n    image: i\n  last: 1',
+      { op: 'move', path: ['spec', 'items', 0, 'volumes'], to: ['spec'] },
+      'spec:\n  items:\n  - name: a\n    image: i\n  last: 1\n  volumes:\n  - name: v',
+    ],
   ])('keeps the style of %j', (before, repair, after) => {
     expect(edit(before, repair)).toBe(after);
   });
@@ -63,7 +74,7 @@ describe('an edit', () => {
   );
 
   it('is not made to a file in another encoding', () => {
-    expect(repaired(Buffer.from('Café\n\n```yaml\nspec:\n  cpu: {}\n```\n', 'latin1'), LIMIT)).toContain(
+    expect(repaired(Buffer.from('Café\n\n```yaml\nspec:\n  cpu: {}\n```\n', 'latin1'), LIMIT).why).toContain(
       'would garble',
     );
   });
@@ -138,6 +149,21 @@ describe('writing', () => {
     const root = folderWith({ 'a.md': 'old', 'b.md': 'saved since' });
     const files = new Map(['a.md', 'b.md'].map((path) => [path, change('old', 'new')]));
     expect(() => writeFixes(root, files)).toThrow('b.md changed while it was being tried');
+    expect(readFileSync(join(root, 'a.md'), 'utf8')).toBe('old');
+  });
+
+  it('puts back what it wrote when a later file cannot be written', () => {
+    const root = folderWith({ 'a.md': 'old', 'b.md': 'old' });
+    const failing = { before: Buffer.from('old'), after: undefined };
+    expect(() =>
+      writeFixes(
+        root,
+        new Map([
+          ['a.md', change('old', 'new')],
+          ['b.md', failing],
+        ]),
+      ),
+    ).toThrow('No file was edited');
     expect(readFileSync(join(root, 'a.md'), 'utf8')).toBe('old');
   });
 

@@ -20,7 +20,10 @@ function parse(report: Report): Root {
 
 function cellsOf(tree: Root): string[][] {
   const tables = tree.children.filter((node) => node.type === 'table');
-  return tables.flatMap((table) => table.children.map((cells) => cells.children.map((cell) => textOf(cell))));
+  // A folded table repeats the head.
+  return tables.flatMap((table, index) =>
+    table.children.slice(index > 0 ? 1 : 0).map((cells) => cells.children.map((cell) => textOf(cell))),
+  );
 }
 
 test('blocking rows come first, then other changes, then old failures', () => {
@@ -50,6 +53,25 @@ test('it holds the evidence that a reviewer needs', () => {
   expect(text).not.toContain('Left out');
 });
 
+test.each([0, 35])('35 examples, of which %i break, show in about 30 lines', (broken) => {
+  const rows = Array.from({ length: 35 }, (_, index) =>
+    index < broken ? row('broken', passed(), failed(), { blocking: true }) : row('unchanged', passed(), passed()),
+  );
+  const text = render(comparison(rows), 'markdown');
+  const open = text.replace(/(<\/summary>).*?<\/details>/gs, '$1').split('\n');
+  expect(open.filter((line) => line !== '' && !line.startsWith('```')).length).toBeLessThan(33);
+  expect(text.match(/^\| Basic Queue/gm)).toHaveLength(35);
+});
+
+test('a proved expectation stands in its row', () => {
+  const report = run([passed({ expects: ['2 pods of low preempted'] }), passed({ expects: ['running on big'] })]);
+  expect(cellsOf(parse(report)).map(([, cell]) => cell)).toEqual([
+    'Result',
+    'Running; as expected, 2 pods of low preempted',
+    'Running on big, as expected',
+  ]);
+});
+
 test('a heading reads the same once rendered', () => {
   const headings = hostileText.filter((heading) => heading.trim() !== '');
   const property = fc.property(headings, (heading) => {
@@ -63,7 +85,8 @@ test('no string makes a link, a mention, HTML or a cell', () => {
   const property = fc.property(hostileReport, (report) => {
     const tree = parse(report);
     visit(tree, (node) => {
-      expect(node.type).toMatch(ours);
+      if (node.type === 'html') expect(node.value).toMatch(/^<details><summary>[\w ,]+<\/summary>$|^<\/details>$/);
+      else expect(node.type).toMatch(ours);
       if (node.type === 'text') expect(node.value).not.toMatch(/@|#\d|GH-\d|:tada:|\$/);
     });
     const cells = cellsOf(tree);

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { extractPage } from '../../../harness/extract/extract.js';
 import { diskWorkspace } from '../../../harness/workspace/disk.js';
-import { findPages } from '../../../harness/workspace/find-pages.js';
 import { findRoot, workspacePath } from '../../../harness/workspace/root.js';
 import { folderWith, writeFiles } from '../../support/folder.js';
 import { fence, summaryOf, yaml } from '../extract/read.js';
@@ -46,16 +45,6 @@ it.each([
 it('confines patches, includes and links too', () => {
   const page = `${fence('sh', 'kubectl patch pod a -p "$(cat ../private.yaml)"')}{{< include "link.yaml" >}}\n[a](link.yaml)`;
   expect(extractBeside(() => page)).toEqual({ found: ['2 skip outside-root', '4 skip outside-root'], linked: [] });
-});
-
-it('finds Markdown pages, and YAML files where there are none', () => {
-  const names = ['a.md', '문서/b.MDX', 'x/c.yaml', '.hidden/d.md', 'node_modules/e.md'];
-  const workspace = diskWorkspace(folderWith(Object.fromEntries(names.map((name) => [name, '']))));
-  expect(['.', 'x', '**/*.yaml'].map((target) => findPages(workspace, target))).toEqual([
-    ['a.md', '문서/b.MDX'],
-    ['x/c.yaml'],
-    ['x/c.yaml'],
-  ]);
 });
 
 it('takes the git work tree for the root, and refuses a page outside it', () => {

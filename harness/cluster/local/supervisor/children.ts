@@ -25,7 +25,8 @@ export class Children {
       PATH: '/usr/bin:/bin',
       HOME: folder,
       TMPDIR: folder,
-      KUBECONFIG: `${folder}/kubeconfig`,
+      // Relative, since clients split this at any colon in the folder's name.
+      KUBECONFIG: 'kubeconfig',
       // On one thread, a process that mostly waits wakes no other to look for work, which saves a tenth of the CPU.
       GOMAXPROCS: '1',
       ...spec.env,

@@ -1,0 +1,132 @@
+// Which pages a change can have affected.
+import { posix } from 'node:path';
+import { InputError } from '../../errors.js';
+import type { Page } from '../../extract/example.js';
+import { isKustomization } from '../../extract/kustomization.js';
+import { isManifestFile, isMarkdown } from '../../workspace/file-types.js';
+import type { Changes } from '../../workspace/git/changes.js';
+import type { Matcher } from '../../workspace/patterns.js';
+import { isWithin, typeAt } from '../../workspace/workspace.js';
+import { attempt, type Site } from '../site.js';
+
+/** A page on one side or both. */
+export interface Affected {
+  /** Its path in the work tree, or in the base if it is gone. */
+  key: string;
+  before?: Page;
+  after?: Page;
+  /** The base's path, if the page could not be read there. */
+  wasUnreadable?: string;
+}
+
+export interface Scope {
+  before: Site;
+  after: Site;
+  changes: Changes;
+  /** Whether to try the unchanged pages too. */
+  all: boolean;
+  willExclude: Matcher;
+  warnings: string[];
+}
+
+/** The pages with examples that read differently on the two sides or, with `all`, every page with examples. */
+export function affectedPages(scope: Scope): Affected[] {
+  const { before, after, changes, all } = scope;
+  const listed = (site: Site): string[] => [...site.listing.pages, ...site.listing.manifests];
+  const newPathOf = (path: string): string => changes.renames.get(path) ?? path;
+  const oldPaths = new Map(listed(before).map((path) => [newPathOf(path), path]));
+  const keys = [...new Set([...listed(after), ...oldPaths.keys()])].sort();
+  const suspects = all ? undefined : suspectsIn(scope, keys);
+
+  return keys.flatMap((key) => {
+    if (suspects && !suspects.has(key)) return [];
+    const pair = readPair(key, oldPaths.get(key), scope);
+    const hasExamples = [pair?.before, pair?.after].some((page) => page?.examples.length);
+    return pair && hasExamples && (all || readingOf(pair.before) !== readingOf(pair.after)) ? [pair] : [];
+  });
+}
+
+/** All that a page's verdicts follow from, given the cluster. */
+function readingOf(page: Page | undefined): string {
+  const outcomes = page?.examples.map(({ text, faults, skip }) => [text, faults.map(({ message }) => message), skip]);
+  return JSON.stringify(page && [[...page.texts], outcomes]);
+}
+
+/** The paths, as the work tree has them, of the pages whose inputs include a changed file. */
+function suspectsIn({ before, after, changes }: Scope, keys: string[]): Set<string> {
+  const changed = [...changes.paths.keys()];
+  const suspects = new Set<string>();
+  for (const site of [before, after]) {
+    const { workspace } = site.project;
+    const add = (path: string): unknown => suspects.add((site === before && changes.renames.get(path)) || path);
+    const resolved = (path: string): string[] =>
+      typeAt(workspace, path) ? [workspace.resolve(path).real, ...workspace.resolve(path).links] : [path];
+    const edited = [...site.listing.pages, ...site.listing.manifests].filter((path) =>
+      resolved(path).some((each) => changes.paths.has(each)),
+    );
+    for (const path of edited) add(path);
+
+    const dependents = pagesThatMayRead(site, changes).filter(({ inputs }) => inputs.includeAny(changed));
+    for (const { path } of dependents) add(path);
+    // A file is tried by itself only while no page applies it, so a page that changes can bring it in or take it out.
+    const pages = [...dependents, ...edited.filter(isMarkdown).map((path) => attempt(() => site.page(path)))];
+    const applied = new Set(
+      pages.flatMap((page) =>
+        page instanceof InputError ? [] : page.examples.flatMap(({ files }) => files.flatMap(resolved)),
+      ),
+    );
+    // It is also tried with the files beside it, and a kustomization above it can make it a patch.
+    const folders = new Set([...changed, ...edited].filter(isManifestFile).map((path) => posix.dirname(path)));
+    const kustomized = changed.filter(isKustomization).map((path) => posix.dirname(path));
+    for (const path of keys.filter(isManifestFile)) {
+      const names = [path, ...resolved(path)];
+      const isNear = names.some((name) => folders.has(posix.dirname(name)) || applied.has(name));
+      if (isNear || kustomized.some((folder) => isWithin(path, folder))) suspects.add(path);
+    }
+  }
+  // A folder whose last page goes, or whose first one comes, lists its YAML files differently.
+  for (const key of keys) if (before.listing.pages.has(key) !== after.listing.pages.has(key)) suspects.add(key);
+  return suspects;
+}
+
+/** An argument of `-f` that is neither stdin nor a manifest's name, and so may be a folder. */
+const FOLDER_ARGUMENT =
+  /\b(?:apply|create|replace|delete)\b(?:.|\\\n){0,300}\s(?:-R?f|--filename)[ =]*(?![ =]|-(?:\s|$)|[^\s,]+\.(?:ya?ml|json)["']?(?:\s|$))/;
+
+/** Extracting every page takes seconds, so those that cannot read a changed file are ruled out by their text. */
+function pagesThatMayRead(site: Site, { paths, links }: Changes): Page[] {
+  const { workspace } = site.project;
+  const others = [...paths.keys()].filter((path) => !isMarkdown(path));
+  if (others.length === 0) return [];
+  // Any file may lie behind a link to a folder.
+  if (links.some((link) => paths.has(link) && !isMarkdown(link))) return site.pagesThatNameFiles();
+  const aliases = links.filter((link) => typeAt(workspace, link) && paths.has(workspace.resolve(link).real));
+  const changed = [...others, ...aliases];
+  // Of a name with spaces, only the last word is sure to be written as it is.
+  const names = changed
+    .map((path) => posix.basename(path).replace(/.* /, ''))
+    .flatMap((name) => [name, encodeURI(name)]);
+  const mayBeInFolder = changed.some(isManifestFile);
+  return site.pagesThatNameFiles(
+    (text) => (mayBeInFolder && FOLDER_ARGUMENT.test(text)) || names.some((name) => text.includes(name)),
+  );
+}
+
+/** Undefined for a page that cannot be read, and not through any fault of the change. */
+function readPair(key: string, oldPath: string | undefined, scope: Scope): Affected | undefined {
+  const { before, after, willExclude, warnings } = scope;
+  const wasTried = oldPath !== undefined && before.isTried(oldPath);
+  const old = wasTried ? attempt(() => before.page(oldPath)) : undefined;
+  // A page that leaves the targets, or stops looking like a manifest, is followed: that could hide what else was done.
+  const isFollowed =
+    wasTried && typeAt(after.project.workspace, key) === 'file' && !(isManifestFile(key) && after.isUsed(key));
+  const next = isFollowed || after.isTried(key) ? attempt(() => after.page(key)) : undefined;
+
+  if (next instanceof InputError) {
+    const isExcused = old instanceof InputError || (willExclude(key) && !old?.examples.length);
+    if (!isExcused) throw next;
+    warnings.push(`${key} is not tried: ${next.message}`);
+    return undefined;
+  }
+  return old instanceof InputError ? { key, after: next, wasUnreadable: oldPath } : { key, before: old, after: next };
+}

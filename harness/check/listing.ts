@@ -1,0 +1,130 @@
+// Which files of a project are pages, going by their paths alone.
+import { CONFIG_FILES } from '../config/read.js';
+import { InputError } from '../errors.js';
+import { isMarkdown, isYaml } from '../workspace/file-types.js';
+import { baseOf, filesFor, filesUnder, isFoundFromRoot } from '../workspace/find-files.js';
+import { configPath, listMatcher } from '../workspace/patterns.js';
+import { typeAt } from '../workspace/workspace.js';
+import { asTyped, fixtureFilesOf, type Project } from './project.js';
+
+export interface Listing {
+  /** Markdown files, files that a command names, and the YAML files of a folder that has no Markdown. */
+  pages: Set<string>;
+  /** The YAML files beside the pages of a named folder. Each is tried if it is a whole manifest that no page applies. */
+  manifests: Set<string>;
+  /** The other YAML files that the search met. They may be test data, so they are only counted. */
+  strays: string[];
+  warnings: string[];
+}
+
+/** The files that one path, or one list of the config, stands for. */
+interface Search {
+  files: string[];
+  isNamed(file: string): boolean;
+}
+
+/** By Go's convention, this holds input for tests, which is often wrong on purpose. */
+const TEST_DATA = /(^|\/)testdata\//;
+
+export function listProject(project: Project): Listing {
+  const { workspace, targets, isExcluded } = project;
+  const candidates = filesToMatch(project);
+  const searches = targets.length > 0 ? searchTargets(project) : searchConfig(project, candidates);
+  const warnings: string[] = [];
+  const notExamples = new Set([...fixtureFilesOf(project), ...CONFIG_FILES, project.configFile.path]);
+  const isListed = (file: string): boolean => {
+    if (!isMarkdown(file) && !isYaml(file)) return false;
+    if (notExamples.has(file) || isExcluded(file)) return false;
+    if (typeAt(workspace, file) === 'file') return true;
+    const why = file.includes('\uFFFD') ? 'its name is not UTF-8' : 'it is a link to nothing, or out of the root';
+    warnings.push(`${file} is not read, since ${why}.`);
+    return false;
+  };
+
+  const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file'));
+  const [manifests, strays] = [new Set<string>(), new Set<string>()];
+  for (const { files, isNamed } of searches) {
+    const hasMarkdown = files.some(isMarkdown);
+    for (const file of files.filter(isListed)) {
+      if (isMarkdown(file) || !hasMarkdown) pages.add(file);
+      else (isNamed(file) ? manifests : strays).add(file);
+    }
+  }
+  return {
+    pages: new Set([...pages].sort()),
+    manifests: new Set([...manifests].filter((file) => !pages.has(file)).sort()),
+    strays: [...strays].filter((file) => !pages.has(file) && !manifests.has(file)),
+    warnings: [...new Set([...warnings, ...idleEntriesOf(project, candidates)])],
+  };
+}
+
+function searchTargets({ workspace, targets }: Project): Search[] {
+  return targets.map((target) => ({
+    files: filesFor(workspace, target),
+    isNamed: (file: string) => TEST_DATA.test(`${target}/`) || !TEST_DATA.test(file),
+  }));
+}
+
+function searchConfig({ workspace, config: { pages } }: Project, candidates: string[]): Search[] {
+  if (!pages) return [{ files: filesUnder(workspace, '.'), isNamed: () => false }];
+  const files = candidates.filter(listMatcher(pages, workspace));
+  return pages.flatMap((entry): Search[] => {
+    if (entry.startsWith('!')) return [];
+    // `examples` also matches test/examples, but names only the folder of the root.
+    const named = listMatcher([typeAt(workspace, configPath(entry)) ? `./${entry}` : entry], workspace);
+    const isNamed = (file: string): boolean => named(file) && (TEST_DATA.test(`${entry}/`) || !TEST_DATA.test(file));
+    const matched = files.filter(listMatcher([entry], workspace));
+    return [
+      { files: matched.filter(named), isNamed },
+      { files: matched.filter(isMarkdown), isNamed },
+    ];
+  });
+}
+
+/** The Markdown and YAML files that entries of the config can match. Naming a hidden folder has it searched. */
+function filesToMatch({ workspace, config: { pages = [], exclude = [], proposals = [] } }: Project): string[] {
+  const entries = [...pages, ...exclude, ...proposals];
+  if (entries.length === 0) return [];
+  const bases = entries
+    .map((entry) => configPath(entry))
+    .map((path) => (typeAt(workspace, path) ? path : baseOf(path)));
+  const files = ['.', ...bases.filter((base) => !isFoundFromRoot(workspace, base))].flatMap((base) =>
+    filesFor(workspace, base),
+  );
+  return [...new Set(files)].filter((file) => isMarkdown(file) || isYaml(file));
+}
+
+/** A warning for each part of the config that has no effect, since that is most likely a mistake. */
+function idleEntriesOf({ workspace, config, configFile, options }: Project, files: string[]): string[] {
+  const lists = (['pages', 'exclude', 'proposals'] as const).map((key) => ({ key, entries: config[key] ?? [] }));
+  const warnings = lists.flatMap(({ key, entries }) =>
+    entries.flatMap((entry, index) => {
+      const where = `\`${entry}\` in \`${key}\` of ${configFile.path}`;
+      const matched = files.filter(listMatcher([entry.replace(/^!/, '')], workspace, key === 'proposals'));
+      if (matched.length === 0) return [`${where} matches no Markdown or YAML file.`];
+      if (!entry.startsWith('!') || !matched.every(listMatcher(entries.slice(0, index + 1), workspace))) return [];
+      const remedy =
+        'As in a .gitignore, `!` cannot reach into a folder that is matched whole: write `folder/*` for it.';
+      return [`${where} has no effect. ${remedy}`];
+    }),
+  );
+  const urls = Object.values(config.urls ?? {}).filter((folder) => !typeAt(workspace, folder));
+  const [first, second] = CONFIG_FILES;
+  const hasBoth = options.config === undefined && CONFIG_FILES.every((name) => typeAt(workspace, name));
+  return [
+    ...warnings,
+    ...urls.map((folder) => `\`${folder}\` in \`urls\` of ${configFile.path} does not exist.`),
+    ...(hasBoth ? [`${second} is ignored, since there is a ${first}. Keep one of them.`] : []),
+  ];
+}
+
+/** Refuses a target that stands for no page in any of the projects, since that is most likely a typo. */
+export function requireTargets(...projects: [Project, ...Project[]]): void {
+  const [{ root, targets, workspace }] = projects;
+  for (const target of targets) {
+    const isPage = (file: string): boolean => file === target || isMarkdown(file) || isYaml(file);
+    if (projects.some((project) => filesFor(project.workspace, target).some(isPage))) continue;
+    const problem = workspace.resolve(target).type ? 'holds no Markdown or YAML file' : 'does not exist';
+    throw new InputError('NO_SUCH_PAGE', `${asTyped(root, target)} ${problem}. Check the path.`);
+  }
+}

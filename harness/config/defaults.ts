@@ -1,0 +1,14 @@
+// No imports, so that a run with no config need not load the schema.
+
+export const PROPOSAL_FOLDERS = [
+  'designs/',
+  'proposal/',
+  'proposals/',
+  'design-proposal/',
+  'design-proposals/',
+  'enhancements/',
+  'kep/',
+  'keps/',
+  'rfc/',
+  'rfcs/',
+];

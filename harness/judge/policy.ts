@@ -1,0 +1,62 @@
+// Which faults count against an example. One whose failure does not count has not passed, so it is skipped.
+import type { Fault, Skip } from '../extract/example.js';
+import type { Stage } from '../plan/trial.js';
+import type { RuleId } from '../result/rules.js';
+import { isError, type Verdict } from './verdict.js';
+
+export interface Policy {
+  /** How the config rates each rule. */
+  severities: Partial<Record<string, 'error' | 'warning' | 'off'>>;
+  /** A design proposal shows what is not built yet, which is its purpose. */
+  isProposal: boolean;
+}
+
+/** The faults that the page's text or the API server's schema shows, with no other program involved. */
+const SCHEMA_RULES: RuleId[] = ['unknown-field', 'wrong-type', 'invalid-field', 'kind-not-served', 'apply-needs-name'];
+
+export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProposal }: Policy): Verdict {
+  const believed = stage.schemaOnly ? bySchemaOnly(verdict, stage, stage.schemaOnly) : verdict;
+  const rated = withSeverities(
+    believed,
+    ({ rule }) => severities[rule],
+    ({ rule }) => ({
+      code: 'waived',
+      message: `the config does not count ${rule} as an error`,
+    }),
+  );
+  if (!isProposal) return rated;
+  return withSeverities(
+    rated,
+    () => 'warning',
+    ({ message }) => ({
+      code: 'proposal',
+      message: `the page is a proposal, and ${message}`,
+    }),
+  );
+}
+
+function bySchemaOnly(verdict: Verdict, { faults: plain, steps }: Stage, skip: Skip): Verdict {
+  const isProved = (fault: Fault): boolean => SCHEMA_RULES.includes(fault.rule) || plain.includes(fault);
+  if (skip.code === 'newer-crd')
+    return withSeverities(
+      verdict,
+      (fault) => (isProved(fault) ? undefined : 'warning'),
+      () => skip,
+    );
+  const faults = verdict.faults.filter(isProved);
+  return faults.length > 0 || steps.length === 0 ? { ...verdict, faults } : { faults, skip };
+}
+
+/** `skipFor` gives the reason for an example that is left with no error, from the first that it had. */
+function withSeverities(
+  verdict: Verdict,
+  severityOf: (fault: Fault) => 'error' | 'warning' | 'off' | undefined,
+  skipFor: (waived: Fault) => Skip,
+): Verdict {
+  const faults = verdict.faults.flatMap((fault): Fault[] => {
+    const severity = severityOf(fault) ?? fault.severity ?? 'error';
+    return severity === 'off' ? [] : [{ ...fault, severity: severity === 'warning' ? severity : undefined }];
+  });
+  const waived = faults.some(isError) ? undefined : verdict.faults.find(isError);
+  return { ...verdict, faults, skip: waived ? skipFor(waived) : verdict.skip };
+}

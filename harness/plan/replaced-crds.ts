@@ -1,0 +1,42 @@
+// With a project's CRDs in place of the installed ones, the API server may know more, or less, than the programs do.
+import type { Skip } from '../extract/example.js';
+import { type Fields, walk } from '../json.js';
+import { findKind } from '../kube/catalog.js';
+import { apiVersionOf, kindOf } from '../kube/objects.js';
+import { schemaAt } from '../kube/schema.js';
+import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../kube/workloads.js';
+import { objectsOf, type ReplacedCrds, type Setting, type Stage, type Step, type Trial } from './trial.js';
+
+/** The trial, with each stage marked whose outcome the running programs cannot be trusted for. */
+export function withReplacedCrds(trial: Trial, { replaced, catalog }: Setting): Trial {
+  if (!replaced) return trial;
+  const objects = objectsOf(trial.stages.flatMap(({ steps }) => steps));
+  const isReplaced = (object: Fields): boolean =>
+    replaced.names.includes(findKind(catalog, apiVersionOf(object), kindOf(object))?.crd ?? '');
+  const needsAddOn = (object: Fields): boolean => schedulerNameOf(templateOf(object)?.spec) !== DEFAULT_SCHEDULER;
+
+  if (replaced.conflict && objects.some((object) => isReplaced(object) || needsAddOn(object))) {
+    const schemaOnly: Skip = { code: 'crd-conflict', message: replaced.conflict };
+    const asDryRun = (step: Step): Step => ({ ...step, mode: 'dry-run' });
+    return { stages: trial.stages.map((stage) => ({ ...stage, schemaOnly, steps: stage.steps.map(asDryRun) })) };
+  }
+  const novelty = objects
+    .filter(isReplaced)
+    .map((object) => noveltyIn(object, replaced))
+    .find(Boolean);
+  if (!novelty) return trial;
+  const schemaOnly: Skip = { code: 'newer-crd', message: `the running programs do not know ${novelty}` };
+  return { ...trial, stages: trial.stages.map((stage): Stage => ({ ...stage, schemaOnly })) };
+}
+
+/** The first version, field or value of `object` that the installed CRD did not have. */
+function noveltyIn(object: Fields, { kinds }: ReplacedCrds): string | undefined {
+  const known = kinds.find(({ apiVersion, kind }) => apiVersion === apiVersionOf(object) && kind === kindOf(object));
+  if (!known) return `${kindOf(object)} in ${apiVersionOf(object)}`;
+  for (const [path, value] of walk(object.spec, ['spec'])) {
+    const schema = schemaAt(known.schema, path);
+    if (!schema) return `\`${path.join('.')}\` of a ${known.kind}`;
+    if (schema.enum && !schema.enum.includes(value)) return `\`${path.join('.')}: ${value}\` of a ${known.kind}`;
+  }
+  return undefined;
+}
