@@ -2,22 +2,23 @@ import { defineConfig } from 'vitest/config';
 
 const MINUTE_MS = 60_000;
 
-export default defineConfig({
+const withoutCluster = (name: string) => ({
+  test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: MINUTE_MS, hookTimeout: MINUTE_MS, maxWorkers: 2 },
+});
+
+const withCluster = (name: string) => ({
   test: {
-    projects: [
-      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: MINUTE_MS, hookTimeout: MINUTE_MS } },
-      {
-        test: {
-          name: 'cluster',
-          include: ['test/cluster/**/*.test.ts'],
-          globalSetup: ['test/support/get-programs.ts'],
-          // One cluster keeps two cores busy.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 5 * MINUTE_MS,
-          hookTimeout: 20 * MINUTE_MS,
-        },
-      },
-    ],
+    name,
+    include: [`test/${name}/**/*.test.ts`],
+    globalSetup: ['test/support/get-programs.ts'],
+    // One cluster keeps two cores busy.
+    fileParallelism: false,
+    sequence: { groupOrder: 1 },
+    testTimeout: 5 * MINUTE_MS,
+    hookTimeout: 20 * MINUTE_MS,
   },
+});
+
+export default defineConfig({
+  test: { projects: [withoutCluster('unit'), withoutCluster('replay'), withCluster('smoke'), withCluster('e2e')] },
 });

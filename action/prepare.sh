@@ -5,7 +5,7 @@ package="$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Whatever can choose other programs. Paths and --shard cannot, so all shards share one cache.
 choices() {
-  cat "$package/environments/versions.json"
+  cat "$package/environments/versions.json" "$package"/environments/addons/*.yaml
   for config in docprobe.yaml docprobe.yml; do
     if [[ -f "$config" ]]; then git hash-object "$config"; fi
   done

@@ -3,10 +3,10 @@ import { checkProject } from './check/check.js';
 import { openProject } from './check/project.js';
 import { withRunner } from './check/runner.js';
 import { compare as compareRuns } from './compare/compare.js';
-import { InputError } from './errors.js';
 import { FORMATS, type Format } from './report/formats.js';
 import { render as renderReport } from './report/render.js';
 import type { Comparison, Run } from './result/schema.js';
+import { InputError } from './runtime/errors.js';
 
 export type { Format } from './report/formats.js';
 export type { Comparison, Finding, Result, Row, Run } from './result/schema.js';

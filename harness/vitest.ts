@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { groupBy } from './group.js';
+import { groupBy } from './data/group.js';
 import { type CheckOptions, check } from './index.js';
 import { plain } from './report/text.js';
 import type { Result } from './result/schema.js';

@@ -6,7 +6,7 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 
 function npm(...args) {
   // npm's chatter goes to stderr, so that stdout holds only the command's own report.
-  const { status } = spawnSync(process.execPath, [process.env.npm_execpath, ...args], { stdio: ['ignore', 2, 2] });
+  const { status } = spawnSync(process.execPath, [`${process.env.npm_execpath}`, ...args], { stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }
 

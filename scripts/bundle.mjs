@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 
-// Chunks stay beside cli.js, since package.js finds the package's files from its own depth.
 const CHUNK = 'cli-chunk-';
 for (const name of readdirSync('dist').filter((each) => each.startsWith(CHUNK))) rmSync(`dist/${name}`);
 
@@ -14,7 +13,9 @@ const { output } = await build({
   output: { dir: 'dist', chunkFileNames: `${CHUNK}[name].js` },
 });
 
-const modules = output.flatMap(({ moduleIds = [] }) => moduleIds).map((id) => id.replaceAll('\\', '/'));
+const modules = output
+  .flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
+  .map((id) => id.replaceAll('\\', '/'));
 const packages = new Set(modules.flatMap((id) => /^[^\0].*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id) ?? []));
 const notices = [...packages].sort().map((folder) => {
   const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));

@@ -1,17 +1,17 @@
-// Damages real pages in memory, and reports each that trips extraction or planning. Build first.
-// Usage: node scripts/fuzz.mjs [--seconds CPU_SECONDS] [--seed N] [--no-plan] FOLDER…
+// Damages real pages in memory, and reports each that trips extraction or planning.
+// Usage: npm run fuzz -- [--seconds CPU_SECONDS] [--seed N] [--no-plan] FOLDER…
 import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
-import { openProject } from '../dist/check/project.js';
-import { fixturesFor, withRunner } from '../dist/check/runner.js';
-import { InputError } from '../dist/errors.js';
-import { extractPage, readPage } from '../dist/extract/extract.js';
-import { planPage } from '../dist/plan/plan.js';
-import { diskWorkspace } from '../dist/workspace/disk.js';
-import { filesUnder } from '../dist/workspace/find-files.js';
-import { overlay } from '../dist/workspace/workspace.js';
+import { inspect, parseArgs } from 'node:util';
+import { openProject } from '../harness/check/project.js';
+import { fixturesFor, withRunner } from '../harness/check/runner.js';
+import { extractPage, readPage } from '../harness/extract/extract.js';
+import { planPage } from '../harness/plan/plan.js';
+import { InputError } from '../harness/runtime/errors.js';
+import { diskWorkspace } from '../harness/workspace/disk.js';
+import { filesUnder } from '../harness/workspace/find-files.js';
+import { overlay } from '../harness/workspace/workspace.js';
 import { MARKS } from '../test/support/marks.mjs';
 
 const { values: flags, positionals: folders } = parseArgs({
@@ -84,7 +84,7 @@ function damage(lines) {
 }
 
 /** What is wrong with how the page was read, if anything is. */
-function flawOf({ workspace, path }, text, setting) {
+function flawOf({ workspace, path }, text, snapshot) {
   const page = extractPage(overlay(workspace, new Map([[path, Buffer.from(text)]])), path, { pasted: below(4) === 0 });
   for (const { place, faults, skip } of page.examples) {
     if (skip?.code === 'unreadable') return skip.message;
@@ -93,27 +93,28 @@ function flawOf({ workspace, path }, text, setting) {
       if (column < 1 || column > length + 1) return `a place is not in its file (${faults[0]?.rule})`;
     }
   }
-  const stages = setting ? planPage(page, setting).flatMap((trial) => trial.stages) : [];
-  return stages.find(({ skip }) => skip?.stack)?.skip.stack;
+  const stages = snapshot ? planPage(page, snapshot).flatMap((trial) => trial.stages) : [];
+  return stages.find(({ skip }) => skip?.stack)?.skip?.stack;
 }
 
-async function readSetting() {
+async function prepareCluster() {
   const project = await openProject(folders.slice(0, 1), {});
-  const task = { signal: new AbortController().signal, progress() {} };
+  const task = { signal: new AbortController().signal, progress() {}, notice: console.error };
   return withRunner(task, async (runner) => (await runner.sessionFor(project)).prepare(fixturesFor(project)));
 }
 
-const setting = flags['no-plan'] ? undefined : await readSetting();
+const snapshot = flags['no-plan'] ? undefined : (await prepareCluster()).snapshot;
 const finds = new Set();
-let [runs, kept] = [0, undefined];
+let runs = 0;
+let kept;
 for (const end = cpuSeconds() + Number(flags.seconds); cpuSeconds() < end; runs++) {
   const page = pick(pages);
   const [text, start] = [damage(page.lines), cpuSeconds()];
   let flaw;
   try {
-    flaw = flawOf(page, text, setting);
+    flaw = flawOf(page, text, snapshot);
   } catch (error) {
-    if (!(error instanceof InputError)) flaw = error.stack.split('\n').slice(0, 3).join('\n');
+    if (!(error instanceof InputError)) flaw = inspect(error).split('\n').slice(0, 3).join('\n');
   }
   if (cpuSeconds() - start > SLOW_SECONDS) flaw ??= `slow on ${page.path}`;
   if (!flaw || finds.has(flaw)) continue;

@@ -6,16 +6,18 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { withRunner } from '../dist/check/runner.js';
+import { withRunner } from '../harness/check/runner.js';
 import { soakOrder } from './soak/order.mjs';
 import { soakTrials } from './soak/trials.mjs';
 
-const options = {
-  trials: { type: 'string', default: '2000' },
-  seed: { type: 'string', default: '1' },
-  pages: { type: 'string' },
-};
-const { trials, seed, pages } = parseArgs({ options }).values;
+const { values } = parseArgs({
+  options: {
+    trials: { type: 'string', default: '2000' },
+    seed: { type: 'string', default: '1' },
+    pages: { type: 'string' },
+  },
+});
+const { trials, seed, pages } = values;
 if (!/^[1-9]\d*$/.test(trials)) throw new Error('--trials must be a positive whole number');
 
 // A TMPDIR of its own keeps it from the warm cluster, and tells its processes from any others.

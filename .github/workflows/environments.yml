@@ -7,7 +7,7 @@ on:
       - .github/workflows/environments.yml
       - environments/**
       - harness/cluster/**
-      - test/cluster/conformance.test.ts
+      - test/e2e/conformance.test.ts
       - test/support/conformance.ts
   schedule:
     - cron: "17 4 * * 1"
@@ -47,4 +47,4 @@ jobs:
         run: >-
           node dist/cli.js setup --source releases --env "$CONFORMANCE_ENV"
           ${CONFORMANCE_KAI_VERSION:+--kai-version "$CONFORMANCE_KAI_VERSION"}
-      - run: npx vitest run --project cluster test/cluster/conformance.test.ts
+      - run: npx vitest run --project e2e test/e2e/conformance.test.ts

@@ -1,4 +1,6 @@
 # fake-gpu-operator's chart, and its values.
+name: fake-gpu-operator
+flag: fake-gpu-operator
 repository: run-ai/fake-gpu-operator/fake-gpu-operator
 namespace: gpu-operator
 

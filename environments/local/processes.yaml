@@ -25,7 +25,8 @@ first:
     args:
       - --etcd-servers=unix://etcd.sock:0
       - --etcd-compaction-interval=30s
-      - --event-ttl=${eventTtl}
+      - { when: { byHand: false }, use: --event-ttl=1m }
+      - { when: { byHand: true }, use: --event-ttl=2h }
       - --bind-address=127.0.0.1
       - --advertise-address=127.0.0.1
       - --secure-port=${apiPort}
@@ -47,7 +48,7 @@ first:
       - --feature-gates=WatchList=false
       # No controller here would lift the taint that this puts on a new node.
       - --disable-admission-plugins=TaintNodesByCondition
-      - when: { webhooks: false }
+      - when: { isolated: false }
         use: --egress-selector-config-file=egress.yaml
     # The limit is soft. It keeps a long run from tripling a heap that holds its recent history.
     # It does half of the cluster's work, so it alone may use every core.
@@ -55,68 +56,6 @@ first:
 
 # These start once the CRDs are served.
 then:
-  - name: kai-scheduler
-    program: scheduler
-    # It never rests between cycles, so a warm cluster stops it while idle.
-    pausedWhenIdle: true
-    args:
-      - --scheduler-conf=kai-scheduler.yaml
-      - --schedule-period=${schedulePeriod}
-      - --listen-address=127.0.0.1:${metricsPort}
-      # This server would hand any local user a snapshot of the cluster. It has no switch, but gives up on a taken port.
-      - --plugin-server-port=${apiPort}
-      - --default-staleness-grace-period=${staleGangGrace}
-      - --qps=500
-      - --burst=1000
-      - --v=0
-    env: { GOGC: "400" }
-
-  - name: kai-podgrouper
-    program: podgrouper
-    args:
-      - --metrics-bind-address=0
-      - --health-probe-bind-address=0
-      - --qps=500
-      - --burst=1000
-      - --zap-log-level=error
-      - --zap-stacktrace-level=panic
-
-  - name: kai-binder
-    program: binder
-    args:
-      - --metrics-bind-address=0
-      - --health-probe-bind-address=0
-      - --fake-gpu-nodes
-      - --qps=500
-      - --burst=1000
-      - --zap-log-level=error
-      - --zap-stacktrace-level=panic
-
-  # These two listen on every interface, so they run only inside a network namespace.
-  - when: { webhooks: true }
-    use:
-      name: kai-admission
-      program: admission
-      args:
-        - --metrics-bind-address=0
-        - --health-probe-bind-address=0
-        - --webhook-addr=9444
-        - --gpu-sharing-enabled
-        - --zap-log-level=error
-        - --zap-stacktrace-level=panic
-
-  - when: { webhooks: true }
-    use:
-      name: kai-queuecontroller
-      program: queuecontroller
-      args:
-        - --metrics-listen-address=0
-        # Its webhook is what counts. No verdict reads the status that it writes, several times a pod if let.
-        - --qps=${queueStatusQps}
-        - --burst=20
-        - --zap-log-level=error
-        - --zap-stacktrace-level=panic
-
   - name: kwok
     program: kwok
     args:
@@ -128,6 +67,7 @@ then:
 
   - name: kube-scheduler
     program: kube-scheduler
+    isScheduler: true
     args:
       - --kubeconfig=kubeconfig
       - --leader-elect=false

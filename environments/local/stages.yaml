@@ -53,21 +53,3 @@ spec:
       # With no grace, the API server removes the pod itself.
       - { key: ".metadata.deletionGracePeriodSeconds | tostring", operator: NotIn, values: ["0"] }
   next: { delete: true }
----
-# KAI's binder holds a GPU for a fraction with a pod of its own, and waits for that pod to say which GPU it got.
-apiVersion: kwok.x-k8s.io/v1alpha1
-kind: Stage
-metadata: { name: reservation-pod-gets-a-gpu }
-spec:
-  resourceRef: { apiGroup: v1, kind: Pod }
-  selector:
-    matchExpressions:
-      - { key: .metadata.namespace, operator: In, values: [kai-resource-reservation] }
-      - { key: .metadata.deletionTimestamp, operator: DoesNotExist }
-      - { key: .status.phase, operator: In, values: [Running] }
-      - { key: '.metadata.annotations["run.ai/reserve_for_gpu_index"]', operator: DoesNotExist }
-  next:
-    patches:
-      - root: metadata
-        template: |
-          annotations: { run.ai/reserve_for_gpu_index: '0' }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { compare } from '../compare/compare.js';
-import { InputError } from '../errors.js';
 import type { Page } from '../extract/example.js';
 import type { Comparison, Run } from '../result/schema.js';
+import { InputError } from '../runtime/errors.js';
 import { STDIN } from '../workspace/stdin.js';
 import { checkPages, openSite } from './check.js';
 import { type Options, openProject, type Project } from './project.js';
@@ -19,11 +19,16 @@ export async function comparePaths(runner: Runner, paths: [string, string], opti
   return compareSides(runner, await open(paths[0]), await open(paths[1]));
 }
 
-/** The table of the same pages under two versions of KAI. */
-export function compareVersions(runner: Runner, project: Project, [old, next]: [string, string]): Promise<Comparison> {
+/** The table of the same pages under two versions of an add-on. */
+export function compareVersions(
+  runner: Runner,
+  project: Project,
+  addon: string,
+  [old, next]: [string, string],
+): Promise<Comparison> {
   const { options } = project;
-  const under = (kai: string): Site =>
-    openSite({ ...project, options: { ...options, versions: { ...options.versions, kai } } });
+  const under = (version: string): Site =>
+    openSite({ ...project, options: { ...options, versions: { ...options.versions, [addon]: version } } });
   return compareSides(runner, under(old), under(next));
 }
 

@@ -1,6 +1,6 @@
 // Which files of a project are pages, going by their paths alone.
 import { CONFIG_FILES } from '../config/read.js';
-import { InputError } from '../errors.js';
+import { InputError } from '../runtime/errors.js';
 import { isMarkdown, isYaml } from '../workspace/file-types.js';
 import { baseOf, filesFor, filesUnder, isFoundFromRoot } from '../workspace/find-files.js';
 import { configPath, listMatcher } from '../workspace/patterns.js';

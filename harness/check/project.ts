@@ -1,4 +1,5 @@
 import { basename, relative, resolve } from 'node:path';
+import { ADDON_NAMES, DEFAULT_ADDONS } from '../addons/names.js';
 import type { ClusterOptions } from '../cluster/cluster.js';
 import { PROPOSAL_FOLDERS } from '../config/defaults.js';
 import { filesAt } from '../config/manifests.js';
@@ -96,9 +97,17 @@ export function sharedInputsOf(project: Project): Inputs {
 export function clusterOptionsOf({ root, config, options }: Project): ClusterOptions {
   const charts = Object.entries(config.charts ?? {}).map(([name, path]) => [name, resolve(root, path)]);
   const { source, binDir, runImages } = options;
+  const chosen: Record<string, string | boolean | undefined> = Array.isArray(config.addons)
+    ? Object.fromEntries(config.addons.map((name) => [name, true]))
+    : { ...config.addons };
+  const isOn = (name: string): boolean => Boolean(chosen[name] ?? DEFAULT_ADDONS.includes(name));
+  const versions = Object.fromEntries(
+    Object.entries(chosen).flatMap(([name, choice]) => (typeof choice === 'string' ? [[name, choice]] : [])),
+  );
   return {
+    addons: ADDON_NAMES.filter(isOn),
     env: options.env ?? config.env ?? (process.platform === 'linux' ? 'local' : 'k3s'),
-    versions: { ...config.versions, ...options.versions },
+    versions: { ...config.versions, ...versions, ...options.versions },
     charts: { ...Object.fromEntries(charts), ...options.charts },
     source,
     binDir,

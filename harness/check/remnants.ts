@@ -1,10 +1,10 @@
 // An example can be broken so that it no longer reads as one. It is then still on the page, and was not removed.
 import { distance } from 'fastest-levenshtein';
 import { byPlace } from '../compare/order.js';
+import { groupBy } from '../data/group.js';
+import { nearest } from '../data/nearest.js';
 import type { Example, Page } from '../extract/example.js';
 import { parseKubectl } from '../extract/shell/kubectl.js';
-import { groupBy } from '../group.js';
-import { nearest } from '../nearest.js';
 import type { Comparison, Result, Row } from '../result/schema.js';
 
 /** The share of an example's lines that must still be there. */

@@ -1,13 +1,13 @@
 // Reports on disk.
 import { readFileSync, statSync } from 'node:fs';
-import { codeOf, InputError, messageOf } from '../errors.js';
 import type { Report, Run } from '../result/schema.js';
+import { codeOf, InputError, messageOf } from '../runtime/errors.js';
 import { decode } from '../workspace/encoding.js';
 
 function readSaved(path: string): string {
   try {
     // PowerShell's > saves as UTF-16.
-    return decode(readFileSync(path)).text;
+    return decode(readFileSync(path));
   } catch (cause) {
     const problem = codeOf(cause) === 'ENOENT' ? 'does not exist' : `cannot be read (${messageOf(cause)})`;
     throw new InputError('NO_REPORT', `${path} ${problem}. Check the path.`, { cause });

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { requireFiles } from '../config/manifests.js';
-import { InputError } from '../errors.js';
 import type { Page } from '../extract/example.js';
 import { extractPage, readPage } from '../extract/extract.js';
 import { KUSTOMIZATION_FILES, patchFilesOf } from '../extract/kustomization.js';
 import { Neighbours } from '../extract/neighbours.js';
 import { hasObject } from '../extract/yaml/shape.js';
+import { InputError } from '../runtime/errors.js';
 import { isManifestFile, isMarkdown } from '../workspace/file-types.js';
 import { ancestorsOf, typeAt } from '../workspace/workspace.js';
 import { type Listing, listProject } from './listing.js';

@@ -1,8 +1,8 @@
 // From results to a saved run, with all that they rest on.
 import type { Page } from '../extract/example.js';
-import { toolVersion } from '../package.js';
 import type { Run } from '../result/schema.js';
-import { headOf } from '../workspace/git/revisions.js';
+import { toolVersion } from '../runtime/package.js';
+import { readHead } from '../workspace/git/revisions.js';
 import { typeAt } from '../workspace/workspace.js';
 import { fixtureFilesOf, type Project } from './project.js';
 import type { Tried } from './runner.js';
@@ -33,7 +33,7 @@ export function withRevision(run: Run, project: Project, pages: Page[]): Run {
   const shared = [...(hasConfig ? [configFile.path] : []), ...fixtureFilesOf(project)];
   const files = [...shared, ...pages.flatMap(({ texts }) => [...texts.keys()])];
   const realPathOf = (file: string): string => (typeAt(workspace, file) ? workspace.resolve(file).real : file);
-  const head = headOf(root, files.map(realPathOf));
+  const head = readHead(root, files.map(realPathOf));
   if (!head) return run;
   const uncommitted = shared.filter((file) => head.edited.includes(realPathOf(file)));
   const overrides = [...(run.overrides ?? []), ...uncommitted.map((file) => `${file}, not as committed`)];

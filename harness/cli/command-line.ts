@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
-import { shellWord } from '../shell-word.js';
+import { shellWord } from '../report/text.js';
 import { locationOf } from '../workspace/location.js';
 import { findRoot, realLocation } from '../workspace/root.js';
 import { STDIN } from '../workspace/stdin.js';

@@ -30,7 +30,13 @@ export function optionsOf(flags: Flags): Options {
     Object.fromEntries(Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== undefined));
   const { root, config, crds, env, source, binDir, runImages } = flags;
   return {
-    ...{ root, config, crds, env, source, binDir, runImages },
+    root,
+    config,
+    crds,
+    env,
+    source,
+    binDir,
+    runImages,
     versions: given({ kai: flags.kaiVersion, k3s: flags.k3sVersion, fakeGpuOperator: flags.fakeGpuOperatorVersion }),
     charts: given({ kai: flags.kaiChart, fakeGpuOperator: flags.fakeGpuOperatorChart }),
   };
@@ -41,9 +47,19 @@ function version(text: string): string {
   return text;
 }
 
-export function versionPair(text: string): string[] {
+function versionPair(text: string): string[] {
   if (text.split(',').length !== 2) throw new InvalidArgumentError('Give two versions, as in v0.15.2,v0.16.9.');
   return text.split(',').map(version);
+}
+
+export function comparedVersionsOption(): Option {
+  return new Option('--kai-versions <A,B>', 'compare the same pages under two versions of KAI')
+    .argParser(versionPair)
+    .conflicts(['base', 'kaiVersion']);
+}
+
+export function comparedVersionsOf({ kaiVersions }: Flags): { addon: string; versions: [string, string] } | undefined {
+  return kaiVersions && { addon: 'kai', versions: kaiVersions };
 }
 
 export function shardOption(): Option {

@@ -1,16 +1,16 @@
 // The one place that handles signals, prints errors and sets the exit code.
 import { constants } from 'node:os';
-import type { Task } from '../cluster/cluster.js';
+import type { Task } from '../runtime/task.js';
 import type { Flags } from './flags.js';
-import { describeError, startProgress } from './stderr.js';
+import { describeError, startProgress } from './terminal.js';
 
 /** A command. Resolves to its exit code. */
-export type Action = (args: string[], flags: Flags, task: Task) => Promise<number>;
+export type CommandAction = (args: string[], flags: Flags, task: Task) => Promise<number>;
 
 /** A cluster ends by itself when this process does, so clean-up need not be waited for longer. */
 const CLEAN_UP_MS = 2000;
 
-export async function main(load: () => Promise<Action>, args: string[], flags: Flags): Promise<never> {
+export async function main(load: () => Promise<CommandAction>, args: string[], flags: Flags): Promise<never> {
   const stop = new AbortController();
   const { debug, ...progress } = startProgress();
   let signalled: number | undefined;

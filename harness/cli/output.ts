@@ -1,12 +1,12 @@
 import { accessSync, appendFileSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Task } from '../cluster/cluster.js';
-import { codeOf, EnvironmentError, InputError, messageOf } from '../errors.js';
 import { render } from '../report/render.js';
 import { latestRun } from '../report/summary.js';
-import type { Report } from '../result/schema.js';
+import type { Report, Result } from '../result/schema.js';
+import { codeOf, EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
+import type { Task } from '../runtime/task.js';
 import type { Flags } from './flags.js';
-import { print, usesColor } from './stdout.js';
+import { print, usesColor } from './terminal.js';
 
 /** Refuses a file that cannot be written, before the work that would be lost with it. */
 export function requireWritable(files: string[]): void {
@@ -52,4 +52,14 @@ export async function emit(
   if (format !== 'terminal') warn(latestRun(report).warnings, task);
   if (failures.length > 0)
     throw new EnvironmentError('OUTPUT', `cannot write ${failures.join(', ')}. Make room there.`);
+}
+
+/** A skip is never a pass, so a run that tried nothing must not exit 0. A proposal's findings come from a trial. */
+export function requireTried(results: Result[]): void {
+  if (results.some(({ status, reason }) => status !== 'skipped' || reason?.code === 'proposal')) return;
+  const problem =
+    results.length === 0
+      ? 'found no Kubernetes example to try. Check the paths: examples are YAML blocks and kubectl commands.'
+      : 'found nothing to try: every example was skipped. docs/rules.md has the remedy for each reason.';
+  throw new InputError('NOTHING_TO_TRY', problem);
 }

@@ -1,16 +1,16 @@
 // The commands and their help. Each imports its code only when chosen, so that --help is quick.
 import { Command, Option } from 'commander';
-import { toolVersion } from '../package.js';
+import { toolVersion } from '../runtime/package.js';
 import {
+  comparedVersionsOption,
   formatOption,
   shardOption,
-  versionPair,
   withClusterFlags,
   withCrdsFlag,
   withProjectFlags,
   withReportFlags,
 } from './flags.js';
-import type { Action } from './main.js';
+import type { CommandAction } from './main.js';
 
 const EXIT_CODES = `
 Exit codes:
@@ -40,7 +40,7 @@ export function createProgram(): Command {
         ),
     })
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
-  const add = (name: string, summary: string, load: () => Promise<Action>): Command =>
+  const add = (name: string, summary: string, load: () => Promise<CommandAction>): Command =>
     program
       .command(name)
       .description(summary)
@@ -64,11 +64,7 @@ export function createProgram(): Command {
       .option('--base <ref>', 'compare the work tree with where it left this git revision')
       .option('--all', 'with --base, try the unchanged pages too')
       .addOption(shardOption())
-      .addOption(
-        new Option('--kai-versions <A,B>', 'compare the same pages under two versions of KAI')
-          .argParser(versionPair)
-          .conflicts(['base', 'kaiVersion']),
-      ),
+      .addOption(comparedVersionsOption()),
   );
   withProjectFlags(
     add(

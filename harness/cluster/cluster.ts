@@ -1,34 +1,26 @@
-import type { Fields } from '../json.js';
+import type { Fields } from '../data/json.js';
 import type { Access } from '../kube/api.js';
 import type { Run } from '../result/schema.js';
+import type { Task } from '../runtime/task.js';
 import type { ENVIRONMENT_NAMES } from './names.js';
 import type { ProgramOptions } from './programs/programs.js';
 
-/** Which cluster to start. An absent version is the environment's default, from environments/versions.json. */
+/** Which cluster to start. An absent version is the environment's default, from environments/. */
 export interface ClusterOptions extends ProgramOptions {
   env: (typeof ENVIRONMENT_NAMES)[number];
-  /** k3s only: chart folders to install in place of the published charts. */
-  charts?: { kai?: string; fakeGpuOperator?: string };
+  /** The names of the add-ons to install. */
+  addons: string[];
+  /** k3s only: chart folders to install in place of the published charts, by the same keys as `versions`. */
+  charts?: Record<string, string | undefined>;
   /** k3s only: start the images that pages name. */
   runImages?: boolean;
 }
 
-/** How a long task tells what it is doing, and learns that it should stop. */
-export interface Task {
-  signal: AbortSignal;
-  /** One line on what is happening now. It replaces the line before. */
-  progress(line: string): void;
-  /** A line that the user should still see afterwards. */
-  notice(line: string): void;
-  /** A detail for --verbose. Absent without that flag. */
-  debug?(text: string): void;
-}
-
 export interface Capabilities {
   /** Whether a Node object is enough to make a working node. */
-  standInNodes: boolean;
-  /** Whether the scheduler's admission webhooks are served. */
-  webhooks: boolean;
+  canAddNodes: boolean;
+  /** Whether its processes have a network of their own. Without one, those that listen on every interface do not run. */
+  isolated: boolean;
   /** What a bound pod starts: nothing, `pauseImage` in place of its own images, or the images as written. */
   images: 'none' | 'pause' | 'as-written';
   /** The image of docprobe's own pods. */
@@ -38,6 +30,7 @@ export interface Capabilities {
 /** A process of the cluster that ended by itself. */
 export interface Exit {
   name: string;
+  isScheduler?: boolean;
   /** Null when a signal ended it. */
   code: number | null;
   signal: string | null;
@@ -52,7 +45,7 @@ export interface SchedulerProgram {
   serve(config: string): Promise<() => Promise<void>>;
 }
 
-/** A running cluster with the schedulers installed and a GPU node Ready. */
+/** A running cluster with its add-ons installed and a GPU node Ready. */
 export interface Cluster {
   access: Access;
   description: Run['environment'];

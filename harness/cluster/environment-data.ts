@@ -1,23 +1,31 @@
+import coerce from 'semver/functions/coerce.js';
 import { parse } from 'yaml';
-import { type Fields, isFields } from '../json.js';
-import { readPackageFile } from '../package.js';
-import { compareVersions } from './versions.js';
+import { type Fields, isFields } from '../data/json.js';
+import { readPackageFile } from '../runtime/package.js';
 
 /** What the entries of a file in environments/ may depend on. Its README has the syntax. */
 export interface Circumstances {
-  kaiVersion: string;
-  webhooks: boolean;
+  /** That of the add-on whose file it is. */
+  version?: string;
+  isolated: boolean;
+  /** Whether the cluster is for a person, who wants an idle CPU and lasting events, and not for quick trials. */
+  byHand: boolean;
   variables: Record<string, string | number>;
 }
 
+const parsed = new Map<string, unknown>();
+
 /** The data of a file in environments/, for one cluster. The files are ours, so their shape is trusted. */
 export function environmentData<T>(file: string, circumstances: Circumstances): T {
-  return resolve(parse(readPackageFile(`environments/${file}`)), circumstances) as T;
+  if (!parsed.has(file)) parsed.set(file, parse(readPackageFile(`environments/${file}`)));
+  return resolve(parsed.get(file), circumstances) as T;
 }
 
 function resolve(value: unknown, circumstances: Circumstances): unknown {
   if (typeof value === 'string') {
-    return value.replace(/\$\{(\w+)\}/g, (_, name: string) => String(circumstances.variables[name]));
+    return value.replace(/\$\{(\w+)\}/g, (_, name: string) =>
+      String(name === 'version' ? circumstances.version : circumstances.variables[name]),
+    );
   }
   if (Array.isArray(value)) {
     return value.flatMap((entry: unknown) => {
@@ -29,10 +37,14 @@ function resolve(value: unknown, circumstances: Circumstances): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, resolve(child, circumstances)]));
 }
 
-function holds({ since, before, webhooks }: Fields, circumstances: Circumstances): boolean {
+function holds({ since, before, ...flags }: Fields, circumstances: Circumstances): boolean {
+  const { version = '0.0.0' } = circumstances;
   return (
-    (typeof since !== 'string' || compareVersions(circumstances.kaiVersion, since) >= 0) &&
-    (typeof before !== 'string' || compareVersions(circumstances.kaiVersion, before) < 0) &&
-    (webhooks === undefined || webhooks === circumstances.webhooks)
+    (typeof since !== 'string' || !isBefore(version, since)) &&
+    (typeof before !== 'string' || isBefore(version, before)) &&
+    Object.entries(flags).every(([flag, wanted]) => circumstances[flag as 'isolated' | 'byHand'] === wanted)
   );
 }
+
+/** A release candidate already has the files and flags of its release, so it counts as that release. */
+export const isBefore = (version: string, release: string): boolean => coerce(version)?.compare(release) === -1;

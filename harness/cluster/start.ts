@@ -1,4 +1,5 @@
-import type { Cluster, ClusterOptions, Task } from './cluster.js';
+import type { Task } from '../runtime/task.js';
+import type { Cluster, ClusterOptions } from './cluster.js';
 
 /** `trials` may borrow the warm cluster. `person` always gets a new one, paced for use by hand. */
 export type Purpose = 'trials' | 'person';

@@ -3,10 +3,10 @@ import { compareWithinPages } from './compare.js';
 import { byPlace } from './order.js';
 
 /** True for a page that this run speaks for: one that was checked, or that no longer exists. */
-type Scope = (page: string) => boolean;
+type PageFilter = (page: string) => boolean;
 
-/** Marks the failures that `baseline` already holds as known, and lists those that it holds for nothing. */
-export function applyBaseline(run: Run, baseline: Run, isInScope: Scope): Run {
+/** Marks the failures that `baseline` already holds as known, and lists those of its failures that no longer occur. */
+export function applyBaseline(run: Run, baseline: Run, isInScope: PageFilter): Run {
   const rows = compareWithinPages(baseline, run);
   const known = new Set(rows.filter((row) => row.change === 'still-failing' && !row.blocking).map((row) => row.after));
   const examples = run.examples.map((result) => {
@@ -26,7 +26,7 @@ export function applyBaseline(run: Run, baseline: Run, isInScope: Scope): Run {
  * The run to store as a baseline, without the fields that change at every commit.
  * Passing examples stay, so that one which breaks is not mistaken for an old failure beside it.
  */
-export function toBaseline(run: Run, old: Run | undefined, isInScope: Scope): Run {
+export function toBaseline(run: Run, old: Run | undefined, isInScope: PageFilter): Run {
   const { revision: _revision, command: _command, shard, staleBaseline: _stale, ...described } = run;
   const { overrides: _overrides, warnings: _warnings, untriedManifests: _untried, ...rest } = described;
   const checked = new Set(run.examples.map((result) => result.page));

@@ -1,13 +1,13 @@
 // What became of each example, and whether the change is to blame.
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Finding, Probe, Result, Row } from '../result/schema.js';
 import { byCodeUnit } from './order.js';
 import type { Pair } from './pair.js';
 
-type Change = Pick<Row, 'change' | 'blocking'>;
+type RowChange = Pick<Row, 'change' | 'blocking'>;
 
-interface Context {
+interface PairContext {
   /** Whether both sides ran on the same versions, CRDs, set-up and nodes. */
   isSameCluster: boolean;
   /** The rows of the same page. */
@@ -49,7 +49,7 @@ export function rowsOf(pairs: Pair[], isSameCluster: boolean): Row[] {
   return rows.map((row) => (answered.has(row.after?.reason?.needs ?? '') ? { ...row, blocking: false } : row));
 }
 
-function changeOf(before: Result | undefined, after: Result | undefined, context: Context): Change {
+function changeOf(before: Result | undefined, after: Result | undefined, context: PairContext): RowChange {
   if (!after) return { change: 'removed', blocking: false };
   if (!before) return { change: 'added', blocking: after.status === 'failed' };
   switch (after.status) {
@@ -89,19 +89,19 @@ function isUnedited(before: Result, after: Result): boolean {
 }
 
 /** Whether the prose alone now ties the same command to a block of the page that it was not tied to, or the reverse. */
-function isRetied(untied: Result, tied: Result, { siblings }: Context): boolean {
+function isRetied(untied: Result, tied: Result, { siblings }: PairContext): boolean {
   const block = linesOf(tied).slice(linesOf(untied).length + 1);
   const isSameCommand = untied.reason?.code === 'readers-file' && linesOf(tied).startsWith(`${linesOf(untied)}\n`);
   return isSameCommand && siblings.some(({ before, after }) => before && after && linesOf(after) === block);
 }
 
 /** Which kind a fragment is tried in depends on the kinds that the prose mentions. */
-function isRewrapped(before: Result, after: Result, { isSameCluster }: Context): boolean {
+function isRewrapped(before: Result, after: Result, { isSameCluster }: PairContext): boolean {
   return isSameCluster && isUnedited(before, after) && before.wrapper !== after.wrapper;
 }
 
 /** Whether the fault was there all along, behind something that kept the example from being tried. */
-function isUncovered(before: Result, after: Result, context: Context): boolean {
+function isUncovered(before: Result, after: Result, context: PairContext): boolean {
   if (errorsOf(after).some(({ rule }) => rule === 'bad-directive') || isChosen(before)) return false;
   if (isRewrapped(before, after, context) || isRetied(before, after, context)) return true;
   if (before.status !== 'skipped' || !isUnedited(before, after)) return false;
@@ -109,7 +109,7 @@ function isUncovered(before: Result, after: Result, context: Context): boolean {
   return context.isSameCluster || after.outcome !== 'rejected' || !VALIDATED.includes(before.reason?.code ?? '');
 }
 
-function isHarmlessSkip(before: Result, after: Result, context: Context): boolean {
+function isHarmlessSkip(before: Result, after: Result, context: PairContext): boolean {
   const code = after.reason?.code;
   if (isChosen(after) || after.proposal || code === 'newer-crd') return true;
   if (code === 'helm-values' && isUnedited(before, after)) return true;

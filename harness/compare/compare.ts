@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Comparison, Result, Row, Run } from '../result/schema.js';
 import { rowsOf } from './change.js';
 import { type Moves, movedFailures, movedWhole, type PagePair } from './moves.js';

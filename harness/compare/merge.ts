@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../errors.js';
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Report, Run } from '../result/schema.js';
+import { InputError } from '../runtime/errors.js';
 import { byPlace, orderRows } from './order.js';
 
 const MAX_NAMED_SHARDS = 10;

@@ -1,5 +1,5 @@
 // Examples that left one page for another.
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Result } from '../result/schema.js';
 
 /** The old example for each new one that has moved. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Result } from '../result/schema.js';
 import { pairSimilar } from './similar.js';
 

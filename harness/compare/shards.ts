@@ -1,7 +1,16 @@
 import { createHash } from 'node:crypto';
-import { InputError } from '../errors.js';
 import type { Run } from '../result/schema.js';
+import { InputError } from '../runtime/errors.js';
 import { byCodeUnit } from './order.js';
+
+interface Bin {
+  load: number;
+  positions: Set<number>;
+}
+
+/** Between equal loads, the bin with fewer units is lighter, so that units of no weight are spread too. */
+const isLighter = (a: Bin, b: Bin): boolean =>
+  a.load === b.load ? a.positions.size < b.positions.size : a.load < b.load;
 
 /**
  * One machine's share of the work, in its original order. `index` counts from 1.
@@ -21,7 +30,7 @@ export function takeShard<T>(
 
   const bins = Array.from({ length: Math.min(total, units.length) }, () => ({ load: 0, positions: new Set<number>() }));
   for (const { weight, position } of heaviestFirst) {
-    const lightest = bins.reduce((a, b) => ((b.load - a.load || b.positions.size - a.positions.size) < 0 ? b : a));
+    const lightest = bins.reduce((least, bin) => (isLighter(bin, least) ? bin : least));
     lightest.load += weight;
     lightest.positions.add(position);
   }

@@ -1,8 +1,8 @@
-import { InputError } from '../errors.js';
-import { wholeFile } from '../extract/snippet.js';
+import { type Fields, fieldsAt } from '../data/json.js';
 import { readYaml } from '../extract/yaml/read.js';
-import { type Fields, fieldsAt } from '../json.js';
-import { LIMITS } from '../limits.js';
+import { InputError } from '../runtime/errors.js';
+import { LIMITS } from '../source/limits.js';
+import { wholeFile } from '../source/snippet.js';
 import { isManifestFile } from '../workspace/file-types.js';
 import { filesUnder } from '../workspace/find-files.js';
 import type { Location } from '../workspace/location.js';

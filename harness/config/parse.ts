@@ -1,10 +1,10 @@
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { InputError } from '../errors.js';
-import { placeOfOffset, wholeFile } from '../extract/snippet.js';
-import { locate } from '../extract/yaml/manifest.js';
-import { at, fieldsAt, listAt, type Path } from '../json.js';
-import { nearest } from '../nearest.js';
+import { at, fieldsAt, listAt, type Path } from '../data/json.js';
+import { nearest } from '../data/nearest.js';
+import { InputError } from '../runtime/errors.js';
+import { locate } from '../source/manifest.js';
+import { placeOfOffset, wholeFile } from '../source/snippet.js';
 import { type Config, configSchema } from './schema.js';
 
 /** `name` is how errors refer to the file. */

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
-import { LIMITS } from '../limits.js';
+import { InputError } from '../runtime/errors.js';
+import { LIMITS } from '../source/limits.js';
 import { type Location, locationOf } from '../workspace/location.js';
 import { configPath } from '../workspace/patterns.js';
 import { readText, typeAt, type Workspace } from '../workspace/workspace.js';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { ADDON_NAMES } from '../addons/names.js';
+import { allFindingRules } from '../addons/rules.js';
 import { ENVIRONMENT_NAMES, VERSION_PATTERN } from '../cluster/names.js';
-import { findingRules } from '../result/finding-rules.js';
 import type { RuleId } from '../result/rules.js';
 import { PROPOSAL_FOLDERS } from './defaults.js';
 
@@ -39,6 +40,15 @@ export const configSchema = z.strictObject({
       `The design proposals, whose findings are warnings, as in a .gitignore. Default: ${PROPOSAL_FOLDERS.join(', ')}.`,
     ),
   env: z.enum(ENVIRONMENT_NAMES).optional().describe('The environment. Default: `local` on Linux, else `k3s`.'),
+  addons: z
+    .union([
+      z.array(z.enum(ADDON_NAMES)),
+      z.partialRecord(z.enum(ADDON_NAMES), z.union([z.boolean(), version.unwrap()])),
+    ])
+    .optional()
+    .describe(
+      'The add-ons to turn on or, as a map, each with `true`, `false` or a version. KAI is on unless it is `false`.',
+    ),
   versions: z
     .strictObject({
       kai: version.describe('KAI-Scheduler.'),
@@ -69,7 +79,7 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('From the start of a URL to the folder that it is published from, so that its files are read there.'),
   rules: z
-    .partialRecord(z.enum(Object.keys(findingRules) as RuleId[]), z.enum(['error', 'warning', 'off']))
+    .partialRecord(z.enum(Object.keys(allFindingRules) as RuleId[]), z.enum(['error', 'warning', 'off']))
     .optional()
     .describe('From a rule id to `error`, `warning` or `off`. An example whose failure is waived counts as skipped.'),
 });

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { kindOf } from '../kube/objects.js';
+import { type Place, type Snippet, textOf } from '../source/snippet.js';
 import { Unreadable } from '../workspace/workspace.js';
 import { type Content, faulty, joinContents, skipped } from './example.js';
 import { isUrl, type PageFiles } from './files.js';
 import type { Saved, SavedFiles } from './saved.js';
-import { type Place, type Snippet, textOf } from './snippet.js';
 import { PLACEHOLDER } from './yaml/marks.js';
 import { type Reading, readYaml } from './yaml/read.js';
 

@@ -1,12 +1,12 @@
-import { LIMITS } from '../limits.js';
-import { nearest } from '../nearest.js';
-import type { Fault } from './example.js';
-import type { Place } from './snippet.js';
+import { nearest } from '../data/nearest.js';
+import type { Fault } from '../result/fault.js';
+import { LIMITS } from '../source/limits.js';
+import type { Place } from '../source/snippet.js';
 
 const OUTCOMES = ['running', 'accepted', 'pending', 'rejected', 'preempted'] as const;
 const QOS_CLASSES = ['Guaranteed', 'Burstable', 'BestEffort'];
 
-/** What a page claims will happen. */
+/** What a page expects will happen. */
 export interface Expectation {
   outcome: (typeof OUTCOMES)[number];
   /** Words that the cluster must say. */

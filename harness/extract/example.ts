@@ -1,49 +1,11 @@
-import { messageOf } from '../errors.js';
-import type { Path } from '../json.js';
-import type { ReasonCode, RuleId } from '../result/rules.js';
+import { type Fields, isFields } from '../data/json.js';
+import type { Fault, Skip } from '../result/fault.js';
+import type { ReasonCode } from '../result/rules.js';
+import type { Manifest } from '../source/manifest.js';
+import type { Place, Snippet } from '../source/snippet.js';
 import type { Inputs } from '../workspace/inputs.js';
 import type { Include } from './dialects/dialect.js';
 import type { Directives } from './directives.js';
-import type { Place, Snippet } from './snippet.js';
-import type { Manifest } from './yaml/manifest.js';
-
-/** A change to a manifest that may mend a fault. `fix` tries it before offering it. */
-export type Repair = { manifest: Manifest; path: Path } & (
-  | { op: 'add'; value: unknown }
-  | { op: 'replace'; value: string }
-  | { op: 'rename'; key: string }
-  | { op: 'quote' }
-  /** `to` is the map that the field belongs in. */
-  | { op: 'move'; to: Path }
-);
-
-/** Something wrong with an example. It becomes a result's finding. */
-export interface Fault {
-  rule: RuleId;
-  message: string;
-  place: Place;
-  /** Error by default. */
-  severity?: 'warning';
-  brief?: string;
-  quote?: string;
-  repair?: Repair;
-}
-
-/** Why an example, or a part of it, is not tried. */
-export interface Skip {
-  code: ReasonCode;
-  message: string;
-  /** The id of the example that this one needs, when that is what stops it. */
-  needs?: string;
-  /** Set for an exception in docprobe's own code, which leaves the example inconclusive. */
-  stack?: string;
-}
-
-/** One bad block never stops the run, even if it is our own code that it trips. */
-export function internalError(error: unknown): Skip {
-  const message = `docprobe failed on this block: ${messageOf(error)}. Please report it, with the output of --verbose`;
-  return { code: 'unreadable', message, stack: (error instanceof Error && error.stack) || String(error) };
-}
 
 /** An object as a kubectl command names it. */
 export interface Target {
@@ -144,3 +106,10 @@ export function joinContents(contents: Content[]): Content {
     skip: contents.find((each) => each.skip)?.skip,
   };
 }
+
+export const manifestsOf = (example: Example): Manifest[] =>
+  example.actions.flatMap((action) => (action.target ? [] : [action.manifest]));
+
+/** Every object that the page shows, applies or links to, whether or not it can be tried. */
+export const shownOn = (page: Page): Fields[] =>
+  [...page.examples.flatMap(manifestsOf), ...page.linked].map(({ value }) => value).filter(isFields);

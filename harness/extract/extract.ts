@@ -1,5 +1,6 @@
-import { InputError } from '../errors.js';
-import { LIMITS } from '../limits.js';
+import { InputError } from '../runtime/errors.js';
+import { LIMITS } from '../source/limits.js';
+import { placeAt, type Snippet, wholeFile } from '../source/snippet.js';
 import { isManifestFile } from '../workspace/file-types.js';
 import { Inputs } from '../workspace/inputs.js';
 import { readText, type Workspace } from '../workspace/workspace.js';
@@ -8,9 +9,8 @@ import type { Example, Page } from './example.js';
 import { PageFiles } from './files.js';
 import { linkedManifests, linksIn } from './links.js';
 import { settleOutput } from './output.js';
-import { examplesOf, type Found, overLimit } from './page-examples.js';
+import { examplesOf, overLimit, type UnnamedExample } from './page-examples.js';
 import { SavedFiles } from './saved.js';
-import { placeAt, type Snippet, wholeFile } from './snippet.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
 export interface ExtractOptions {
@@ -51,7 +51,7 @@ export function readPage(workspace: Workspace, path: string, pasted = false): st
   return text;
 }
 
-function wholeFileExample(source: Snippet): Found {
+function wholeFileExample(source: Snippet): UnnamedExample {
   const content = { ...readFile(source, { verb: 'show' }), files: [] };
   return {
     ...content,
@@ -63,7 +63,7 @@ function wholeFileExample(source: Snippet): Found {
   };
 }
 
-function withIds(examples: Found[]): Example[] {
+function withIds(examples: UnnamedExample[]): Example[] {
   const counts = new Map<number, number>();
   return examples.map((example) => {
     const { file, line } = example.place;

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { LIMITS } from '../limits.js';
-import { nearest } from '../nearest.js';
+import { nearest } from '../data/nearest.js';
+import { LIMITS } from '../source/limits.js';
+import { type Snippet, wholeFile } from '../source/snippet.js';
 import { isManifestFile, isYaml } from '../workspace/file-types.js';
 import { type FolderEntry, inside, readText, Unreadable, type Workspace } from '../workspace/workspace.js';
 import type { Include } from './dialects/dialect.js';
 import type { Page } from './example.js';
-import { type Snippet, wholeFile } from './snippet.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
 export const isUrl = (reference: string): boolean => /^[a-z][a-z+]*:\/\//i.test(reference);

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { type Place, sliceLines } from '../source/snippet.js';
 import { guarded, readFile, type Surroundings } from './applied-files.js';
 import type { Include } from './dialects/dialect.js';
 import { type Content, faulty, skipped } from './example.js';
 import { isUrl } from './files.js';
-import { type Place, sliceLines } from './snippet.js';
 
 /** The file that a site's tool would put at `place`. */
 export function readInclude(include: Include, place: Place, { files, saved }: Surroundings): Content {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { listAt, stringAt } from '../json.js';
+import { listAt, stringAt } from '../data/json.js';
 import { parseYaml, YamlProblem } from './yaml/parse.js';
 
 export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml'];

@@ -1,10 +1,10 @@
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../source/limits.js';
+import type { Manifest } from '../source/manifest.js';
+import { placeAt, type Snippet } from '../source/snippet.js';
 import { isManifestFile } from '../workspace/file-types.js';
 import { guarded, readFile, type Surroundings } from './applied-files.js';
 import { emptyContent } from './example.js';
 import { isUrl, unescaped } from './files.js';
-import { placeAt, type Snippet } from './snippet.js';
-import type { Manifest } from './yaml/manifest.js';
 
 /** The manifest files that a page links to. */
 export function linksIn(text: string): string[] {

@@ -1,15 +1,15 @@
 // A manifest that no page applies is read with the files beside it, as someone who applies its folder would have them.
 import { posix } from 'node:path';
-import { groupBy } from '../group.js';
-import { isCrd } from '../kube/catalog.js';
+import { groupBy } from '../data/group.js';
+import { isCrd } from '../kube/discovery.js';
 import { nameOf } from '../kube/objects.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../source/limits.js';
+import type { Manifest } from '../source/manifest.js';
+import { textOf, wholeFile } from '../source/snippet.js';
 import { isYaml } from '../workspace/file-types.js';
 import { Inputs } from '../workspace/inputs.js';
 import { readText, Unreadable, type Workspace } from '../workspace/workspace.js';
 import type { Page } from './example.js';
-import { textOf, wholeFile } from './snippet.js';
-import type { Manifest } from './yaml/manifest.js';
 import { readYaml } from './yaml/read.js';
 
 interface Folder {

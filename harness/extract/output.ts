@@ -1,5 +1,5 @@
 // Objects that came back from a server, as `kubectl get -o yaml` prints them.
-import { at, fieldsAt, isFields, type Path, withValue } from '../json.js';
+import { at, fieldsAt, isFields, type Path, withValue } from '../data/json.js';
 import { kindOf } from '../kube/objects.js';
 import type { Content } from './example.js';
 

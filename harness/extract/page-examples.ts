@@ -1,23 +1,25 @@
 // From a page's blocks to its examples, under their headings and directives.
-import { InputError } from '../errors.js';
+
 import { kindOf } from '../kube/objects.js';
-import { LIMITS } from '../limits.js';
+import { type Fault, internalError } from '../result/fault.js';
+import { InputError } from '../runtime/errors.js';
+import { LIMITS } from '../source/limits.js';
+import { type Snippet, sliceLines, wholeFile } from '../source/snippet.js';
 import type { Surroundings } from './applied-files.js';
 import { type Directives, readDirectives } from './directives.js';
-import { type Content, type Example, emptyContent, type Fault, internalError } from './example.js';
+import { type Content, type Example, emptyContent } from './example.js';
 import { type Block, findBlocks } from './markdown/blocks.js';
 import { readBlock } from './read-block.js';
 import type { Placed } from './shell/read.js';
-import { type Snippet, sliceLines, wholeFile } from './snippet.js';
 
 export const overLimit = (path: string, what: string): InputError =>
   new InputError('TOO_LARGE', `${path} is over a limit: it has ${what}. Split or exclude it.`);
 
-export type Found = Omit<Example, 'id'>;
+export type UnnamedExample = Omit<Example, 'id'>;
 
-export function examplesOf(source: Snippet, around: Surroundings): Found[] {
+export function examplesOf(source: Snippet, around: Surroundings): UnnamedExample[] {
   const { blocks, trailing } = findBlocks(source, around.pasted);
-  const examples: Found[] = [];
+  const examples: UnnamedExample[] = [];
   let walkthrough: number | undefined;
   for (const block of blocks) {
     const { directives, faults } = readDirectives(block.comments, walkthrough);
@@ -44,7 +46,7 @@ export function examplesOf(source: Snippet, around: Surroundings): Found[] {
 }
 
 /** A patch that names its kind is still no whole object, so only the command that sends it can judge it. */
-function asPatch(example: Found, patches: Set<Snippet>): Found {
+function asPatch(example: UnnamedExample, patches: Set<Snippet>): UnnamedExample {
   const isPatch = example.actions.some(
     (action) => action.verb === 'show' && patches.has(action.manifest.snippet) && kindOf(action.manifest.value),
   );
@@ -65,8 +67,8 @@ function underDirectives(content: Content, { skip }: Directives, faults: Fault[]
   return skip === undefined ? content : { ...content, faults: [], skip: { code: 'directive', message: skip } };
 }
 
-/** A faulty directive, or a claim with no example to hold it against, must not pass unseen. */
-function strayDirectives({ expect }: Directives, faults: Fault[], heading?: () => string): Found[] {
+/** A faulty directive, or an expectation with no example to hold it against, must not pass unseen. */
+function strayDirectives({ expect }: Directives, faults: Fault[], heading?: () => string): UnnamedExample[] {
   const unheld = expect.map(
     ({ place }): Fault => ({ rule: 'bad-directive', message: 'no example follows this `expect`', place }),
   );

@@ -1,5 +1,6 @@
-import { at, isFields } from '../json.js';
-import { LIMITS } from '../limits.js';
+import { at, isFields } from '../data/json.js';
+import { LIMITS } from '../source/limits.js';
+import { type Snippet, textOf } from '../source/snippet.js';
 import { isManifestFile } from '../workspace/file-types.js';
 import type { Surroundings } from './applied-files.js';
 import { type Content, joinContents, skipped } from './example.js';
@@ -8,7 +9,6 @@ import type { Block } from './markdown/blocks.js';
 import type { CodeBlock } from './markdown/marked.js';
 import type { Placed } from './shell/read.js';
 import { readTranscript } from './shell/transcript.js';
-import { type Snippet, textOf } from './snippet.js';
 import { readYaml } from './yaml/read.js';
 import { hasObject, openingOf, opensAsYaml } from './yaml/shape.js';
 
@@ -30,44 +30,69 @@ export function readBlock(block: Block, around: Surroundings): Placed[] {
   return contents.length > 0 ? [{ place: block.place, content: joinContents(contents) }] : [];
 }
 
+/** A code block with the two ways to make it an example. */
+interface Code {
+  block: Block & CodeBlock;
+  text: string;
+  around: Surroundings;
+  /** One example for the whole block. */
+  only(content: Content): Placed[];
+  /** The same for YAML, which a later command may then apply by name. */
+  asYaml(content?: Content): Placed[];
+}
+
 function readCode(block: Block & CodeBlock, around: Surroundings): Placed[] {
-  const { place, language, snippet, lead } = block;
-  const text = textOf(snippet);
-  const isLabelled = YAML_LABEL.test(language);
-  const isObject = hasObject(text);
+  const { place, language, snippet, lead, meta } = block;
   const only = (content: Content): Placed[] => [{ place, content }];
   const asYaml = (content = readShown(snippet, lead)): Placed[] => {
-    around.saved.addShown(snippet, [block.meta, ...snippet.lines.slice(0, 3).filter((line) => /^\s*#/.test(line))]);
+    around.saved.addShown(snippet, [meta, ...snippet.lines.slice(0, 3).filter((line) => /^\s*#/.test(line))]);
     return only(content);
   };
+  const code = { block, text: textOf(snippet), around, only, asYaml };
+  if (language.startsWith('json')) return readJson(code);
+  const isExpected = [YAML_LABEL, SHELL_LABEL, TEXT_LABEL].some((label) => label.test(language));
+  return isExpected ? readYamlOrShell(code) : readOtherLanguage(code);
+}
 
-  if (language.startsWith('json')) {
-    if (!isObject || !/^\s*\{/.test(text)) return [];
-    return /(?:^|\s)\/[/*]/.test(text) ? only(skipped(text, 'sketch', 'it is JSON with comments')) : asYaml();
-  }
-  if (!isLabelled && !SHELL_LABEL.test(language) && !TEXT_LABEL.test(language)) {
-    if (!/^apiVersion:/m.test(text) || !isObject) return [];
-    return opensAsYaml(snippet) && !ABOUT_YAML_LABEL.test(language) ? asYaml() : only(notYaml(text));
-  }
+function readJson({ text, only, asYaml }: Code): Placed[] {
+  if (!hasObject(text) || !/^\s*\{/.test(text)) return [];
+  return /(?:^|\s)\/[/*]/.test(text) ? only(skipped(text, 'sketch', 'it is JSON with comments')) : asYaml();
+}
+
+/** Authors label manifests as `go` or `text/x-yaml` too, so one that plainly is a manifest is read as one. */
+function readOtherLanguage({ block, text, only, asYaml }: Code): Placed[] {
+  if (!/^apiVersion:/m.test(text) || !hasObject(text)) return [];
+  return opensAsYaml(block.snippet) && !ABOUT_YAML_LABEL.test(block.language) ? asYaml() : only(notYaml(text));
+}
+
+/** The label is not to be trusted either way: `yaml` blocks hold commands, and `sh` blocks manifests. */
+function readYamlOrShell(code: Code): Placed[] {
+  const { block, text, around, asYaml } = code;
+  const { snippet, lead, place } = block;
+  const [isLabelled, isObject] = [YAML_LABEL.test(block.language), hasObject(text)];
   if (text.length > LIMITS.blockCharacters) return isLabelled || isObject || text.includes('kubectl') ? asYaml() : [];
 
   const isYaml = opensAsYaml(snippet) && (isLabelled || (isObject && /^\s*(?:[a-z{]|\.\.\.)/.test(openingOf(snippet))));
   const shown = isYaml ? readShown(snippet, lead) : undefined;
   // Commands or logs after a manifest are no fault of its YAML.
   const hasLogs = around.pasted && isObject && (LOG_LINE.test(text) || shown?.faults[0]?.rule === 'yaml-syntax');
-  const isMixed = hasLogs || COMMAND_LINE.test(text);
-  if (shown && !isMixed) return asYaml(shown);
+  if (shown && !hasLogs && !COMMAND_LINE.test(text)) return asYaml(shown);
 
-  const found = readTranscript(snippet, place, around);
-  if (found.length > 0) return found;
-  if (shown) return asYaml(shown);
+  const commands = readTranscript(snippet, place, around);
+  if (commands.length > 0) return commands;
+  return shown ? asYaml(shown) : readRemainder(code, isLabelled, isObject);
+}
+
+/** A block that neither opens as YAML nor holds a command that changes a cluster. */
+function readRemainder({ block, text, only, asYaml }: Code, isLabelled: boolean, isObject: boolean): Placed[] {
   if (isLabelled || isObject) {
     if (/\b(?:kubectl|helm)\s/.test(text)) return only(skipped(text, 'output', 'it is a command and its output'));
     return isLabelled && isObject ? asYaml() : only(notYaml(text));
   }
   // With no label, only a nested map that parses is taken for a piece of a manifest.
-  const piece = language === '' && /^\s*[a-z][A-Za-z]*:\s*$/.test(openingOf(snippet)) && readShown(snippet, lead);
-  return piece && (piece.actions.length > 0 || piece.skip?.code === 'helm-values') ? asYaml(piece) : [];
+  if (block.language !== '' || !/^\s*[a-z][A-Za-z]*:\s*$/.test(openingOf(block.snippet))) return [];
+  const piece = readShown(block.snippet, block.lead);
+  return piece.actions.length > 0 || piece.skip?.code === 'helm-values' ? asYaml(piece) : [];
 }
 
 const notYaml = (text: string): Content => skipped(text, 'not-a-manifest', 'it is not a Kubernetes manifest');

@@ -1,6 +1,6 @@
 // The files that a reader has made by following the page. Nothing is written: commands find them here by name.
 import { posix } from 'node:path';
-import type { Snippet } from './snippet.js';
+import type { Snippet } from '../source/snippet.js';
 
 export interface Saved {
   /** Absent when a program makes the file. */

@@ -1,11 +1,11 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { structuredPatch } from 'diff';
 import { disarm, plain, spellControls } from '../report/text.js';
 import { decode } from '../workspace/encoding.js';
 import type { Fixed } from './fix.js';
 
-/** With UTF-8's byte order mark, which is part of the first line to git. */
-const textOf = (bytes: Uint8Array): string =>
-  (bytes[0] === 0xef && bytes[1] === 0xbb ? '\uFEFF' : '') + decode(bytes).text;
+/** To git, UTF-8's byte order mark is part of the first line. */
+const textOf = (bytes: Uint8Array): string => (getBOMEncoding(bytes) === 'utf-8' ? '\uFEFF' : '') + decode(bytes);
 
 /** A unified diff, which `git apply` takes from the root. Only what could steer a terminal or a CI log is changed. */
 export function diffOf(files: Fixed['files']): string {

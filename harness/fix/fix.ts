@@ -5,18 +5,18 @@ import type { Runner } from '../check/runner.js';
 import { attempt, Site } from '../check/site.js';
 import { toRun, withRevision } from '../check/to-run.js';
 import { compare } from '../compare/compare.js';
-import { InputError } from '../errors.js';
+import { groupBy } from '../data/group.js';
 import { type Page, trialsIn } from '../extract/example.js';
-import { groupBy } from '../group.js';
 import type { Judged } from '../judge/result.js';
-import { LIMITS } from '../limits.js';
 import type { Comparison, Result } from '../result/schema.js';
+import { InputError } from '../runtime/errors.js';
+import { LIMITS } from '../source/limits.js';
 import { isMarkdown } from '../workspace/file-types.js';
 import { overlay, type Workspace } from '../workspace/workspace.js';
 import { pageWithShiftedRange } from './ranges.js';
 import { NoEdit, repairedFile } from './repair.js';
 
-/** KAI reports one breach at a time, so a queue under two parents can take nine. */
+/** A scheduler reports one breach at a time, so a queue under two parents can take nine. */
 const EDITS_PER_EXAMPLE = 24;
 
 export interface Fixed {
@@ -46,7 +46,7 @@ export async function fixProject(runner: Runner, given: Project): Promise<Fixed>
   for (const { path, examples } of pages) {
     for (const index of examples.keys()) {
       if (draft.judged.get(path)?.[index]?.result.status !== 'failed') continue;
-      const mended = await mend(runner, project, draft, { path, index }, including);
+      const mended = await fixExample(runner, project, draft, { path, index }, including);
       if (mended instanceof NoEdit) excuses.set(`${index} ${path}`, mended.why);
       else draft = mended;
     }
@@ -68,7 +68,7 @@ export async function fixProject(runner: Runner, given: Project): Promise<Fixed>
 }
 
 /** The draft with one example mended, or why it cannot be. */
-async function mend(
+async function fixExample(
   runner: Runner,
   project: Project,
   draft: Draft,

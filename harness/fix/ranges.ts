@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Page } from '../extract/example.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../source/limits.js';
 import { readText, typeAt, type Workspace } from '../workspace/workspace.js';
 
 /** The first of the pages that includes some lines of `file`, and would show other lines of it after an edit. */

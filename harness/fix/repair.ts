@@ -1,11 +1,11 @@
 // From a repair of a manifest to the characters that change in its file.
 import { isCollection, isMap, isNode, isPair, isScalar, type Node, stringify, type YAMLMap } from 'yaml';
-import type { Repair } from '../extract/example.js';
-import { type Place, placeOfOffset, type Snippet, textOf } from '../extract/snippet.js';
-import { follow, type Manifest } from '../extract/yaml/manifest.js';
-import { type Fields, type Path, withValue } from '../json.js';
-import { LIMITS } from '../limits.js';
-import { decode } from '../workspace/encoding.js';
+import { type Fields, type Path, withValue } from '../data/json.js';
+import type { Repair } from '../result/fault.js';
+import { LIMITS } from '../source/limits.js';
+import { follow, type Manifest } from '../source/manifest.js';
+import { type Place, placeOfOffset, type Snippet, textOf } from '../source/snippet.js';
+import { decode, encodeLike } from '../workspace/encoding.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** A change to a file. Line and column count from 1, and `insert` has LF line ends. */
@@ -22,14 +22,14 @@ const startOf = (node: unknown): number => (isNode(node) && node.range?.[0]) || 
 export function repairedFile(workspace: Workspace, repair: Repair): Uint8Array | NoEdit {
   const { file } = repair.manifest.snippet;
   const bytes = workspace.read(file, LIMITS.fileBytes) ?? new Uint8Array();
-  const { text, encode } = decode(bytes);
-  if (Buffer.compare(encode(text), bytes) !== 0)
+  const text = decode(bytes);
+  if (Buffer.compare(encodeLike(bytes, text), bytes) !== 0)
     return new NoEdit(`${file} is not UTF-8 or UTF-16, so an edit would garble it`);
   const splices = splicesFor(repair, text.split(/\r\n|\r|\n/));
   if (!splices.every((splice) => splice !== undefined))
     return new NoEdit('its YAML is written in a way that has no safe edit');
   // From the bottom up, so that the lines of each are still where they were.
-  return encode(splices.sort((a, b) => b.line - a.line).reduce(applySplice, text));
+  return encodeLike(bytes, splices.sort((a, b) => b.line - a.line).reduce(applySplice, text));
 }
 
 /** Every other character stays as it is. New lines end as their neighbour does. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { EnvironmentError, InputError, messageOf } from '../errors.js';
-import { LIMITS } from '../limits.js';
+import { EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
+import { LIMITS } from '../source/limits.js';
 import { diskWorkspace } from '../workspace/disk.js';
 import { replaceFile, requireReplaceable } from '../workspace/replace-file.js';
 import type { Fixed } from './fix.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EnvironmentError, messageOf } from '../errors.js';
+import { EnvironmentError, messageOf } from '../runtime/errors.js';
 
 const TIMEOUT_MS = 60_000;
 const PAGE_SIZE = '100';

@@ -1,9 +1,9 @@
+import { type UnzipFileInfo, unzipSync } from 'fflate';
 import { z } from 'zod';
-import { codeOf, InputError, messageOf } from '../errors.js';
 import { parseReport } from '../result/read.js';
 import type { Report } from '../result/schema.js';
+import { InputError, messageOf } from '../runtime/errors.js';
 import type { GitHub } from './api.js';
-import { readZipEntry } from './zip.js';
 
 const MAX_MIB = 16;
 const MAX_BYTES = MAX_MIB * 2 ** 20;
@@ -25,14 +25,27 @@ export async function fetchReport(github: GitHub, runId: number, name: string): 
   return parseReport(unpack(zip, name), `${FILE} in artifact ${name}`);
 }
 
+/** In memory, since unpacking a stranger's archive to disk would let it choose paths and sizes. */
 function unpack(zip: Buffer, name: string): string {
+  const unreadable = (why: string, cause?: unknown): InputError =>
+    new InputError(
+      'BAD_ARTIFACT',
+      `Artifact ${name} cannot be read: ${why}. Let only the docprobe action use that name.`,
+      { cause },
+    );
+  let bytes: Uint8Array | undefined;
   try {
-    return readZipEntry(zip, FILE, MAX_BYTES).toString('utf8');
+    // A file is unpacked into a buffer of the size that it declares, so a false size cannot exhaust memory.
+    const filter = ({ name: path, originalSize }: UnzipFileInfo): boolean => {
+      if (path === FILE && originalSize > MAX_BYTES) throw tooLarge(name);
+      return path === FILE;
+    };
+    bytes = unzipSync(zip, { filter })[FILE];
   } catch (cause) {
-    if (codeOf(cause) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(name);
-    const message = `Artifact ${name} cannot be read: ${messageOf(cause)}. Let only the docprobe action use that name.`;
-    throw new InputError('BAD_ARTIFACT', message, { cause });
+    throw cause instanceof InputError ? cause : unreadable(`it is not a zip archive (${messageOf(cause)})`, cause);
   }
+  if (!bytes) throw unreadable(`it holds no ${FILE}`);
+  return new TextDecoder().decode(bytes);
 }
 
 function tooLarge(name: string): InputError {

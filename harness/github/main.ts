@@ -1,7 +1,7 @@
 // The entry point of the comment action. Its input is the environment that GitHub's runner sets.
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { DocprobeError, InputError, messageOf } from '../errors.js';
+import { DocprobeError, InputError, messageOf } from '../runtime/errors.js';
 import { GitHub } from './api.js';
 import { updateComment } from './comment.js';
 import { workflowRunSchema } from './pull-request.js';

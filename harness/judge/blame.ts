@@ -1,20 +1,23 @@
 // From a field of an object that was sent, back to the line that it came from.
-import type { Fault, Skip } from '../extract/example.js';
-import type { Place } from '../extract/snippet.js';
-import { follow, locate } from '../extract/yaml/manifest.js';
-import { type Fields, type Path, startsWith } from '../json.js';
+
+import type { Diagnosis } from '../addons/addon.js';
+import type { Addons } from '../addons/addons.js';
+import { type Fields, type Path, startsWith } from '../data/json.js';
 import { keyOf } from '../kube/objects.js';
 import { isWrite, keyOfStep, type Origin, type Step } from '../plan/trial.js';
-import type { Diagnosis } from '../schedulers/scheduler.js';
+import type { Fault, Skip } from '../result/fault.js';
+import { follow, locate } from '../source/manifest.js';
+import type { Place } from '../source/snippet.js';
 import type { Verdict } from './verdict.js';
 
-export interface Context {
+export interface BlameContext {
   /** Every step of the trial so far. */
   steps: Step[];
   /** The example's own place. */
   fallback: Place;
   /** Every object of the page, in the trial or not. */
   shown: Fields[];
+  addons: Addons;
 }
 
 const EXCERPT: Skip = {
@@ -22,7 +25,7 @@ const EXCERPT: Skip = {
   message: 'it is an excerpt, and what stops it is something that it leaves out',
 };
 
-/** The path within the manifest. Undefined for a field of a fragment's host. */
+/** The path within the manifest. Undefined for a field of a fragment's wrapper. */
 export function writtenPath({ base, within }: Origin, path: Path): Path | undefined {
   return startsWith(path, base) ? [...within, ...path.slice(base.length)] : undefined;
 }
@@ -43,7 +46,7 @@ export function touchesPlaceholder({ placeholders }: Origin, path: Path): boolea
   );
 }
 
-export function faultOf(diagnosis: Diagnosis, quote: string, step: Step, { steps, fallback }: Context): Verdict {
+export function faultOf(diagnosis: Diagnosis, quote: string, step: Step, { steps, fallback }: BlameContext): Verdict {
   const { rule, message, brief, path, object, add, isMissing } = diagnosis;
   const holder = object ? steps.findLast((each) => isWrite(each.call) && keyOfStep(each) === keyOf(object)) : step;
   const origin = holder?.origin;

@@ -1,60 +1,69 @@
+// Holds a page's `expect` directives against what happened.
+
+import type { PodState } from '../addons/observer.js';
 import type { Expectation } from '../extract/directives.js';
-import type { Fault } from '../extract/example.js';
-import { listAt, stringAt } from '../json.js';
-import { nameOf } from '../kube/objects.js';
-import type { PodState, WorkloadState } from '../run/observation.js';
+import type { Fault } from '../result/fault.js';
+import type { Observed } from '../run/observation.js';
 import { isError, type Verdict } from './verdict.js';
 
-/** The faults that a claim of Pending, or of how many pods run, accounts for. */
-const ABOUT_WAITING = /^(unschedulable|partly-running|topology|gang-incomplete|pod-group|queue-(?!cycle))/;
+/** The phases of a pod that each outcome means. */
+const PHASES: Partial<Record<Expectation['outcome'], PodState['phase'][]>> = {
+  running: ['running'],
+  pending: ['waiting', 'gated'],
+  preempted: ['evicted'],
+};
 
-/** The verdict once the page's own claims are held against it. `own` are the example's workloads, with their faults. */
+/** `own` are the example's objects, each with its verdict. `all` are those of the whole trial so far. */
 export function withExpectations(
   verdict: Verdict,
-  claims: Expectation[],
-  own: Map<WorkloadState, Fault[]>,
-  all: WorkloadState[],
+  expectations: Expectation[],
+  own: Map<Observed, Verdict>,
+  all: Observed[],
 ): Verdict {
-  const wasTried =
-    !verdict.skip ||
-    verdict.skip.code === 'no-answer' ||
-    verdict.skip.code === 'excerpt' ||
-    verdict.faults.some(isError);
-  const isUnsent = verdict.faults.some(({ rule }) => rule === 'bad-directive');
-  if (claims.length === 0 || !wasTried || isUnsent) return verdict;
+  if (expectations.length === 0 || !wasTried(verdict)) return verdict;
   let result = verdict;
   const unmet: Fault[] = [];
-  const accounted = new Set<WorkloadState>();
-  for (const claim of claims) {
-    const isNamed = ({ object, pods }: WorkloadState): boolean =>
-      [object, ...pods.map(({ pod }) => pod)].some((each) => nameOf(each) === claim.of);
-    const workloads = claim.of === undefined ? [...own.keys()] : all.filter(isNamed);
-    const seen =
-      claim.outcome === 'accepted' || claim.outcome === 'rejected'
-        ? againstReply(claim, verdict)
-        : againstPods(claim, workloads, verdict);
-    if (seen) {
+  const meantToWait = new Set<Observed>();
+  for (const expectation of expectations) {
+    const { outcome, of, pods, reason, place } = expectation;
+    const objects = of === undefined ? [...own.keys()] : all.filter((each) => isNamed(each, of));
+    const instead = PHASES[outcome] ? againstPods(expectation, objects, verdict) : againstReply(expectation, verdict);
+    if (instead) {
+      const expected = describeExpectation(expectation);
       unmet.push({
         rule: 'expectation',
-        message: `the page expects ${describeExpectation(claim)}, but ${seen}`,
-        brief: `expected ${describeExpectation(claim)}`,
-        place: claim.place,
+        message: `the page expects ${expected}, but ${instead}`,
+        brief: `expected ${expected}`,
+        place,
       });
-    } else if (claim.outcome === 'rejected') {
+    } else if (outcome === 'rejected') {
+      result = { outcome, faults: result.faults.filter((fault) => !says(fault, reason) && !isError(fault)) };
+    } else if (outcome === 'pending' || pods !== undefined) {
+      for (const object of objects) meantToWait.add(object);
+      if (!objects.some((object) => own.has(object))) continue;
       result = {
-        outcome: 'rejected',
-        faults: result.faults.filter((fault) => !says(fault, claim.reason) && !isError(fault)),
+        outcome: outcome === 'pending' ? outcome : 'running',
+        faults: withoutWaiting(verdict.faults, own, meantToWait),
       };
-    } else if (claim.outcome === 'pending' || claim.pods !== undefined) {
-      for (const workload of workloads) accounted.add(workload);
-      if (!workloads.some((each) => own.has(each))) continue;
-      // Another workload of the example that waits is still at fault.
-      const unclaimed = [...own].flatMap(([workload, faults]) => (accounted.has(workload) ? [] : faults));
-      const faults = verdict.faults.filter((fault) => !ABOUT_WAITING.test(fault.rule) || unclaimed.includes(fault));
-      result = { outcome: claim.outcome === 'pending' ? 'pending' : 'running', faults };
     }
   }
   return { ...result, faults: [...unmet, ...result.faults] };
+}
+
+function wasTried({ skip, faults }: Verdict): boolean {
+  if (faults.some(({ rule }) => rule === 'bad-directive')) return false;
+  return !skip || skip.code === 'no-answer' || skip.code === 'excerpt' || faults.some(isError);
+}
+
+const isNamed = ({ object, pods }: Observed, name: string): boolean =>
+  [object, ...pods.map(({ pod }) => pod)].some(({ metadata }) => metadata.name === name);
+
+/** The faults, less those that say why the pods of `meantToWait` wait. Another object that waits is still at fault. */
+function withoutWaiting(faults: Fault[], own: Map<Observed, Verdict>, meantToWait: Set<Observed>): Fault[] {
+  const explained = [...own].flatMap(([object, { outcome, faults: its }]) =>
+    meantToWait.has(object) ? its.filter(({ rule }) => outcome === 'pending' || rule === 'partly-running') : [],
+  );
+  return faults.filter((fault) => !explained.includes(fault));
 }
 
 const says = ({ quote = '', message }: Fault, words = ''): boolean =>
@@ -67,7 +76,7 @@ export function describeExpectation({ outcome, reason, of, node, qos, pods }: Ex
     .join(' ');
 }
 
-/** These return what was seen instead, or undefined where the claim holds. */
+/** This returns what was seen instead, or undefined where the expectation holds. */
 function againstReply({ outcome, reason }: Expectation, verdict: Verdict): string | undefined {
   const isRejected = verdict.outcome === 'rejected' || verdict.faults.some(({ rule }) => rule === 'yaml-syntax');
   if (outcome === 'accepted') return isRejected ? 'it is rejected' : undefined;
@@ -75,44 +84,51 @@ function againstReply({ outcome, reason }: Expectation, verdict: Verdict): strin
   return verdict.faults.some((fault) => says(fault, reason)) ? undefined : 'it is rejected for another reason';
 }
 
-/** The codes that kubectl shows for a pod, such as SchedulingGated. */
-const reasonsOf = ({ pod }: PodState): string[] =>
-  listAt(pod, 'status', 'conditions').flatMap((condition) => stringAt(condition, 'reason') ?? []);
-
-function againstPods(claim: Expectation, workloads: WorkloadState[], verdict: Verdict): string | undefined {
-  const phases = { running: ['running'], pending: ['waiting', 'gated'], preempted: ['evicted'] }[
-    claim.outcome as 'running'
-  ];
-  const isExact = workloads.some(({ pods }) => pods.some(({ pod }) => nameOf(pod) === claim.of));
-  // A controller replaces an evicted pod, so the old one counts only for a claim about eviction.
-  const counts = ({ object }: WorkloadState, { phase, pod }: PodState): boolean =>
-    (phase !== 'evicted' || claim.outcome === 'preempted' || object.kind === 'Pod') &&
-    (!isExact || nameOf(pod) === claim.of);
-  const pods = workloads.flatMap((workload) => workload.pods.filter((pod) => counts(workload, pod)));
+/** This returns what was seen instead, or undefined where the expectation holds. */
+function againstPods(expectation: Expectation, objects: Observed[], verdict: Verdict): string | undefined {
+  const { outcome, of } = expectation;
+  const pods = podsMeantBy(expectation, objects);
   if (pods.length === 0) {
-    if (claim.of !== undefined) return `no pod or workload that was tried with it is named ${claim.of}`;
+    if (of !== undefined) return `no pod or workload that was tried with it is named ${of}`;
     return verdict.outcome === 'rejected' ? 'it is rejected' : 'it makes no pod';
   }
-  const wordsOf = ({ message, evidence }: PodState): string => message || (evidence?.words ?? '');
-  const [nodeOf, qosOf] = [
-    ({ pod }: PodState) => stringAt(pod, 'spec', 'nodeName'),
-    ({ pod }: PodState) => stringAt(pod, 'status', 'qosClass'),
+  const count = pods.filter((pod) => meets(pod, expectation)).length;
+  if (expectation.pods !== undefined) return count === expectation.pods ? undefined : `that is true of ${count}`;
+  if (outcome === 'preempted' && count > 0) return undefined;
+  const odd = pods.find((pod) => !meets(pod, expectation));
+  return odd && describePod(odd, expectation);
+}
+
+function podsMeantBy({ outcome, of }: Expectation, objects: Observed[]): PodState[] {
+  // A controller replaces an evicted pod, so the old one counts only if eviction is what is expected.
+  const pods = objects.flatMap(({ object, pods: its }) =>
+    its.filter(({ phase }) => phase !== 'evicted' || outcome === 'preempted' || object.kind === 'Pod'),
+  );
+  const namesAPod = objects.some((each) => each.pods.some(({ pod }) => pod.metadata.name === of));
+  return namesAPod ? pods.filter(({ pod }) => pod.metadata.name === of) : pods;
+}
+
+const messageOn = ({ message, evidence }: PodState): string => message || (evidence?.event ?? '');
+
+function meets(state: PodState, { outcome, reason = '', node, qos }: Expectation): boolean {
+  const { spec, status } = state.pod;
+  // These are the codes that kubectl shows for a pod, such as SchedulingGated.
+  const codes = status?.conditions?.flatMap((condition) => condition.reason ?? []) ?? [];
+  return (
+    Boolean(PHASES[outcome]?.includes(state.phase)) &&
+    [messageOn(state), ...codes].some((text) => text.includes(reason)) &&
+    (node === undefined || node === spec.nodeName) &&
+    (qos === undefined || qos === status?.qosClass)
+  );
+}
+
+function describePod(state: PodState, { qos }: Expectation): string {
+  const { metadata, spec, status } = state.pod;
+  const parts = [
+    `pod ${metadata.name} is ${state.phase === 'waiting' ? 'pending' : state.phase}`,
+    spec.nodeName && `on ${spec.nodeName}`,
+    qos && `as ${status?.qosClass}`,
+    messageOn(state) && `with "${messageOn(state)}"`,
   ];
-  const fits = (state: PodState): boolean =>
-    phases.includes(state.phase) &&
-    [wordsOf(state), ...reasonsOf(state)].some((words) => words.includes(claim.reason ?? '')) &&
-    (claim.node ?? nodeOf(state)) === nodeOf(state) &&
-    (claim.qos ?? qosOf(state)) === qosOf(state);
-  const count = pods.filter(fits).length;
-  if (claim.pods !== undefined) return count === claim.pods ? undefined : `that is true of ${count}`;
-  const odd = claim.outcome === 'preempted' && count > 0 ? undefined : pods.find((state) => !fits(state));
-  if (!odd) return undefined;
-  const details = [
-    nodeOf(odd) && `on ${nodeOf(odd)}`,
-    claim.qos && `as ${qosOf(odd)}`,
-    wordsOf(odd) && `with "${wordsOf(odd)}"`,
-  ];
-  return [`pod ${nameOf(odd.pod)} is ${odd.phase === 'waiting' ? 'pending' : odd.phase}`, ...details]
-    .filter(Boolean)
-    .join(' ');
+  return parts.filter(Boolean).join(' ');
 }

@@ -1,5 +1,6 @@
 // Between the server's names for fields and paths into an object.
-import { at, isFields, type Path, walk } from '../json.js';
+import { at, isFields, type Path, walk } from '../data/json.js';
+import { API_SERVER } from '../kube/messages.js';
 
 /** The path that a field such as `spec.containers[0].env` means. A key may itself hold dots. */
 export function resolveField(field: string, object: unknown): Path {
@@ -23,8 +24,8 @@ export const fieldName = (path: Path): string =>
   path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key)).join('');
 
 /** The server names a whole map or list when one entry is at fault, and quotes that entry's key or value. */
-export function quotedEntry(path: Path, words: string, object: unknown): Path {
-  const quoted = /^(?:Invalid|Unsupported) value: "(.*?)": /.exec(words)?.[1];
+export function quotedEntry(path: Path, message: string, object: unknown): Path {
+  const quoted = API_SERVER.quotedValue.pattern.exec(message)?.[1];
   const entries = [...walk(at(object, ...path), path)].filter(
     ([each, value]) =>
       each.length === path.length + 1 && typeof value !== 'object' && [each.at(-1), String(value)].includes(quoted),

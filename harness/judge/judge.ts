@@ -1,12 +1,14 @@
-import type { Fault, Skip } from '../extract/example.js';
-import type { Fields } from '../json.js';
-import { demandOf, templateOf } from '../kube/workloads.js';
-import { isEdit, type Stage, type Step } from '../plan/trial.js';
-import type { StageObservation, StepResult, WorkloadState } from '../run/observation.js';
-import { type Context, faultOf } from './blame.js';
+// From what a stage showed to its verdict.
+
+import { POD_OBSERVER } from '../addons/observer.js';
+import { templateOf } from '../kube/workloads.js';
+import { isEdit, isWorkloadStep, isWrite, type Stage, type Step } from '../plan/trial.js';
+import type { Fault, Skip } from '../result/fault.js';
+import type { Observed, StageObservation, StepResult } from '../run/observation.js';
+import { type BlameContext, faultOf } from './blame.js';
 import { withExpectations } from './expectations.js';
-import { judgeWorkload } from './pods.js';
-import { judgeRefusal } from './refusals.js';
+import { judgePods } from './pods.js';
+import { judgeRejection } from './rejections.js';
 import { isError, type Outcome, type Verdict } from './verdict.js';
 
 /** The outcome of the whole is that of its worst part. */
@@ -15,63 +17,70 @@ const WORST_FIRST: Outcome[] = ['rejected', 'pending', 'running', 'accepted'];
 /** Faults that kubectl reports itself, from what the server says that it serves. */
 const REJECTIONS = ['kind-not-served', 'apply-needs-name'];
 
-/** The verdict on stage `index` of a trial. `shown` is every object of its page. */
-export function judgeStage(stages: Stage[], index: number, seen: StageObservation, shown: Fields[]): Verdict {
+/** The verdict on stage `index` of a trial. */
+export function judgeStage(
+  stages: Stage[],
+  index: number,
+  seen: StageObservation,
+  page: Pick<BlameContext, 'shown' | 'addons'>,
+): Verdict {
   const stage = stages[index] as Stage;
-  const steps = stages.slice(0, index + 1).flatMap((each) => each.steps);
-  const context = { steps, fallback: stage.example.place, shown };
-  const workloads = seen.workloads.filter(
-    (each) => each.stage === index && stage.steps[each.step]?.role !== 'prerequisite',
+  const context = {
+    ...page,
+    steps: stages.slice(0, index + 1).flatMap(({ steps }) => steps),
+    fallback: stage.example.place,
+  };
+  // When something that the example needs is missing, what became of its pods says nothing about it.
+  const doubt = stage.skip ?? failedPrerequisite(stage, seen, index);
+  const own = seen.objects.filter(
+    (each) => each.stage === index && ['subject', 'probe'].includes(stage.steps[each.step]?.role ?? ''),
   );
-  const own = workloads.filter(({ step }) => stage.steps[step]?.role !== 'stand-in');
-  const doubt = stage.skip ?? failedGroundwork(stage, seen, index);
-  const fates = new Map(own.map((each) => [each, doubt ? { faults: [] } : judgePods(each, stage, seen, context)]));
+  const byObject = new Map(
+    own.map((each): [Observed, Verdict] => [each, doubt ? { faults: [] } : judgeObject(each, stage, seen, context)]),
+  );
 
-  const parts: Verdict[] = [
+  const verdict = combined(doubt, [
     {
       faults: stage.faults,
       outcome: stage.faults.some(({ rule }) => REJECTIONS.includes(rule)) ? 'rejected' : undefined,
     },
     ...stage.steps.map((step, position) => judgeStep(step, seen.steps[position] ?? {}, doubt !== undefined, context)),
-    ...fates.values(),
-  ];
+    ...byObject.values(),
+  ]);
+  return withExpectations(verdict, stage.example.directives.expect, byObject, seen.objects);
+}
+
+function combined(doubt: Skip | undefined, parts: Verdict[]): Verdict {
   const faults = distinct(parts.flatMap((part) => part.faults));
   const skip = doubt ?? parts.find((part) => part.skip)?.skip;
-  const hasFailed = faults.some(isError);
-  const deciding = hasFailed ? parts.filter((part) => part.faults.some(isError)) : skip ? [] : parts;
-  const outcome = WORST_FIRST.find((each) => deciding.some((part) => part.outcome === each));
-  const ownFaults = new Map([...fates].map(([workload, fate]) => [workload, fate.faults]));
-  return withExpectations({ outcome, faults, skip }, stage.example.directives.expect, ownFaults, seen.workloads);
+  const failed = parts.filter((part) => part.faults.some(isError));
+  const deciding = failed.length > 0 || skip ? failed : parts;
+  return { outcome: WORST_FIRST.find((each) => deciding.some((part) => part.outcome === each)), faults, skip };
 }
 
 /** Why the example did not get what it needs, if it did not. */
-function failedGroundwork({ steps }: Stage, seen: StageObservation, index: number): Skip | undefined {
+function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: number): Skip | undefined {
+  const editsWorkload = steps.some(({ call, role }) => isEdit(call) && role === 'subject' && templateOf(call.resource));
   for (const [position, { role, label, call, exampleId: needs }] of steps.entries()) {
-    const { refusal, isAbsent } = seen.steps[position] ?? {};
+    const { statusError, isAbsent } = seen.steps[position] ?? {};
     if (role === 'subject') continue;
     if (isAbsent && !isEdit(call))
       return { code: 'not-in-environment', message: 'this environment cannot start a second scheduler' };
-    if (refusal)
-      return { code: 'prerequisite', message: `it needs ${label}, which is refused: ${refusal.message}`, needs };
-    const pods = seen.workloads.find((each) => each.stage === index && each.step === position)?.pods ?? [];
-    if (
-      role === 'prerequisite' &&
-      pods.some(({ phase, message }) => phase === 'waiting' && message) &&
-      steps.some((each) => isEdit(each.call) && each.role === 'subject' && templateOf(each.call.resource))
-    ) {
+    if (statusError)
+      return { code: 'prerequisite', message: `it needs ${label}, which is refused: ${statusError.message}`, needs };
+    const pods = seen.objects.find((each) => each.stage === index && each.step === position)?.pods ?? [];
+    const isUnschedulable = pods.some(({ phase, message }) => phase === 'waiting' && message);
+    if (role === 'prerequisite' && isUnschedulable && editsWorkload) {
       return { code: 'prerequisite', message: `it needs ${label}, which does not run`, needs };
     }
   }
   return undefined;
 }
 
-function judgeStep(
-  step: Step,
-  { refusal, veto, isAbsent, isGuarded }: StepResult,
-  isInDoubt: boolean,
-  context: Context,
-): Verdict {
-  if (veto) return faultOf(veto, '', step, context);
+/** What the API server's answer says. */
+function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: BlameContext): Verdict {
+  const { statusError, preflight, isAbsent, isGuarded } = result;
+  if (preflight) return faultOf(preflight, '', step, context);
   if (step.role !== 'subject') return { faults: [] };
   if (isAbsent) {
     const skip: Skip = isEdit(step.call)
@@ -79,34 +88,41 @@ function judgeStep(
       : { code: 'not-in-environment', message: 'this environment has no scheduler program to load the file' };
     return { faults: [], skip };
   }
-  if (!refusal) {
-    const isUnrun =
-      isGuarded &&
-      step.call.verb !== 'remove' &&
-      step.mode === 'follow' &&
-      !isEdit(step.call) &&
-      'resource' in step.call &&
-      templateOf(step.call.resource);
-    return isUnrun
-      ? { faults: [], skip: { code: 'pod-cap', message: `${step.label} was accepted, but could not be run safely` } }
-      : { outcome: 'accepted', faults: [] };
+  if (statusError) return judgeRejection(statusError, step, isInDoubt, context);
+  if (isGuarded && step.mode === 'observe' && isWorkloadStep(step)) {
+    return {
+      faults: [],
+      skip: { code: 'pod-cap', message: `${step.label} was accepted, but could not be run safely` },
+    };
   }
-  return judgeRefusal(refusal, step, isInDoubt, context);
+  return { outcome: 'accepted', faults: [] };
 }
 
-function judgePods(workload: WorkloadState, { steps }: Stage, seen: StageObservation, context: Context): Verdict {
-  const step = steps[workload.step] as Step;
-  const running = seen.workloads.flatMap(({ pods }) => pods).filter(({ phase }) => phase === 'running');
-  const verdict = judgeWorkload(workload, step, running, context);
-  if (seen.steps[workload.step]?.isCapped && verdict.faults.some(({ rule }) => rule === 'gang-incomplete')) {
-    return { faults: [], skip: { code: 'pod-cap', message: 'its gang is larger than the cap on pods' } };
+/** What an observer's account says. */
+function judgeObject(state: Observed, { steps }: Stage, seen: StageObservation, context: BlameContext): Verdict {
+  const step = steps[state.step] as Step;
+  const sent = isWrite(step.call) ? step.call.object : state.object;
+  const diagnosis = context.addons.judging.map((each) => each.diagnose?.(state, sent)).find(Boolean);
+  if (diagnosis)
+    return {
+      outcome: state.phase === 'failed' ? 'rejected' : 'pending',
+      ...faultOf(diagnosis, state.message, step, context),
+    };
+  if (state.phase === 'blocked' && state.observer !== POD_OBSERVER) {
+    return {
+      faults: [],
+      skip: { code: 'no-answer', message: `${step.label} waits: ${state.message || 'no reason is given'}` },
+    };
   }
-  const asksNothing =
-    step.role === 'probe' && Object.keys(demandOf(templateOf(workload.object)?.spec ?? {})).length === 1;
+
+  const running = seen.objects.flatMap(({ pods }) => pods).filter(({ phase }) => phase === 'running');
+  const verdict = judgePods(state, step, { running, isCapped: Boolean(seen.steps[state.step]?.isCapped) }, context);
+  // A probe that asks for nothing runs under any limit, so it proves no more than a dry run.
+  const asksNothing = step.call.verb === 'probe' && Object.keys(step.call.requests).length === 0;
   return asksNothing && verdict.outcome === 'running' ? { ...verdict, outcome: 'accepted' } : verdict;
 }
 
-/** A CronJob and its Job draw the same complaint, under two names for the field. */
+/** A CronJob and its Job draw the same error, under two names for the field. */
 function distinct(faults: Fault[]): Fault[] {
   const keys = faults.map(({ place, message }) => JSON.stringify([place, message.replaceAll('spec.jobTemplate.', '')]));
   return faults.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);

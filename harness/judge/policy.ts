@@ -1,6 +1,7 @@
 // Which faults count against an example. One whose failure does not count has not passed, so it is skipped.
-import type { Fault, Skip } from '../extract/example.js';
+
 import type { Stage } from '../plan/trial.js';
+import type { Fault, Skip } from '../result/fault.js';
 import type { RuleId } from '../result/rules.js';
 import { isError, type Verdict } from './verdict.js';
 

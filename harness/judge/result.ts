@@ -1,13 +1,11 @@
 // From verdicts to the saved form.
 import { createHash } from 'node:crypto';
-import type { Example, Fault, Page } from '../extract/example.js';
-import { fieldsAt } from '../json.js';
+import type { Addons } from '../addons/addons.js';
+import { type Example, type Page, shownOn } from '../extract/example.js';
 import { keyOf } from '../kube/objects.js';
-import { containersOf } from '../kube/workloads.js';
-import { shownOn } from '../plan/page-index.js';
 import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
-import { unlessUnreadable } from '../plan/unreadable.js';
-import type { Finding, Probe, Result } from '../result/schema.js';
+import { type Fault, orInternalError } from '../result/fault.js';
+import type { Finding, Result } from '../result/schema.js';
 import type { Observation, StageObservation } from '../run/observation.js';
 import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';
@@ -29,10 +27,16 @@ const TEXT_CHARACTERS = 20_000;
 /** The reasons that say nothing about the page. */
 const INCONCLUSIVE = ['cluster-failed', 'crd-conflict', 'unreadable'];
 
-export function judgeTrial(trial: Trial, observation: Observation, page: Page, policy: Policy): Judged[] {
+export function judgeTrial(
+  trial: Trial,
+  observation: Observation,
+  page: Page,
+  addons: Addons,
+  policy: Policy,
+): Judged[] {
   return trial.stages.map((stage, index) => {
-    const verdict = unlessUnreadable(
-      () => verdictOn(trial, index, observation, page),
+    const verdict = orInternalError(
+      () => verdictOn(trial, index, observation, page, addons),
       (skip): Verdict => ({ faults: [], skip }),
     );
     const { faults, outcome, skip } = underPolicy(verdict, stage, policy);
@@ -53,10 +57,16 @@ export function judgeTrial(trial: Trial, observation: Observation, page: Page, p
   });
 }
 
-function verdictOn({ stages }: Trial, index: number, { stages: seen, broken }: Observation, page: Page): Verdict {
+function verdictOn(
+  { stages }: Trial,
+  index: number,
+  { stages: seen, broken }: Observation,
+  page: Page,
+  addons: Addons,
+): Verdict {
   const { steps, example } = stages[index] as Stage;
   if (!broken || steps.length === 0 || index < seen.length) {
-    return judgeStage(stages, index, seen[index] ?? { steps: [], workloads: [] }, shownOn(page));
+    return judgeStage(stages, index, seen[index] ?? { steps: [], objects: [] }, { shown: shownOn(page), addons });
   }
   if (!broken.isCrash) return { faults: [], skip: { code: 'cluster-failed', message: broken.message } };
   // The stage that was under way is the first with no observation. Those after it were never sent.
@@ -95,9 +105,11 @@ function detailsOf({ example, steps, supplied, wrapper }: Stage, seen: StageObse
     files: example.files,
     objects: targets.filter(({ name }) => name).map(keyOf),
     prerequisites: labels('prerequisite'),
-    standIns: [...supplied, ...labels('stand-in')],
+    standIns: [...supplied, ...labels('stub')],
     probes: steps.flatMap(({ call }, index) =>
-      seen?.workloads.some(({ step }) => step === index) ? probeOf(call) : [],
+      call.verb === 'probe' && seen?.objects.some(({ step }) => step === index)
+        ? [{ target: call.target, requests: call.requests }]
+        : [],
     ),
     expects: example.directives.expect.length > 0 ? example.directives.expect.map(describeExpectation) : undefined,
     wrapper,
@@ -111,18 +123,4 @@ function detailsOf({ example, steps, supplied, wrapper }: Stage, seen: StageObse
 function clipped(text: string): string {
   if (text.length <= TEXT_CHARACTERS) return text.toWellFormed();
   return `${text.slice(0, TEXT_CHARACTERS).toWellFormed()}\n… ${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
-}
-
-function probeOf(call: Step['call']): Probe[] {
-  if (call.verb !== 'probe') return [];
-  const [pod] = call.pods;
-  const [container] = containersOf(pod?.spec);
-  const amounts = Object.entries(fieldsAt(pod, 'metadata', 'annotations')).filter(([, value]) => Number(value) > 0);
-  const requests = {
-    ...fieldsAt(container, 'resources', 'requests'),
-    ...fieldsAt(container, 'resources', 'limits'),
-    ...Object.fromEntries(amounts),
-  };
-  const count: Record<string, string> = call.pods.length > 1 ? { pods: String(call.pods.length) } : {};
-  return [{ target: call.target, requests: { ...(requests as Record<string, string>), ...count } }];
 }

@@ -1,18 +1,18 @@
 // What a faulty field was most likely meant to be, and whether that is sure enough to edit the page.
 import { distance } from 'fastest-levenshtein';
-import type { Fault, Repair } from '../extract/example.js';
-import { at, isFields, listAt, type Path } from '../json.js';
+import { at, isFields, listAt, type Path } from '../data/json.js';
+import { editsBetween, nearest } from '../data/nearest.js';
 import { pathsToField, type Schema, schemaAt } from '../kube/schema.js';
-import { editsBetween, nearest } from '../nearest.js';
 import type { Origin } from '../plan/trial.js';
+import type { Fault, Repair } from '../result/fault.js';
 import { writtenPath } from './blame.js';
-import type { Complaint } from './complaints.js';
+import type { FieldError } from './field-errors.js';
 import { fieldName } from './fields.js';
 
 /** How far below its place a misplaced field is looked for. */
 const LEVELS_DOWN = 2;
 
-export function suggestion({ path, message }: Complaint, origin: Origin, object: unknown): Partial<Fault> {
+export function suggestion({ path, message }: FieldError, origin: Origin, object: unknown): Partial<Fault> {
   const [parent, word] = [path.slice(0, -1), String(path.at(-1))];
   const siblings = at(object, ...parent);
   const fields = Object.keys(schemaAt(origin.schema, parent)?.properties ?? {}).filter(
@@ -77,7 +77,7 @@ function hasOneWayDown(object: unknown, parent: Path, home: Path): boolean {
 }
 
 /** Quotes keep the very characters that the author wrote, so they cannot change what was meant. */
-export function quoting({ path }: Complaint, origin: Origin, object: unknown): Repair | undefined {
+export function quoting({ path }: FieldError, origin: Origin, object: unknown): Repair | undefined {
   const written = writtenPath(origin, path);
   const isBare = ['boolean', 'number'].includes(typeof at(object, ...path));
   const wantsString = schemaAt(origin.schema, path)?.type === 'string';

@@ -1,11 +1,9 @@
-// A decoder's complaint has no indexes or map keys, or no field at all, so the value is found by its type.
-import { type Path, walk } from '../json.js';
+// A decoder's error has no indexes or map keys, or no field at all, so the value is found by its type.
+import { type Path, walk } from '../data/json.js';
+import { API_SERVER } from '../kube/messages.js';
 import { parseQuantity } from '../kube/quantity.js';
 import { type Schema, schemaAt } from '../kube/schema.js';
 import { fieldName } from './fields.js';
-
-export const UNDECODABLE =
-  /json: cannot unmarshal.*|quantities must match.*|illegal base64.*|unable to parse quantity.*|parsing time.*/s;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'a string',
@@ -19,14 +17,15 @@ const TYPE_NAMES: Record<string, string> = {
 const typeOf = (value: unknown): string => (Array.isArray(value) ? 'array' : typeof value);
 
 export function undecodable(
-  words: string,
+  message: string,
   object: unknown,
   schema: Schema | undefined,
 ): { path: Path; message: string } {
-  const [, found, field = ''] = /unmarshal (\w+)(?: \S+)? into Go struct field \w*\.(\S+)/.exec(words) ?? [];
+  const [, found, field = ''] = API_SERVER.wrongType.pattern.exec(message) ?? [];
   const isCulprit = ([path, value]: [Path, unknown]): boolean => {
     const here = schemaAt(schema, path);
-    if (words.includes('base64')) return here?.format === 'byte' && !/^[A-Za-z\d+/\s]*={0,2}\s*$/.test(String(value));
+    if (API_SERVER.notBase64.pattern.test(message))
+      return here?.format === 'byte' && !/^[A-Za-z\d+/\s]*={0,2}\s*$/.test(String(value));
     const keys = path.filter((key) => typeof key === 'string');
     if (!found) {
       const isQuantity = here?.type === 'scalar' && !/port|max[A-Z]|min[A-Z]/i.test(keys.at(-1) ?? '');
@@ -38,7 +37,7 @@ export function undecodable(
   const [path = [], value] = [...walk(object)].find(isCulprit) ?? [];
   const advice = path.length > 0 ? adviceOn(value, schemaAt(schema, path), found === undefined) : undefined;
   const name = fieldName(path.slice(path.findLastIndex((key) => typeof key === 'string')));
-  return { path, message: advice ? `\`${name}\` ${advice}` : words };
+  return { path, message: advice ? `\`${name}\` ${advice}` : message };
 }
 
 /** With `isMalformed`, the value is of the right type but cannot be parsed. */

@@ -1,4 +1,4 @@
-import type { Fault, Skip } from '../extract/example.js';
+import type { Fault, Skip } from '../result/fault.js';
 
 export type Outcome = 'running' | 'accepted' | 'pending' | 'rejected';
 

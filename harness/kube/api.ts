@@ -3,9 +3,12 @@ import { Agent, request } from 'node:https';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { createSecureContext } from 'node:tls';
-import { EnvironmentError, messageOf } from '../errors.js';
-import { at, type Fields, fieldsAt, listAt, stringAt } from '../json.js';
-import { NotYet, waitFor } from '../wait.js';
+import { at, type Fields, listAt, stringAt } from '../data/json.js';
+import { EnvironmentError, messageOf } from '../runtime/errors.js';
+import type { Task } from '../runtime/task.js';
+import { NotYet, scaled, type WaitOptions, waitFor } from '../runtime/wait.js';
+import { API_SERVER } from './messages.js';
+import type { KubeObject } from './types.js';
 
 /** Where an API server is, and who we are to it. Certificates and keys are PEM. */
 export interface Access {
@@ -26,27 +29,25 @@ export interface Request {
 }
 
 /** The server's answer that a request is at fault. */
-export interface Refusal {
+export interface StatusError {
   code: number;
+  /** Such as AlreadyExists. */
+  reason?: string;
   message: string;
   causes: { field: string; reason: string; message: string }[];
 }
 
-export type Reply = { object: Fields; refusal?: undefined } | { object?: undefined; refusal: Refusal };
+export type Reply = { object: KubeObject; statusError?: undefined } | { object?: undefined; statusError: StatusError };
 
 export const MERGE_PATCH = 'application/merge-patch+json';
 
 /** Longer than the 10 s that the server gives a webhook, so that its own message comes first. */
 const DEADLINE_MS = 15_000;
 
-/** Faults of a patch, and of a Binding, that the server reports as 500. */
-const MALFORMED_BINDING = /^\[?target\./;
-const MALFORMED_PATCH = /merge key|cannot restore|unable to find api field|unrecognized type|patch (format|type)/;
-
+/** Whether a 500 is the request's own fault. */
 function isMalformed({ method, path }: Request, message: string): boolean {
-  return method === 'PATCH'
-    ? MALFORMED_PATCH.test(message)
-    : path.includes('/bindings') && MALFORMED_BINDING.test(message);
+  if (method === 'PATCH') return API_SERVER.malformedPatch.pattern.test(message);
+  return path.includes('/bindings') && API_SERVER.malformedBinding.pattern.test(message);
 }
 
 /**
@@ -59,6 +60,7 @@ export class Api {
   constructor(
     private readonly access: Access,
     readonly signal: AbortSignal,
+    readonly debug?: Task['debug'],
   ) {
     // Without a context of our own, Node makes one for each connection.
     const secureContext = createSecureContext({ ca: access.ca, cert: access.cert, key: access.key });
@@ -71,35 +73,35 @@ export class Api {
       const answer = await this.exchange(call);
       return answer.code === 429 ? new NotYet(stringAt(answer.body, 'message') ?? 'status 429') : answer;
     });
-    if (code < 300) return { object: fieldsAt(body) };
+    if (code < 300) return { object: body as KubeObject };
     const message = stringAt(body, 'message') ?? stringAt(body) ?? `status ${code}`;
-    const ourFault = code < 500 ? code !== 401 : isMalformed(call, message);
-    if (!ourFault) throw new EnvironmentError('API_FAILED', `the API server answered ${code}: ${message}`);
+    const isRequestAtFault = code < 500 ? code !== 401 : isMalformed(call, message);
+    if (!isRequestAtFault) throw new EnvironmentError('API_FAILED', `the API server answered ${code}: ${message}`);
     const causes = listAt(body, 'details', 'causes').map((cause) => ({
       field: stringAt(cause, 'field') ?? '',
       reason: stringAt(cause, 'reason') ?? '',
       message: stringAt(cause, 'message') ?? '',
     }));
-    return { refusal: { code, message, causes } };
+    return { statusError: { code, reason: stringAt(body, 'reason'), message, causes } };
   }
 
   /** For docprobe's own requests, which may be refused only with one of the `tolerated` codes. */
-  async must(call: Request, ...tolerated: number[]): Promise<Fields | undefined> {
-    const { object, refusal } = await this.send(call);
-    if (!refusal || tolerated.includes(refusal.code)) return object;
-    throw new EnvironmentError('API_REFUSED', `${call.method} ${call.path} was refused: ${refusal.message}`);
+  async must<T = KubeObject>(call: Request, ...tolerated: number[]): Promise<T | undefined> {
+    const { object, statusError } = await this.send(call);
+    if (!statusError || tolerated.includes(statusError.code)) return object as T | undefined;
+    throw new EnvironmentError('API_REFUSED', `${call.method} ${call.path} was refused: ${statusError.message}`);
   }
 
-  get(path: string): Promise<Fields | undefined> {
+  get<T = KubeObject>(path: string): Promise<T | undefined> {
     return this.must({ method: 'GET', path }, 404);
   }
 
-  async list(path: string): Promise<Fields[]> {
-    return listAt(await this.get(path), 'items').map((item) => fieldsAt(item));
+  async list<T = KubeObject>(path: string): Promise<T[]> {
+    return (await this.get<{ items?: T[] }>(path))?.items ?? [];
   }
 
   /** A merge patch of an object that may be gone. */
-  patch(path: string, body: Fields): Promise<Fields | undefined> {
+  patch(path: string, body: Fields): Promise<KubeObject | undefined> {
     return this.must({ method: 'PATCH', path, body, contentType: MERGE_PATCH }, 404);
   }
 
@@ -116,31 +118,35 @@ export class Api {
   }
 
   /** The events of one watch, until the server ends it. */
-  async *watch(path: string): AsyncGenerator<{ type: string; object: Fields }> {
+  async *watch<T = KubeObject>(path: string): AsyncGenerator<{ type: string; object: T }> {
     const response = await this.open({ method: 'GET', path }).response;
     // A reader that leaves early takes its error listener along, and the connection's end would then crash us.
     const lines = createInterface({ input: response }).on('error', () => {});
     try {
-      for await (const line of lines) {
-        const event: unknown = JSON.parse(line);
-        yield { type: stringAt(event, 'type') ?? 'ERROR', object: fieldsAt(event, 'object') };
-      }
+      for await (const line of lines) yield JSON.parse(line);
     } finally {
       response.destroy();
     }
   }
 
   /** `waitFor`, for as long as this cluster lives. */
-  until<T>(what: string, check: () => Promise<T | NotYet>, timeoutMs: number = DEADLINE_MS): Promise<T> {
-    return waitFor(what, check, { timeoutMs, signal: this.signal });
+  until<T>(
+    what: string,
+    check: () => Promise<T | NotYet>,
+    timeoutMs: number = scaled(DEADLINE_MS),
+    pause?: WaitOptions['pause'],
+  ): Promise<T> {
+    return waitFor(what, check, { timeoutMs, pause, signal: this.signal, debug: this.debug });
   }
 
   private async exchange(call: Request): Promise<{ code: number; body: unknown }> {
     const { outgoing, response } = this.open(call);
-    const timer = setTimeout(() => outgoing.destroy(new Error(`no answer in ${DEADLINE_MS / 1000} s`)), DEADLINE_MS);
+    const deadlineMs = scaled(DEADLINE_MS);
+    const timer = setTimeout(() => outgoing.destroy(new Error(`no answer in ${deadlineMs / 1000} s`)), deadlineMs);
     try {
       const incoming = await response;
       const body = await text(incoming);
+      this.debug?.(`${call.method} ${call.path}: ${incoming.statusCode}`);
       const isJson = String(at(incoming.headers, 'content-type')).includes('json');
       return { code: incoming.statusCode ?? 0, body: isJson ? JSON.parse(body) : body.trim() };
     } catch (cause) {

@@ -1,33 +1,34 @@
-import { at, type Fields, fieldsAt, isFields, listAt, stringAt } from '../json.js';
-import { NotYet } from '../wait.js';
-import { type Api, MERGE_PATCH, type Refusal } from './api.js';
+import { at, type Fields, fieldsAt, isFields, listAt } from '../data/json.js';
+import { NotYet } from '../runtime/wait.js';
+import { type Api, MERGE_PATCH, type StatusError } from './api.js';
 import { nameOf } from './objects.js';
+import { type Crd, conditionOf } from './types.js';
 
 export const CRDS_PATH = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
 /** Waits until a stored CRD is served. Resolves to the server's reason if it never will be, as when names clash. */
-export async function establish(api: Api, crd: Fields): Promise<string | undefined> {
-  const path = `${CRDS_PATH}/${nameOf(crd)}`;
-  const conditions = await api.until(`CRD ${nameOf(crd)} to be established`, async () => {
-    const found = listAt(await api.get(path), 'status', 'conditions').map((each) => fieldsAt(each));
-    const decided = found.some(
-      ({ type, status }) => status === (type === 'NamesAccepted' ? 'False' : type === 'Established' && 'True'),
-    );
-    return decided ? found : new NotYet('no Established condition');
+export async function establish(api: Api, name: string): Promise<string | undefined> {
+  const path = `${CRDS_PATH}/${name}`;
+  const clashOf = (crd: Crd | undefined): string | undefined => {
+    const names = conditionOf(crd, 'NamesAccepted');
+    return names?.status === 'False' ? (names.message ?? 'its names were not accepted') : undefined;
+  };
+  const crd = await api.until(`CRD ${name} to be established`, async () => {
+    const found = await api.get<Crd>(path);
+    const isDecided = clashOf(found) || conditionOf(found, 'Established')?.status === 'True';
+    return found && isDecided ? found : new NotYet('no Established condition');
   });
-  const clash = conditions.find(({ type, status }) => type === 'NamesAccepted' && status === 'False');
-  if (clash) return stringAt(clash, 'message') ?? 'its names were not accepted';
+  if (clashOf(crd)) return clashOf(crd);
 
   // For 5 s after a CRD is established the server holds each create for 2 s, to let its replicas catch up.
   // There is only one server here, so the time is set back.
-  const backdated = conditions.map((each) => ({ ...each, lastTransitionTime: '2000-01-01T00:00:00Z' }));
+  const backdated = crd.status?.conditions?.map((each) => ({ ...each, lastTransitionTime: '2000-01-01T00:00:00Z' }));
   const body = { status: { conditions: backdated } };
   await api.must({ method: 'PATCH', path: `${path}/status`, body, contentType: MERGE_PATCH });
 
-  const version = listAt(crd, 'spec', 'versions').find((each) => fieldsAt(each).served === true);
+  const version = crd.spec.versions.find(({ served }) => served);
   if (!version) return undefined;
-  const { group, names } = fieldsAt(crd, 'spec');
-  const collection = `/apis/${group}/${stringAt(version, 'name')}/${stringAt(names, 'plural')}`;
+  const collection = `/apis/${crd.spec.group}/${version.name}/${crd.spec.names.plural}`;
   // A list from the server's cache also fills it, so that no controller is told to come back in a second.
   await api.until(`${collection} to be served`, async () =>
     (await api.get(`${collection}?resourceVersion=0`)) ? undefined : new NotYet('404'),
@@ -39,27 +40,28 @@ export async function establish(api: Api, crd: Fields): Promise<string | undefin
  * Gives an installed CRD the spec of `crd`, and waits until it is in force. Its objects stay. Resolves to the server's
  * refusal, if there is one.
  */
-export async function updateCrd(api: Api, crd: Fields): Promise<Refusal | undefined> {
+export async function updateCrd(api: Api, crd: Fields): Promise<StatusError | undefined> {
   const path = `${CRDS_PATH}/${nameOf(crd)}`;
-  const current = (await api.get(path)) ?? {};
-  const [oldVersions, versions] = [listAt(current, 'spec', 'versions'), listAt(crd, 'spec', 'versions')];
+  const current = (await api.must<Crd>({ method: 'GET', path })) as Crd;
+  const { group, names, conversion, versions: oldVersions } = current.spec;
+  const versions = listAt(crd, 'spec', 'versions');
   // The server refuses to forget a version in which objects may be stored.
   const retired = oldVersions
-    .filter((old) => !versions.some((version) => at(version, 'name') === at(old, 'name')))
-    .map((old) => ({ ...fieldsAt(old), served: false, storage: false }));
+    .filter((old) => !versions.some((version) => at(version, 'name') === old.name))
+    .map((old) => ({ ...old, served: false, storage: false }));
   const spec = {
     ...fieldsAt(crd, 'spec'),
-    conversion: at(current, 'spec', 'conversion'),
+    conversion,
     versions: [...versions, ...retired],
   };
 
-  const [group, plural] = [stringAt(current, 'spec', 'group'), stringAt(current, 'spec', 'names', 'plural')];
-  const served = oldVersions.find((version) => at(version, 'served') === true);
+  const { plural } = names;
+  const served = oldVersions.find((version) => version.served);
   const watchers = await countWatches(api, group, plural);
-  const watch = await api.openWatch(`/apis/${group}/${at(served, 'name')}/${plural}?watch&resourceVersion=0`);
+  const watch = await api.openWatch(`/apis/${group}/${served?.name}/${plural}?watch&resourceVersion=0`);
   try {
-    const { refusal, object } = await api.send({ method: 'PUT', path, body: { ...current, spec } });
-    if (refusal || at(object, 'metadata', 'generation') === at(current, 'metadata', 'generation')) return refusal;
+    const { statusError, object } = await api.send({ method: 'PUT', path, body: { ...current, spec } });
+    if (statusError || object.metadata.generation === current.metadata.generation) return statusError;
     // The server ends every watch of the old schema. Each informer then backs off and lists again, and is stale meanwhile.
     await api.until(
       `the old schema of ${nameOf(crd)} to be retired`,
@@ -76,7 +78,7 @@ export async function updateCrd(api: Api, crd: Fields): Promise<Refusal | undefi
   }
 }
 
-async function countWatches(api: Api, group: string | undefined, plural: string | undefined): Promise<number> {
+async function countWatches(api: Api, group: string, plural: string): Promise<number> {
   const labels = [`group="${group}"`, `resource="${plural}"`, 'verb="WATCH"'];
   const gauges = (await api.text('/metrics')).match(/^apiserver_longrunning_requests\{.*/gm) ?? [];
   const own = gauges.filter((line) => labels.every((label) => line.includes(label)));

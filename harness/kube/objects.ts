@@ -1,7 +1,7 @@
-import { type Fields, stringAt } from '../json.js';
+import { type Fields, stringAt } from '../data/json.js';
 
 /** A kind as the API server serves it. */
-export interface Resource {
+export interface APIResource {
   apiVersion: string;
   kind: string;
   plural: string;
@@ -9,7 +9,7 @@ export interface Resource {
 }
 
 /** Which object: its place in the API, whatever its version. */
-export interface Identity {
+export interface ObjectRef {
   group: string;
   kind: string;
   /** Empty for a cluster-scoped object. */
@@ -20,15 +20,14 @@ export interface Identity {
 /** docprobe's own objects have names that start with this, and pages cannot change them. */
 export const OWN_PREFIX = 'docprobe-';
 
-export const PODS: Resource = { apiVersion: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
-export const NODES: Resource = { apiVersion: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
-export const NAMESPACES: Resource = { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces', namespaced: false };
+export const PODS: APIResource = { apiVersion: 'v1', kind: 'Pod', plural: 'pods', namespaced: true };
+export const NODES: APIResource = { apiVersion: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
+export const NAMESPACES: APIResource = { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces', namespaced: false };
 
 export const kindOf = (object: unknown): string => stringAt(object, 'kind') ?? '';
 export const apiVersionOf = (object: unknown): string => stringAt(object, 'apiVersion') ?? '';
 export const nameOf = (object: unknown): string => stringAt(object, 'metadata', 'name') ?? '';
 export const namespaceOf = (object: unknown): string => stringAt(object, 'metadata', 'namespace') ?? '';
-export const uidOf = (object: unknown): string => stringAt(object, 'metadata', 'uid') ?? '';
 
 /** The core group is the empty string. */
 export function groupOf(apiVersion: string): string {
@@ -39,7 +38,10 @@ export function isKind(object: unknown, group: string, kind: string): boolean {
   return kindOf(object) === kind && groupOf(apiVersionOf(object)) === group;
 }
 
-export function keyOf({ group, kind, namespace, name }: Identity): string {
+/** Such as "apps/Deployment". */
+export const groupKindOf = (object: unknown): string => `${groupOf(apiVersionOf(object))}/${kindOf(object)}`;
+
+export function keyOf({ group, kind, namespace, name }: ObjectRef): string {
   return `${group}/${kind}/${namespace}/${name}`;
 }
 
@@ -53,7 +55,7 @@ export function rootOf(apiVersion: string): string {
 }
 
 /** The URL path of an object, or of its collection. Names come from pages, so they must not add or climb segments. */
-export function pathOf(resource: Resource, namespace = '', name = ''): string {
+export function pathOf(resource: APIResource, namespace = '', name = ''): string {
   const segment = (text: string): string => encodeURIComponent(text.toWellFormed()).replace(/^\.\.?$/, '_$&');
   const scope = resource.namespaced && namespace ? `/namespaces/${segment(namespace)}` : '';
   return `${rootOf(resource.apiVersion)}${scope}/${resource.plural}${name ? `/${segment(name)}` : ''}`;

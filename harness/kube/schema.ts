@@ -1,4 +1,4 @@
-import { at, fieldsAt, isFields, listAt, type Path, stringAt } from '../json.js';
+import { at, fieldsAt, isFields, listAt, type Path, stringAt } from '../data/json.js';
 
 /** The little of an OpenAPI schema that planning needs. Schemas may refer to each other in a cycle. */
 export interface Schema {

@@ -1,7 +1,7 @@
 // The built-in kinds that make pods.
-import { at, type Fields, fieldsAt, listAt, numberAt, type Path, stringAt } from '../json.js';
-import { apiVersionOf, groupOf, kindOf } from './objects.js';
-import { type Amounts, amountsOf, combine } from './quantity.js';
+import { at, type Fields, fieldsAt, listAt, numberAt, type Path, stringAt } from '../data/json.js';
+import { groupKindOf, kindOf } from './objects.js';
+import { combine, type ResourceList, resourceListOf } from './quantity.js';
 
 export const DEFAULT_SCHEDULER = 'default-scheduler';
 
@@ -26,7 +26,7 @@ export interface Template {
 
 /** Undefined for an object that is not a workload. */
 export function templateOf(object: unknown): Template | undefined {
-  const path = TEMPLATE_PATHS.get(`${groupOf(apiVersionOf(object))}/${kindOf(object)}`);
+  const path = TEMPLATE_PATHS.get(groupKindOf(object));
   return path && { path, metadata: fieldsAt(object, ...path, 'metadata'), spec: fieldsAt(object, ...path, 'spec') };
 }
 
@@ -52,8 +52,8 @@ export function containersOf(spec: unknown): unknown[] {
 }
 
 /** At least what one pod needs of a node. A limit with no request counts as the request, as it does in Kubernetes. */
-export function demandOf(spec: Fields): Amounts {
-  const requests = (holder: unknown): Amounts =>
-    amountsOf({ ...fieldsAt(holder, 'resources', 'limits'), ...fieldsAt(holder, 'resources', 'requests') });
+export function demandOf(spec: Fields): ResourceList {
+  const requests = (holder: unknown): ResourceList =>
+    resourceListOf({ ...fieldsAt(holder, 'resources', 'limits'), ...fieldsAt(holder, 'resources', 'requests') });
   return combine([combine(containersOf(spec).map(requests)), requests(spec), { pods: 1 }], Math.max);
 }

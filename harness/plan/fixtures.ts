@@ -1,15 +1,15 @@
 // What a project has in place before any of its examples: CRDs, set-up manifests and nodes.
 import { createHash } from 'node:crypto';
 import type { Config } from '../config/schema.js';
-import { InputError } from '../errors.js';
-import { type Fields, fieldsAt, withValue } from '../json.js';
-import { type Catalog, findKind, isCrd, withCrds } from '../kube/catalog.js';
+import { type Fields, fieldsAt, withValue } from '../data/json.js';
+import { type Discovery, findKind, isCrd, withCrds } from '../kube/discovery.js';
 import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf } from '../kube/objects.js';
-import { amountsOf } from '../kube/quantity.js';
-import { HOSTNAME } from './node-needs.js';
-import { isNode, nodeObject, sizeOf } from './node-stand-ins.js';
-import { standInStep } from './stand-ins.js';
-import type { Setting, Step } from './trial.js';
+import { resourceListOf } from '../kube/quantity.js';
+import { InputError } from '../runtime/errors.js';
+import { HOSTNAME } from './nodes/needs.js';
+import { isNode, nodeObject, sizeOf } from './nodes/stub-nodes.js';
+import { stubStep } from './prerequisites/stubs.js';
+import type { ClusterSnapshot, Step } from './trial.js';
 
 export interface Fixtures {
   /** Equal for equal fixtures. */
@@ -19,7 +19,7 @@ export interface Fixtures {
   /** The last of each name. */
   crds: Fields[];
   /** The steps that install all but the CRDs that the cluster already has, and why any object has no step. */
-  plan(setting: Setting): { steps: Step[]; problems: string[] };
+  plan(snapshot: ClusterSnapshot): { steps: Step[]; problems: string[] };
 }
 
 /** `unread` says what is wrong with the files that gave no objects. */
@@ -31,13 +31,13 @@ export function fixturesOf(objects: Fields[], nodes: Config['nodes'], unread: st
       .digest('hex'),
     replacesNodes: nodes !== undefined,
     crds,
-    plan(setting) {
-      const added = crds.filter((crd) => !setting.catalog.kinds.some((kind) => kind.crd === nameOf(crd)));
-      const catalog = withCrds(setting.catalog, added, 'project');
-      const all = [...added, ...nodesOf(nodes ?? [], setting), ...objects.filter((object) => !isCrd(object))];
-      const unserved = all.filter((object) => !findKind(catalog, apiVersionOf(object), kindOf(object)));
+    plan(snapshot) {
+      const added = crds.filter((crd) => !snapshot.discovery.kinds.some((kind) => kind.crd === nameOf(crd)));
+      const discovery = withCrds(snapshot.discovery, added, 'project');
+      const all = [...added, ...nodesOf(nodes ?? [], snapshot), ...objects.filter((object) => !isCrd(object))];
+      const unserved = all.filter((object) => !findKind(discovery, apiVersionOf(object), kindOf(object)));
       return {
-        steps: all.flatMap((object) => stepOf(object, catalog)),
+        steps: all.flatMap((object) => stepOf(object, discovery)),
         problems: [...unread, ...unserved.map(notServed)],
       };
     },
@@ -51,24 +51,24 @@ function notServed(object: Fields): string {
   return `the set-up has ${what}, a kind that is not served. Add its CRD to \`crds\`.`;
 }
 
-function stepOf(object: Fields, catalog: Catalog): Step[] {
-  const kind = findKind(catalog, apiVersionOf(object), kindOf(object));
+function stepOf(object: Fields, discovery: Discovery): Step[] {
+  const kind = findKind(discovery, apiVersionOf(object), kindOf(object));
   const namespace = kind?.namespaced ? namespaceOf(object) || 'default' : undefined;
-  return standInStep(withValue(object, ['metadata', 'namespace'], namespace), catalog);
+  return stubStep(withValue(object, ['metadata', 'namespace'], namespace), discovery);
 }
 
-function nodesOf(nodes: NonNullable<Config['nodes']>, { catalog, capabilities }: Setting): Fields[] {
-  if (nodes.length > 0 && !capabilities.standInNodes) {
+function nodesOf(nodes: NonNullable<Config['nodes']>, { objects, capabilities }: ClusterSnapshot): Fields[] {
+  if (nodes.length > 0 && !capabilities.canAddNodes) {
     throw new InputError(
       'SET_UP',
       'this environment cannot add nodes. Take `nodes` out of the config, or change --env.',
     );
   }
-  const model = catalog.objects.find(isNode);
+  const model = objects.find(isNode);
   const inherited = fieldsAt(model, 'metadata', 'labels') as Record<string, string>;
   return nodes.flatMap(({ name, count, labels, resources = {}, taints = [] }) => {
     const names = count === undefined ? [name] : Array.from({ length: count }, (_, index) => `${name}-${index + 1}`);
-    const size = { ...sizeOf(model), ...amountsOf(resources) };
+    const size = { ...sizeOf(model), ...resourceListOf(resources) };
     return names.map((each) => nodeObject(each, { ...inherited, [HOSTNAME]: each, ...labels }, size, taints));
   });
 }

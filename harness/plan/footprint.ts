@@ -1,37 +1,49 @@
-import { identityOf } from '../kube/catalog.js';
-import { keyOf } from '../kube/objects.js';
+// Which trials can be batched: those that create only isolated objects, such as Queues, and one plain probe for each.
+
+import { fieldsAt } from '../data/json.js';
+import { refOf } from '../kube/discovery.js';
+import { keyOf, type ObjectRef } from '../kube/objects.js';
 import { combine } from '../kube/quantity.js';
 import { demandOf, templateOf } from '../kube/workloads.js';
-import { SCHEDULERS } from '../schedulers/schedulers.js';
 import type { PageIndex } from './page-index.js';
-import { referencesOf } from './references.js';
-import { isWrite, keyOfStep, objectsOf, type Stage, type Step, type Trial } from './trial.js';
+import { referencesOf } from './prerequisites/references.js';
+import {
+  type ClusterSnapshot,
+  isWrite,
+  keyOfStep,
+  objectsOf,
+  type Stage,
+  type Step,
+  type Trial,
+  targetOf,
+} from './trial.js';
 
-/** A trial can share a cluster if all that it stores is its own affair, and its pods are only single plain probes. */
-export function footprintOf(stages: Stage[], { setting: { catalog } }: PageIndex): Trial['footprint'] {
+/** Undefined for a trial that needs the cluster to itself. */
+export function footprintOf(stages: Stage[], { snapshot }: PageIndex): Trial['footprint'] {
   const steps = stages.flatMap((stage) => stage.steps);
-  const installed = new Set(catalog.objects.map((object) => keyOf(identityOf(object))));
-  const isBare = (object: Record<string, unknown>): boolean =>
-    JSON.stringify(object).search(/"(labels|annotations)":\{"/) < 0;
-  const isHarmless = (step: Step): boolean => {
-    const { call, mode } = step;
-    if (call.verb === 'probe') return call.pods.length === 1 && !JSON.stringify(call.pods).includes('"annotations"');
-    if (!isWrite(call) || mode === 'dry-run') return call.verb === 'load' || isWrite(call);
-    if (call.resource.kind === 'Namespace') return isBare(call.object);
-    return (
-      !installed.has(keyOfStep(step) ?? '') && SCHEDULERS.some(({ planning }) => planning.isIsolated?.(call.object))
-    );
-  };
-  if (stages.length > 1 || !steps.every(isHarmless)) return undefined;
-  const referred = steps.flatMap((step) => (step.role === 'probe' ? [] : referencesOf(step, catalog)));
-  const stored = steps.filter(({ mode }) => mode !== 'dry-run');
-  const keys = [...stored.flatMap((step) => keyOfStep(step) ?? []), ...referred.map(keyOf)];
+  if (stages.length > 1 || !steps.every((step) => isIsolated(step, snapshot))) return undefined;
+  const referred = steps.flatMap((step) => (step.role === 'probe' ? [] : referencesOf(step, snapshot)));
+  const stored = steps.flatMap(({ mode, call }) => (mode === 'dry-run' ? [] : (targetOf(call) ?? [])));
+  // Namespaces are kept between trials, and a CRD is only read.
+  const isShared = ({ kind }: ObjectRef): boolean => kind === 'Namespace' || kind === 'CustomResourceDefinition';
   const probes = objectsOf(steps.filter(({ role }) => role === 'probe'));
   return {
-    keys: keys.filter((key) => !/^(\/Namespace|apiextensions)/.test(key)),
+    keys: [...stored, ...referred].filter((ref) => ref.name && !isShared(ref)).map(keyOf),
     demand: combine(
       probes.map((pod) => demandOf(templateOf(pod)?.spec ?? {})),
       Math.max,
     ),
   };
+}
+
+function isIsolated(step: Step, { objects, addons }: ClusterSnapshot): boolean {
+  const { call, mode } = step;
+  if (call.verb === 'probe') return call.isPlain;
+  if (!isWrite(call)) return call.verb === 'load';
+  if (mode === 'dry-run') return true;
+  if (call.resource.kind === 'Namespace') {
+    return ['labels', 'annotations'].every((key) => Object.keys(fieldsAt(call.object, 'metadata', key)).length === 0);
+  }
+  const isInstalled = objects.some((object) => keyOf(refOf(object)) === keyOfStep(step));
+  return !isInstalled && addons.planning.some((each) => each.isIsolated?.(call.object));
 }

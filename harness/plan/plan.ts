@@ -1,17 +1,23 @@
+// From a page's examples to trials, with no cluster. For each example, in this order:
+//   subjects/       its own objects and commands become steps
+//   prerequisites/  what they refer to is taken from the page, or stubbed
+//   probes.ts       add-ons say what to send to learn whether it works
+//   nodes/          the nodes that its pods need are added
+//   modes.ts        each step becomes a dry run, is stored, or is observed
 import { type Example, type Page, trialsIn } from '../extract/example.js';
+import { orInternalError } from '../result/fault.js';
 import { footprintOf } from './footprint.js';
 import { indexPage, type PageIndex } from './page-index.js';
 import { withReplacedCrds } from './replaced-crds.js';
 import { planStage } from './stage.js';
-import type { Setting, Stage, Trial } from './trial.js';
-import { unlessUnreadable, untried } from './unreadable.js';
+import { type ClusterSnapshot, type Stage, type Trial, untried } from './trial.js';
 
 /** The trials of a page: one for each example, or for each walkthrough. */
-export function planPage(page: Page, setting: Setting): Trial[] {
+export function planPage(page: Page, snapshot: ClusterSnapshot): Trial[] {
   const trials = trialsIn(page.examples);
-  return unlessUnreadable(
+  return orInternalError(
     () => {
-      const index = indexPage(page, setting);
+      const index = indexPage(page, snapshot);
       const positions = new Map(page.examples.map((example, position) => [example, position]));
       return trials.map((examples) => planTrial(examples, positions, index));
     },
@@ -26,11 +32,11 @@ function planTrial(examples: Example[], positions: Map<Example, number>, page: P
       .flatMap(({ steps }) => steps)
       .filter(({ mode, role }) => mode !== 'dry-run' && role !== 'probe');
     stages.push(
-      unlessUnreadable(
+      orInternalError(
         () => planStage(positions.get(example) ?? 0, earlier, page),
         (skip) => untried(example, skip),
       ),
     );
   }
-  return withReplacedCrds({ stages, footprint: footprintOf(stages, page) }, page.setting);
+  return withReplacedCrds({ stages, footprint: footprintOf(stages, page) }, page.snapshot);
 }

@@ -1,18 +1,19 @@
 // With a project's CRDs in place of the installed ones, the API server may know more, or less, than the programs do.
-import type { Skip } from '../extract/example.js';
-import { type Fields, walk } from '../json.js';
-import { findKind } from '../kube/catalog.js';
+
+import { type Fields, walk } from '../data/json.js';
+import { findKind } from '../kube/discovery.js';
 import { apiVersionOf, kindOf } from '../kube/objects.js';
 import { schemaAt } from '../kube/schema.js';
 import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../kube/workloads.js';
-import { objectsOf, type ReplacedCrds, type Setting, type Stage, type Step, type Trial } from './trial.js';
+import type { Skip } from '../result/fault.js';
+import { type ClusterSnapshot, objectsOf, type ReplacedCrds, type Stage, type Step, type Trial } from './trial.js';
 
 /** The trial, with each stage marked whose outcome the running programs cannot be trusted for. */
-export function withReplacedCrds(trial: Trial, { replaced, catalog }: Setting): Trial {
+export function withReplacedCrds(trial: Trial, { replaced, discovery }: ClusterSnapshot): Trial {
   if (!replaced) return trial;
   const objects = objectsOf(trial.stages.flatMap(({ steps }) => steps));
   const isReplaced = (object: Fields): boolean =>
-    replaced.names.includes(findKind(catalog, apiVersionOf(object), kindOf(object))?.crd ?? '');
+    replaced.names.includes(findKind(discovery, apiVersionOf(object), kindOf(object))?.crd ?? '');
   const needsAddOn = (object: Fields): boolean => schedulerNameOf(templateOf(object)?.spec) !== DEFAULT_SCHEDULER;
 
   if (replaced.conflict && objects.some((object) => isReplaced(object) || needsAddOn(object))) {

@@ -1,17 +1,25 @@
+import type { ConfigFile, ProbePlan } from '../addons/addon.js';
+import { Addons } from '../addons/addons.js';
 import type { Capabilities } from '../cluster/cluster.js';
-import type { Change, Example, Fault, Skip } from '../extract/example.js';
-import type { Manifest } from '../extract/yaml/manifest.js';
-import type { Fields, Path } from '../json.js';
-import { type Catalog, identityOf, type Kind } from '../kube/catalog.js';
-import { groupOf, type Identity, keyOf, type Resource } from '../kube/objects.js';
-import type { Amounts } from '../kube/quantity.js';
+import type { Fields, Path } from '../data/json.js';
+import type { Change, Example } from '../extract/example.js';
+import { type Discovery, type Kind, refOf } from '../kube/discovery.js';
+import { type APIResource, groupOf, isKind, keyOf, type ObjectRef } from '../kube/objects.js';
+import type { ResourceList } from '../kube/quantity.js';
 import type { Schema } from '../kube/schema.js';
-import type { ConfigFile } from '../schedulers/scheduler.js';
+import { templateOf } from '../kube/workloads.js';
+import type { Fault, Skip } from '../result/fault.js';
+import type { Manifest } from '../source/manifest.js';
 
-/** All that planning knows of a cluster. */
-export interface Setting {
-  catalog: Catalog;
+// What planning makes: the steps to take on a cluster for each example.
+
+/** All that planning knows of a cluster. It is plain data, but for the add-ons, so planning is a pure function. */
+export interface ClusterSnapshot {
+  discovery: Discovery;
+  /** What is installed, of the kinds that examples refer to. */
+  objects: Fields[];
   capabilities: Capabilities;
+  addons: Addons;
   replaced?: ReplacedCrds;
 }
 
@@ -25,14 +33,16 @@ export interface ReplacedCrds {
 }
 
 /** For pages whose verdicts are all plain from their text. */
-export const NO_CLUSTER: Setting = {
-  catalog: { kinds: [], bodies: [], objectMeta: {}, objects: [] },
-  capabilities: { standInNodes: false, webhooks: false, images: 'none', pauseImage: '' },
+export const NO_CLUSTER: ClusterSnapshot = {
+  discovery: { kinds: [], bodies: [], objectMeta: {} },
+  objects: [],
+  capabilities: { canAddNodes: false, isolated: false, images: 'none', pauseImage: '' },
+  addons: new Addons([]),
 };
 
 export interface Write {
   verb: 'create' | 'apply';
-  resource: Resource;
+  resource: APIResource;
   /** Empty for a cluster-scoped object. */
   namespace: string;
   /** With `namespace` filled in. */
@@ -41,14 +51,14 @@ export interface Write {
   text?: string;
 }
 
-export type Edit = Change & { resource: Resource; namespace: string; name: string };
+export type Edit = Change & { resource: APIResource; namespace: string; name: string };
 
 /** Plain data: two trials with equal calls have equal results. */
 export type Call =
   | Write
   | Edit
-  /** Pods that are sent together, followed and removed. */
-  | { verb: 'probe'; target: string; pods: Fields[] }
+  | ({ verb: 'probe'; target: string } & ProbePlan)
+  /** A scheduler's config file: `load` only has it read, and `serve` starts a scheduler with it. */
   | { verb: 'load' | 'serve'; config: string };
 
 /** How a call's object relates to the lines that it came from. */
@@ -66,9 +76,10 @@ export interface Origin {
 }
 
 export interface Step {
-  role: 'prerequisite' | 'stand-in' | 'subject' | 'probe';
-  /** `follow` stores the object and, if it makes pods, waits for what becomes of them. */
-  mode: 'dry-run' | 'store' | 'follow';
+  /** A `subject` is the example's own. A `prerequisite` comes from elsewhere on the page, and a `stub` from docprobe. */
+  role: 'prerequisite' | 'stub' | 'subject' | 'probe';
+  /** `observe` stores the object and waits for what becomes of it, if an observer handles its kind. */
+  mode: 'dry-run' | 'store' | 'observe';
   call: Call;
   /** For reports, such as "Queue team-a". */
   label: string;
@@ -81,13 +92,13 @@ export interface Step {
   config?: ConfigFile & { object: Fields };
 }
 
-/** One example's part of a trial. */
+/** One example's part of a trial. Only a walkthrough has more than one. */
 export interface Stage {
   example: Example;
   steps: Step[];
   faults: Fault[];
   skip?: Skip;
-  /** What was made up inside the example's own objects, such as a name or a host. */
+  /** What was made up inside the example's own objects, such as a name or a wrapper. */
   supplied: string[];
   /** For a fragment, the kind and the path in which it is tried. */
   wrapper?: string;
@@ -98,15 +109,18 @@ export interface Stage {
 /** What is done on one clean cluster: an example, or the examples of a walkthrough. */
 export interface Trial {
   stages: Stage[];
-  /** Present when the trial may share the cluster with others that touch none of its keys, while there is room. */
-  footprint?: { keys: string[]; demand: Amounts };
+  /** Present when the trial can be batched with others that touch none of its objects' keys, while there is room. */
+  footprint?: { keys: string[]; demand: ResourceList };
 }
 
 export const isWrite = (call: Call): call is Write => call.verb === 'create' || call.verb === 'apply';
 export const isEdit = (call: Call): call is Edit => 'name' in call;
 
-export function targetOf(call: Call): Identity | undefined {
-  if (isWrite(call)) return identityOf(call.object, call.namespace);
+export const isWorkloadStep = ({ call }: Step): boolean => isWrite(call) && templateOf(call.object) !== undefined;
+export const isBinding = ({ call }: Step): boolean => isWrite(call) && isKind(call.object, '', 'Binding');
+
+export function targetOf(call: Call): ObjectRef | undefined {
+  if (isWrite(call)) return refOf(call.object, call.namespace);
   if (!isEdit(call)) return undefined;
   const { resource, namespace, name } = call;
   return { group: groupOf(resource.apiVersion), kind: resource.kind, namespace, name };
@@ -121,7 +135,16 @@ export function keyOfStep({ call }: Step): string | undefined {
 /** The objects that the steps send or configure. */
 export function objectsOf(steps: Step[]): Fields[] {
   return steps.flatMap(({ call, config }) => {
-    if (call.verb === 'probe') return call.pods;
+    if (call.verb === 'probe') return call.objects;
     return isWrite(call) ? [call.object] : config ? [config.object] : [];
   });
 }
+
+/** A stage that sends nothing. Faults that are plain from the text still count. */
+export const untried = (example: Example, skip: Skip): Stage => ({
+  example,
+  steps: [],
+  faults: example.faults,
+  skip,
+  supplied: [],
+});

@@ -1,7 +1,7 @@
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Finding, Report } from '../result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, warningsOf, withQuote } from './findings.js';
-import { type Entry, entriesOf } from './rows.js';
+import { entriesOf, type ShownRow } from './rows.js';
 import { headlineOf, latestRun } from './summary.js';
 import { clip, plain, plainLines } from './text.js';
 import { whyBlocking } from './verdict.js';
@@ -21,7 +21,7 @@ const LONGEST_MESSAGE = 4096;
 /** Workflow commands. A comparison marks only what the change did, so old faults do not bury the new one. */
 export function github(report: Report): string {
   const entries = entriesOf(report);
-  const marks = (findingsOf: (entry: Entry) => Finding[], say: (entry: Entry) => string): Mark[] =>
+  const marks = (findingsOf: (entry: ShownRow) => Finding[], say: (entry: ShownRow) => string): Mark[] =>
     entries.flatMap((entry) => findingsOf(entry).map((finding) => ({ finding, remark: say(entry) })));
   const isRun = report.kind === 'run';
   const errors = marks(blockersOf, (entry) => `${entry.name} ${isRun ? 'fails' : `blocks: ${whyBlocking(entry)}`}`);

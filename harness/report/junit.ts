@@ -2,7 +2,7 @@ import type { Finding, Report } from '../result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, placeOf, reasonOf, warningsOf, withQuote } from './findings.js';
 import { escapeLine, escapeLines } from './markup.js';
 import { provenanceOf } from './provenance.js';
-import { byPage, type Entry, entriesOf } from './rows.js';
+import { byPage, entriesOf, type ShownRow } from './rows.js';
 import { trialOf, verdictOf, whyBlocking } from './verdict.js';
 
 type Attributes = Record<string, string | number>;
@@ -24,21 +24,21 @@ export function junit(report: Report): string {
 }
 
 /** JUnit has no word for a failure that does not block. It is not a pass, so it is a skip that says why. */
-function kindOf({ blocking, after }: Entry): 'failure' | 'error' | 'skipped' | 'pass' {
+function kindOf({ blocking, after }: ShownRow): 'failure' | 'error' | 'skipped' | 'pass' {
   if (blocking) return 'failure';
   if (after?.status === 'inconclusive') return 'error';
   return after?.status === 'passed' ? 'pass' : 'skipped';
 }
 
-function tally(entries: Entry[], kind: ReturnType<typeof kindOf>): number {
+function tally(entries: ShownRow[], kind: ReturnType<typeof kindOf>): number {
   return entries.filter((entry) => kindOf(entry) === kind).length;
 }
 
-function countsOf(entries: Entry[]): Attributes {
+function countsOf(entries: ShownRow[]): Attributes {
   return { tests: entries.length, failures: tally(entries, 'failure'), errors: tally(entries, 'error') };
 }
 
-function testcaseOf(report: Report, entry: Entry): string[] {
+function testcaseOf(report: Report, entry: ShownRow): string[] {
   const output = [
     verdictOf(entry.after),
     ...trialOf(entry).map(([label, values]) => `${label}: ${values.join('; ')}`),
@@ -49,7 +49,7 @@ function testcaseOf(report: Report, entry: Entry): string[] {
   return parent('testcase', { name: entry.name, classname: entry.page }, children);
 }
 
-function outcomeOf(report: Report, entry: Entry): string[] {
+function outcomeOf(report: Report, entry: ShownRow): string[] {
   const kind = kindOf(entry);
   if (kind === 'pass') return [];
   if (kind === 'skipped') return [element(kind, {}, whySkipped(entry))];
@@ -59,7 +59,7 @@ function outcomeOf(report: Report, entry: Entry): string[] {
   return [element(kind, attributes, findings.map(describe).join('\n\n'))];
 }
 
-function whySkipped({ after }: Entry): string {
+function whySkipped({ after }: ShownRow): string {
   if (!after) return 'The example was removed.';
   if (after.status === 'skipped') return `${verdictOf(after)}\n${reasonOf(after).message}`;
   return after.known ? verdictOf(after) : `Already failing. ${verdictOf(after)}`;

@@ -1,8 +1,8 @@
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Report, Result, Row } from '../result/schema.js';
 
 /** A row as every format shows it. A run has rows too: they have no `before`, and block when they fail the check. */
-export interface Entry extends Row {
+export interface ShownRow extends Row {
   page: string;
   /** The heading, with the line where the heading alone would not find the example. */
   name: string;
@@ -12,7 +12,7 @@ export interface Entry extends Row {
 
 const LONGEST_PREREQUISITES = 40;
 
-export function entriesOf(report: Report): Entry[] {
+export function entriesOf(report: Report): ShownRow[] {
   const rows = report.kind === 'run' ? report.examples.map(rowOf) : report.rows;
   // A removed example is listed under the name that its page has now.
   const renames = new Map(
@@ -48,7 +48,7 @@ function asideOf({ before, after, moved }: Row): string {
   return notes.length > 0 ? `(${notes.join('; ')})` : '';
 }
 
-export function byPage(entries: Entry[]): Map<string, Entry[]> {
+export function byPage(entries: ShownRow[]): Map<string, ShownRow[]> {
   return groupBy(entries, (entry) => entry.page);
 }
 

@@ -1,9 +1,9 @@
 import type * as Sarif from 'sarif';
-import { ruleOf } from '../result/rules.js';
+import { ruleOf } from '../addons/rules.js';
 import type { Finding, Report } from '../result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, warningsOf, withQuote } from './findings.js';
 import { json } from './json.js';
-import { type Entry, entriesOf } from './rows.js';
+import { entriesOf, type ShownRow } from './rows.js';
 import { latestRun } from './summary.js';
 import { plain, plainLines } from './text.js';
 import { whyBlocking } from './verdict.js';
@@ -35,7 +35,7 @@ export function sarif(report: Report): string {
 }
 
 // What was fixed is left out, and not marked `absent`: code scanning would open an alert for it.
-function resultsOf(report: Report, entry: Entry): Sarif.Result[] {
+function resultsOf(report: Report, entry: ShownRow): Sarif.Result[] {
   const compared = report.kind === 'comparison';
   const resultOf = (finding: Finding, level: Sarif.Result.level, isNew: boolean, remark = ''): Sarif.Result => ({
     ruleId: plain(finding.rule),

@@ -1,4 +1,4 @@
-import { groupBy } from '../group.js';
+import { groupBy } from '../data/group.js';
 import type { Comparison, Report, Result, Run } from '../result/schema.js';
 import { count } from './text.js';
 import { type Fact, isRefusal, titleOf } from './verdict.js';

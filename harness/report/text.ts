@@ -50,3 +50,8 @@ export function count(amount: number, noun: string): string {
 export function splitCode(message: string): string[] {
   return message.split(/`([^`]+)`/);
 }
+
+/** `word` as one word of a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,5 +1,5 @@
 // The words for one result or row. They hold page text, so each format escapes them.
-import { ruleOf } from '../result/rules.js';
+import { ruleOf } from '../addons/rules.js';
 import type { Result, Row } from '../result/schema.js';
 
 export function titleOf(id: string): string {
@@ -84,7 +84,7 @@ export function trialOf({ before, after, probesDiffer }: Row): Fact[] {
     ['Probe before', probesDiffer ? probesOf(before) : []],
     [probesDiffer ? 'Probe after' : 'Probe', probesOf(result)],
     ['Prerequisites', result?.prerequisites ?? []],
-    ['Stand-ins', result?.standIns ?? []],
+    ['Supplied', result?.standIns ?? []],
     ['Notes', result?.notes ?? []],
   ];
   return facts.filter(([, values]) => values.length > 0);

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { create } from 'tar';
-import { EnvironmentError, InputError, messageOf } from '../errors.js';
 import { render } from '../report/render.js';
 import type { Result } from '../result/schema.js';
+import { EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
 import type { Reproduction } from './repro.js';
 import { scriptFiles } from './script.js';
 import { maskerOf, withoutSecrets } from './secrets.js';
@@ -21,12 +21,12 @@ export function bundleFolder(given: string | undefined): string {
   return free;
 }
 
-export function bundleFiles({ run, sent, events, logs, cluster }: Reproduction): Map<string, string> {
+export function bundleFiles({ run, sent, events, logs, cluster, addons }: Reproduction): Map<string, string> {
   const { token, key } = cluster?.access ?? {};
   const mask = maskerOf(sent, [token ?? '', key ?? '']);
   const examples = run.examples.map((result) => withoutPageText(result, mask));
   return new Map([
-    ...scriptFiles(sent.map((step) => withoutSecrets(step, mask))),
+    ...scriptFiles(sent.map((step) => withoutSecrets(step, mask, addons))),
     ['report.md', render({ ...run, examples }, 'markdown')],
     ['versions.json', `${JSON.stringify({ docprobe: run.toolVersion, ...run.environment }, null, 2)}\n`],
     ['events.txt', mask(events.map((line) => `${line}\n`).join(''))],

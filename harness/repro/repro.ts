@@ -1,27 +1,26 @@
+import type { Addons } from '../addons/addons.js';
 import { asTyped, type Project } from '../check/project.js';
-import { fixturesFor, type Runner } from '../check/runner.js';
+import type { Runner } from '../check/runner.js';
 import { toRun } from '../check/to-run.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { InputError } from '../errors.js';
 import { needsCluster } from '../extract/example.js';
 import { extractPage } from '../extract/extract.js';
-import { judgeTrial } from '../judge/result.js';
-import { planPage } from '../plan/plan.js';
 import type { Run } from '../result/schema.js';
-import { runAndLeave } from '../run/run-trials.js';
+import { InputError } from '../runtime/errors.js';
 import { readEvents } from './events.js';
-import { type Sent, sentSteps } from './sent.js';
+import { type SentStep, sentSteps } from './sent.js';
 
 export interface Reproduction {
   run: Run;
-  sent: Sent[];
+  sent: SentStep[];
+  addons: Addons;
   events: string[];
   logs: Record<string, string>;
   /** Absent when it broke. */
   cluster?: Cluster;
 }
 
-/** Puts every manifest of a bug report on one cluster, in order, and leaves it so. */
+/** Puts every manifest of a bug report on one cluster, in order, and leaves it so. The runner must be for a person. */
 export async function reproduce(runner: Runner, project: Project): Promise<Reproduction> {
   const [path = ''] = project.targets;
   if (project.workspace.list(path))
@@ -40,17 +39,16 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
   }));
   const page = { ...read, examples };
 
-  const session = await runner.sessionFor(project);
-  const fixtures = fixturesFor(project);
-  const setting = await session.prepare(fixtures);
-  const [trial = { stages: [] }] = planPage(page, setting);
-  const { observation, rig } = await runAndLeave(session, trial);
-  const judged = judgeTrial(trial, observation, page, { severities: project.config.rules ?? {}, isProposal: false });
+  const tried = await runner.try(project, [page]);
+  const [[trial, observation] = [{ stages: [] }, { stages: [] }]] = tried.observations;
+  const { connection, installed } = await (await runner.sessionFor(project)).ready();
+  const { api, addons, cluster } = connection;
   return {
-    run: toRun({ judged, environment: setting.environment, overrides: [], warnings: [] }),
-    sent: sentSteps(fixtures.plan(setting).steps, trial, observation),
-    events: observation.broken ? [] : await readEvents(rig.api),
-    logs: await rig.cluster.logs().catch(() => ({})),
-    cluster: observation.broken ? undefined : rig.cluster,
+    run: toRun(tried),
+    sent: sentSteps(installed.steps, trial, observation),
+    addons,
+    events: observation.broken ? [] : await readEvents(api, addons),
+    logs: await cluster.logs().catch(() => ({})),
+    cluster: observation.broken ? undefined : cluster,
   };
 }

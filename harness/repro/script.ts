@@ -1,11 +1,10 @@
 // The steps of a reproduction as files and kubectl commands.
 import { stringify } from 'yaml';
-import { isCrd } from '../kube/catalog.js';
+import { isCrd } from '../kube/discovery.js';
 import { groupOf, nameOf } from '../kube/objects.js';
 import { type Edit, isWrite } from '../plan/trial.js';
-import { plain } from '../report/text.js';
-import { shellWord } from '../shell-word.js';
-import type { Sent } from './sent.js';
+import { plain, shellWord } from '../report/text.js';
+import type { SentStep } from './sent.js';
 
 const OPENING = `#!/bin/sh
 # Repeats the report on the cluster of the current kubeconfig, which needs the schedulers in versions.json.
@@ -13,7 +12,7 @@ const OPENING = `#!/bin/sh
 # KUBECTL names another kubectl. STAND_IN_NODES=1 also makes the stand-in nodes, which work only under KWOK.
 cd "$(dirname "$0")" || exit
 
-# A refusal may be the very thing to reproduce, so the script goes on after one.
+# A statusError may be the very thing to reproduce, so the script goes on after one.
 k() { "\${KUBECTL:-kubectl}" "$@"; }
 
 # Waits up to 30 s, until a scheduler has answered every pod and two readings agree.
@@ -32,7 +31,7 @@ const COLUMNS =
   'NAMESPACE:.metadata.namespace,NAME:.metadata.name,PHASE:.status.phase,WHY:.status.conditions[?(@.type=="PodScheduled")].message';
 
 /** repro.sh and the manifests that it names, by path. */
-export function scriptFiles(steps: Sent[]): Map<string, string> {
+export function scriptFiles(steps: SentStep[]): Map<string, string> {
   const files = new Map<string, string>();
   const paragraphs = steps.map((step, index) => {
     const slug =
@@ -42,7 +41,7 @@ export function scriptFiles(steps: Sent[]): Map<string, string> {
     const file = `manifests/${String(index + 1).padStart(2, '0')}-${slug.join('-').slice(0, 60)}.yaml`;
     const { content, commands } = translate(step, file);
     if (content !== undefined) files.set(file, content);
-    return [`# ${plain(step.label)}${step.role === 'stand-in' ? ', a stand-in' : ''}`, ...commands].join('\n');
+    return [`# ${plain(step.label)}${step.role === 'stub' ? ', supplied by docprobe' : ''}`, ...commands].join('\n');
   });
   const closing = `settle\n${kubectl('get', 'pods', '--all-namespaces', '-o', `custom-columns=${COLUMNS}`)}\n`;
   return files.set('repro.sh', [OPENING, ...paragraphs.map((text) => `${text}\n`), closing].join('\n'));
@@ -53,11 +52,14 @@ const kubectl = (...words: string[]): string => ['k', ...words.map(shellWord)].j
 /** Kubernetes reads YAML 1.1, where `yes` and `on` need quotes. */
 const toYaml = (value: unknown): string => stringify(value, { version: '1.1', aliasDuplicateObjects: false });
 
-function translate({ call, role, isDryRun, wasRemoved }: Sent, file: string): { content?: string; commands: string[] } {
+function translate(
+  { call, role, isDryRun, wasRemoved }: SentStep,
+  file: string,
+): { content?: string; commands: string[] } {
   const dry = isDryRun ? ['--dry-run=server'] : [];
   if (call.verb === 'probe') {
     const removal = wasRemoved ? ['settle', kubectl('get', '-f', file), kubectl('delete', '-f', file)] : ['settle'];
-    return { content: call.pods.map(toYaml).join('---\n'), commands: [kubectl('create', '-f', file), ...removal] };
+    return { content: call.objects.map(toYaml).join('---\n'), commands: [kubectl('create', '-f', file), ...removal] };
   }
   if ('config' in call) {
     return { content: call.config, commands: [`# This is no API object. Give it to kube-scheduler: --config ${file}`] };
@@ -66,7 +68,7 @@ function translate({ call, role, isDryRun, wasRemoved }: Sent, file: string): { 
 
   const name = nameOf(call.object);
   const send = kubectl(name ? call.verb : 'create', '-f', file, ...dry);
-  const isFake = role === 'stand-in' && call.resource.kind === 'Node';
+  const isFake = role === 'stub' && call.resource.kind === 'Node';
   const waits = [
     ...(isCrd(call.object) ? [kubectl('wait', '--for=condition=Established', '-f', file)] : []),
     ...(call.resource.kind === 'Namespace'

@@ -1,7 +1,8 @@
 // A bundle is attached to a public issue, so it holds no Secret's data, wherever that turns up.
-import { at, type Path, walk, withValue } from '../json.js';
-import { SCHEDULERS } from '../schedulers/schedulers.js';
-import type { Sent } from './sent.js';
+
+import type { Addons } from '../addons/addons.js';
+import { at, type Path, walk, withValue } from '../data/json.js';
+import type { SentStep } from './sent.js';
 
 const MASK = 'redacted';
 
@@ -9,9 +10,9 @@ const MASK = 'redacted';
 const SHORTEST_SEARCHED = 6;
 
 /** Whether a copy of a value at `path` names nothing, so that masking it cannot change what the cluster does. */
-function isFreeText(path: Path): boolean {
+function isFreeText(path: Path, addons: Addons): boolean {
   const key = String(path.at(-1));
-  if (path.at(-2) === 'annotations') return !SCHEDULERS.some(({ planning }) => planning.fieldFor?.([key]));
+  if (path.at(-2) === 'annotations') return !addons.planning.some((each) => each.metadataFieldOf?.([key]));
   if (path.includes('env')) return key === 'value';
   return path.some((each) => ['args', 'command', 'data', 'stringData'].includes(String(each)));
 }
@@ -27,16 +28,16 @@ function dataOf(body: unknown): { path: (string | number)[]; value: string; isEn
   });
 }
 
-function bodyOf({ call }: Sent): { key: string; isSecret: boolean } | undefined {
+function bodyOf({ call }: SentStep): { key: string; isSecret: boolean } | undefined {
   if (!('resource' in call)) return undefined;
   return { key: 'object' in call ? 'object' : 'patch', isSecret: call.resource.kind === 'Secret' };
 }
 
 /** A function that masks the data of the steps' Secrets, and the `credentials`, in any text. */
-export function maskerOf(sent: Sent[], credentials: string[]): (text: string) => string {
+export function maskerOf(sent: SentStep[], credentials: string[]): (text: string) => string {
   const values = sent.flatMap((step) => {
     const body = bodyOf(step);
-    return body?.isSecret && step.role !== 'stand-in' ? dataOf(at(step.call, body.key)) : [];
+    return body?.isSecret && step.role !== 'stub' ? dataOf(at(step.call, body.key)) : [];
   });
   const forms = values.flatMap(({ value, isEncoded }) => [
     value,
@@ -48,12 +49,12 @@ export function maskerOf(sent: Sent[], credentials: string[]): (text: string) =>
   return (text) => words.reduce((masked, word) => masked.replaceAll(word, MASK), text);
 }
 
-export function withoutSecrets(step: Sent, mask: (text: string) => string): Sent {
+export function withoutSecrets(step: SentStep, mask: (text: string) => string, addons: Addons): SentStep {
   const { key, isSecret } = bodyOf(step) ?? {};
   if (!key) return step;
   let body: unknown = withValue(at(step.call, key), LAST_APPLIED, undefined);
   for (const [path, value] of walk(body)) {
-    const isFree = typeof value === 'string' && isFreeText(path);
+    const isFree = typeof value === 'string' && isFreeText(path, addons);
     if (isFree && mask(value) !== value) body = withValue(body, path, mask(value));
   }
   for (const { path, isEncoded } of isSecret ? dataOf(body) : []) {

@@ -1,4 +1,4 @@
-import type { Rule } from './rules.js';
+import type { Rule } from './rule.js';
 
 /** What can be wrong with an example. */
 export const findingRules = {
@@ -73,7 +73,7 @@ export const findingRules = {
   },
   unschedulable: {
     title: 'no node fits',
-    cause: 'The scheduler found no node, even among stand-ins with the labels and the size that the pod asks for.',
+    cause: 'The scheduler found no node, even among added ones with the labels and the size that the pod asks for.',
     remedy: 'Check the selector, the affinity and the tolerations against the nodes that the page sets up.',
   },
   'wrong-scheduler': {
@@ -95,69 +95,11 @@ export const findingRules = {
   expectation: {
     title: 'not as expected',
     cause: 'An `expect` directive does not hold.',
-    remedy: 'Mend the example, or the claim.',
+    remedy: 'Mend the example, or the directive.',
   },
   'scheduler-crash': {
     title: 'it crashes the scheduler',
     cause: 'A scheduler panicked during this example, on two fresh clusters.',
     remedy: 'Report the quoted log to the scheduler, and change the example or skip it.',
-  },
-  'queue-limit-omitted': {
-    title: 'a limit is omitted',
-    cause:
-      'A KAI Queue, or its parent, omits a resource or its `limit`. An omitted limit is 0, so no pod that asks for the resource runs.',
-    remedy:
-      'Write `limit: -1` for no cap, or `limit: 0` with no quota to bar the resource. `docprobe fix` adds the first.',
-  },
-  'queue-limit-unit': {
-    title: 'a limit in the wrong unit',
-    cause: 'A Queue takes CPU in millicores and memory in megabytes, and this limit is too small for any pod.',
-    remedy: 'Write 8000 for 8 cores, and 16000 for 16 GB.',
-  },
-  'queue-over-limit': {
-    title: 'over the limit',
-    cause: "The pod, or its gang together, asks for more than its Queue's written limit.",
-    remedy: 'Ask for less, or raise the limit.',
-  },
-  'queue-over-quota': {
-    title: 'over quota',
-    cause:
-      "Pods of priority 100 or more cannot be preempted, so they must fit the Queue's quota. A Deployment has such a priority by default, and `default-queue` has no quota.",
-    remedy: 'Give the Queue a quota, or use a preemptible class such as `train`.',
-  },
-  'queue-missing': {
-    title: 'no such queue',
-    cause: 'The pod names a Queue that neither the page nor the install makes, or names one by its display name.',
-    remedy: 'Define the Queue on the page, or link to its file, and use its `metadata.name`.',
-  },
-  'queue-parent-missing': {
-    title: 'no such parent queue',
-    cause: 'An ancestor of the Queue does not exist. KAI reports this as if the Queue itself were missing.',
-    remedy: 'Define the parent on the page, or use `default-parent-queue`.',
-  },
-  'queue-not-leaf': {
-    title: 'not a leaf queue',
-    cause: 'The pod names a Queue that has children. KAI says only that it is unable to schedule it.',
-    remedy: 'Name one of the children.',
-  },
-  'queue-cycle': {
-    title: 'a cycle of queues',
-    cause: 'A Queue is its own ancestor. The server accepts it, and one pod in it hangs KAI, so it is never stored.',
-    remedy: 'Correct `parentQueue`.',
-  },
-  'pod-group': {
-    title: 'no PodGroup',
-    cause: 'The pod names a PodGroup that does not exist, or KAI cannot make one from its annotations.',
-    remedy: 'Define the PodGroup on the page, or mend the annotation.',
-  },
-  'gang-incomplete': {
-    title: 'the gang is incomplete',
-    cause: "The workload has fewer pods than its gang's minimum.",
-    remedy: 'Lower the minimum, or add pods.',
-  },
-  topology: {
-    title: 'its topology cannot be met',
-    cause: 'A KAI topology constraint names a Topology or a level that does not exist, or no domain has room.',
-    remedy: "Define the Topology on the page, and use its levels' `nodeLabel` values.",
   },
 } satisfies Record<string, Rule>;

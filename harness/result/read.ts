@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../runtime/errors.js';
 import { type Report, reportSchema } from './schema.js';
 
 const SAVE_ONE = 'Save one with --output json=FILE.';
@@ -6,7 +6,7 @@ const MAX_DETAIL = 160;
 
 /** Reads a saved run or comparison. `name` is how errors refer to it. Fields from a later release are kept. */
 export function parseReport(text: string, name: string): Report {
-  const value = parseJson(text.replace(/^\uFEFF/, ''), name);
+  const value = parseJson(text, name);
   if (typeof value !== 'object' || value === null || !('schemaVersion' in value)) {
     throw new InputError('NOT_A_REPORT', `${name} is not a docprobe report. ${SAVE_ONE}`);
   }

@@ -1,4 +1,4 @@
-import type { Rule } from './rules.js';
+import type { Rule } from './rule.js';
 
 /** Why an example can go without a verdict. */
 export const reasonRules = {

@@ -1,19 +1,9 @@
-import { findingRules } from './finding-rules.js';
-import { reasonRules } from './reason-rules.js';
+import type { findingRules } from './finding-rules.js';
+import type { reasonRules } from './reason-rules.js';
 
-/** What docs/rules.md and SARIF say about a finding's `rule` or a skip's `reason.code`. Ids never change. */
-export interface Rule {
-  /** A few lower-case words that follow "Skipped: " or "Rejected: " in a table. */
-  title: string;
-  cause: string;
-  remedy: string;
-}
+/** Each add-on adds the ids of its own rules to this, so that a mistyped id does not compile. */
+// biome-ignore lint/suspicious/noEmptyInterface: it is extended by declaration merging.
+export interface AddonRules {}
 
-export type RuleId = keyof typeof findingRules;
+export type RuleId = keyof typeof findingRules | keyof AddonRules;
 export type ReasonCode = keyof typeof reasonRules;
-
-/** Undefined for an id from a later release. */
-export function ruleOf(id: string): Rule | undefined {
-  const all: Record<string, Rule> = { ...findingRules, ...reasonRules };
-  return Object.hasOwn(all, id) ? all[id] : undefined;
-}

@@ -1,24 +1,24 @@
 // Admission judges pods from caches, which lag behind what was just written or deleted. These wait for them.
 import { randomInt } from 'node:crypto';
-import { at, type Fields } from '../json.js';
+import { at, type Fields } from '../data/json.js';
 import { type Api, MERGE_PATCH, type Reply } from '../kube/api.js';
-import { NAMESPACES, nameOf, OWN_PREFIX, PODS, pathOf, type Resource } from '../kube/objects.js';
-import { NotYet } from '../wait.js';
-import { CONTROL } from './fence.js';
-import type { Rig } from './rig.js';
+import { type APIResource, NAMESPACES, nameOf, OWN_PREFIX, PODS, pathOf } from '../kube/objects.js';
+import { NotYet } from '../runtime/wait.js';
+import type { Connection } from './connection.js';
+import { CANARY } from './observe/barrier.js';
 
 /**
- * For each kind, a change that makes admission refuse a pod with `token` in its words. One cache holds all objects of
- * a kind, so once it has our later change, it has the page's.
+ * Admission reads informer caches. So a sentinel is written with a random value, and pods are dry-run until the
+ * rejection quotes that value: the cache of that kind is then current, and holds the page's earlier write too.
  */
-const SENTINELS: Record<string, (token: number) => { body: Fields; words: string }> = {
+const SENTINELS: Record<string, (token: number) => { body: Fields; message: string }> = {
   LimitRange: (token) => ({
     body: { spec: { limits: [{ type: 'Pod', max: { memory: String(token) } }] } },
-    words: `per Pod is ${token},`,
+    message: `per Pod is ${token},`,
   }),
   ResourceQuota: (token) => ({
     body: { spec: { hard: { 'requests.memory': String(token) } } },
-    words: `limited: requests.memory=${token}`,
+    message: `limited: requests.memory=${token}`,
   }),
   Namespace: (token) => ({
     body: {
@@ -29,18 +29,18 @@ const SENTINELS: Record<string, (token: number) => { body: Fields; words: string
         },
       },
     },
-    words: `restricted:v1.${token}"`,
+    message: `restricted:v1.${token}"`,
   }),
 };
 
 /** Waits until admission has seen `object` as it now is, or its deletion where `stored` is undefined. */
 export async function awaitAdmission(
-  rig: Rig,
-  resource: Resource,
+  connection: Connection,
+  resource: APIResource,
   path: string,
   stored: Fields | undefined,
 ): Promise<void> {
-  const { api } = rig;
+  const { api } = connection;
   if (resource.apiVersion === 'scheduling.k8s.io/v1')
     return awaitPriorityClass(api, decodeURIComponent(path.split('/').at(-1) ?? ''), stored);
   const sentinel =
@@ -56,9 +56,9 @@ export async function awaitAdmission(
   }
 
   const namespace = `${OWN_PREFIX}${resource.plural}`;
-  await rig.namespaces.ensure(namespace);
+  await connection.namespaces.ensure(namespace);
   // Odd, so that the server does not shorten it to "12k".
-  const { body, words } = sentinel(2 * randomInt(1, 400_000) + 1);
+  const { body, message } = sentinel(2 * randomInt(1, 400_000) + 1);
   const isNamespace = resource.kind === NAMESPACES.kind;
   const own = isNamespace ? pathOf(NAMESPACES, '', namespace) : pathOf(resource, namespace, 'sentinel');
   if (!(await api.must({ method: 'PATCH', path: own, body, contentType: MERGE_PATCH }, 404))) {
@@ -68,20 +68,20 @@ export async function awaitAdmission(
       body: { ...body, metadata: { name: 'sentinel' } },
     });
     // While a namespace's list is empty admission bypasses its cache, so the first sentinel proves nothing.
-    return awaitAdmission(rig, resource, path, stored);
+    return awaitAdmission(connection, resource, path, stored);
   }
   await api.until(`admission to see a ${resource.kind}`, async () => {
-    const said = (await tryPod(api, namespace, {})).refusal?.message ?? 'a pod was admitted';
-    return said.includes(words) ? undefined : new NotYet(said);
+    const said = (await tryPod(api, namespace, {})).statusError?.message ?? 'a pod was admitted';
+    return said.includes(message) ? undefined : new NotYet(said);
   });
 }
 
 function awaitPriorityClass(api: Api, name: string, stored: Fields | undefined): Promise<void> {
   return api.until(`admission to see PriorityClass ${name}`, async () => {
-    const { object, refusal } = await tryPod(api, CONTROL, { priorityClassName: name });
+    const { object, statusError } = await tryPod(api, CANARY, { priorityClassName: name });
     return at(object, 'spec', 'priority') === stored?.value
       ? undefined
-      : new NotYet(refusal?.message ?? 'its old value');
+      : new NotYet(statusError?.message ?? 'its old value');
   });
 }
 

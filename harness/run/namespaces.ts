@@ -1,22 +1,26 @@
-import type { Api, Refusal } from '../kube/api.js';
+import type { Api, StatusError } from '../kube/api.js';
 import { NAMESPACES, pathOf } from '../kube/objects.js';
 
 /** Makes namespaces ready for pods. They are kept, since deleting one takes over five seconds. */
 export class Namespaces {
-  private readonly ready = new Map<string, Promise<Refusal | undefined>>();
+  private readonly ready = new Map<string, Promise<StatusError | undefined>>();
 
   constructor(private readonly api: Api) {}
 
   /** Resolves to the server's refusal, if the name is not valid. */
-  ensure(name: string): Promise<Refusal | undefined> {
+  ensure(name: string): Promise<StatusError | undefined> {
     const pending = this.ready.get(name) ?? this.make(name);
     this.ready.set(name, pending);
     return pending;
   }
 
-  private async make(name: string): Promise<Refusal | undefined> {
-    const { refusal } = await this.api.send({ method: 'POST', path: pathOf(NAMESPACES), body: { metadata: { name } } });
-    if (refusal && refusal.code !== 409) return refusal;
+  private async make(name: string): Promise<StatusError | undefined> {
+    const { statusError } = await this.api.send({
+      method: 'POST',
+      path: pathOf(NAMESPACES),
+      body: { metadata: { name } },
+    });
+    if (statusError && statusError.code !== 409) return statusError;
     // Controllers would make these too, a moment too late for the first pod.
     const contents = { serviceaccounts: 'default', configmaps: 'kube-root-ca.crt' };
     const requests = Object.entries(contents).map(([plural, each]) =>

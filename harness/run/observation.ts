@@ -1,12 +1,15 @@
 // What a trial showed. It holds no verdict, and refers to steps only by position, so equal trials can share one.
-import type { Fields } from '../json.js';
-import type { Refusal } from '../kube/api.js';
-import type { Diagnosis, Evidence } from '../schedulers/scheduler.js';
+
+import type { Diagnosis } from '../addons/addon.js';
+import type { ObjectState } from '../addons/observer.js';
+import type { Fields } from '../data/json.js';
+import type { StatusError } from '../kube/api.js';
 
 export interface StepResult {
-  refusal?: Refusal;
-  /** Why a scheduler would not let the object be stored. */
-  veto?: Diagnosis;
+  /** The API server's refusal. */
+  statusError?: StatusError;
+  /** Why an add-on would not let the object be stored. */
+  preflight?: Diagnosis;
   /** Set when the object to be changed, or the means to do the step, is not there. */
   isAbsent?: boolean;
   /** How what was done departs from the page. */
@@ -19,32 +22,18 @@ export interface StepResult {
   sent?: Fields;
 }
 
-export interface PodState {
-  /** `starting` is bound but not yet running, `waiting` is not placed, and `evicted` is removed by the cluster. */
-  phase: 'running' | 'starting' | 'waiting' | 'gated' | 'crashed' | 'evicted';
-  /** The cluster's words on why. */
-  message: string;
-  pod: Fields;
-  /** Pods with the same gang pass together. */
-  gang?: string;
-  evidence?: Evidence;
-}
-
-export interface WorkloadState {
-  /** The stage, and the step within it, that sent or last changed the workload. */
+/** The stage, and the step within it, that sent or last changed an object. */
+export interface StepPosition {
   stage: number;
   step: number;
-  /** As the server stored it. */
-  object: Fields;
-  pods: PodState[];
-  /** The server's words, if it refused the controller's pods. */
-  refusal?: string;
 }
+
+export type Observed = ObjectState & StepPosition;
 
 export interface StageObservation {
   steps: StepResult[];
-  /** Every workload of the trial so far, once the stage has settled, and the stage's probes. */
-  workloads: WorkloadState[];
+  /** Every observed object of the trial so far, once the stage has settled, and the stage's probes. */
+  objects: Observed[];
 }
 
 export interface Observation {

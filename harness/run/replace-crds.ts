@@ -1,15 +1,16 @@
 // Puts a project's CRDs in place of the installed ones of the same names.
 import { isDeepStrictEqual } from 'node:util';
-import { EnvironmentError } from '../errors.js';
-import { at, type Fields, listAt } from '../json.js';
-import { type Catalog, findKind, type Kind, withReplacedCrds } from '../kube/catalog.js';
+import { at, type Fields, listAt } from '../data/json.js';
 import { CRDS_PATH, updateCrd, withoutDescriptions } from '../kube/crds.js';
+import { type Discovery, findKind, type Kind, withReplacedCrds } from '../kube/discovery.js';
+import { API_SERVER } from '../kube/messages.js';
 import { nameOf } from '../kube/objects.js';
 import type { ReplacedCrds } from '../plan/trial.js';
-import type { Rig } from './rig.js';
+import { EnvironmentError } from '../runtime/errors.js';
+import type { Connection } from './connection.js';
 
 export interface Replacement {
-  catalog: Catalog;
+  discovery: Discovery;
   /** Absent when no CRD differs from the installed one. */
   replaced?: ReplacedCrds;
   /** Why the server refused each CRD that it did. */
@@ -18,45 +19,45 @@ export interface Replacement {
 
 const ADVICE = 'Give programs that match them, with --bin-dir or `versions`, or take those CRDs out of `crds`';
 
-export async function replaceCrds(rig: Rig, crds: Fields[]): Promise<Replacement> {
-  const { api, cluster, catalog } = rig;
-  const namesakes = crds.filter((crd) => catalog.kinds.some((kind) => kind.crd === nameOf(crd)));
+export async function replaceCrds(connection: Connection, crds: Fields[]): Promise<Replacement> {
+  const { api, cluster, discovery } = connection;
+  const namesakes = crds.filter((crd) => discovery.kinds.some((kind) => kind.crd === nameOf(crd)));
   const installed = namesakes.length > 0 ? await (cluster.crds?.() ?? api.list(CRDS_PATH)) : [];
   const originalOf = (crd: Fields): Fields => installed.find((each) => nameOf(each) === nameOf(crd)) ?? {};
   const differing = namesakes.map(withoutDescriptions).filter((crd) => !isSameApi(crd, originalOf(crd)));
-  if (differing.length === 0) return { catalog, problems: [] };
+  if (differing.length === 0) return { discovery, problems: [] };
 
   await Promise.all(differing.map((crd) => cluster.requireCrd?.(nameOf(crd))));
   const kindsOf = (some: Fields[]): Kind[] =>
-    catalog.kinds.filter((kind) => some.some((crd) => nameOf(crd) === kind.crd));
-  const refusals = await Promise.all(differing.map((crd) => updateCrd(api, crd)));
-  const immutable = refusals.find((refusal) => refusal?.message.includes('field is immutable'));
+    discovery.kinds.filter((kind) => some.some((crd) => nameOf(crd) === kind.crd));
+  const statusErrors = await Promise.all(differing.map((crd) => updateCrd(api, crd)));
+  const immutable = statusErrors.find((statusError) => API_SERVER.immutable.pattern.test(statusError?.message ?? ''));
   if (immutable)
     throw new EnvironmentError(
       'CRD_CONFLICT',
       `the running programs cannot work with the project's CRDs: ${immutable.message}. ${ADVICE}.`,
     );
 
-  const accepted = differing.filter((_, index) => !refusals[index]);
-  const next = withReplacedCrds(catalog, accepted);
+  const accepted = differing.filter((_, index) => !statusErrors[index]);
+  const next = withReplacedCrds(discovery, accepted);
   const kinds = kindsOf(accepted);
   const lost = kinds.find(({ apiVersion, kind }) => !findKind(next, apiVersion, kind));
   const failure = lost
     ? `they use ${lost.kind} in ${lost.apiVersion}, which is not served`
-    : await rig.fence.checkAddOns();
+    : await connection.barrier.checkSchedulers();
   const conflict = failure && `the running programs cannot work with the project's CRDs: ${failure}. ${ADVICE}`;
   return {
-    catalog: next,
+    discovery: next,
     replaced: { names: accepted.map(nameOf), kinds, conflict },
-    problems: refusals.flatMap((refusal) =>
-      refusal ? [`${refusal.message}. Mend it, or take it out of the config.`] : [],
+    problems: statusErrors.flatMap((statusError) =>
+      statusError ? [`${statusError.message}. Mend it, or take it out of the config.`] : [],
     ),
   };
 }
 
 function isSameApi(crd: Fields, other: Fields): boolean {
   const essence = (each: Fields): unknown => [
-    at(each, 'spec', 'scope'),
+    at(each, 'spec', 'context'),
     at(each, 'spec', 'names', 'kind'),
     listAt(withoutDescriptions(each), 'spec', 'versions'),
   ];

@@ -1,14 +1,14 @@
-// Many trials on a session's cluster: each once, in waves, with a retry where the cluster broke.
-import type { Cluster, Exit, Task } from '../cluster/cluster.js';
-import { EnvironmentError } from '../errors.js';
+// Many trials on a session's cluster: each once, in batches, with a retry where the cluster broke.
+import type { Cluster, Exit } from '../cluster/cluster.js';
+import { GO } from '../cluster/messages.js';
 import type { Step, Trial } from '../plan/trial.js';
-import { Ledger } from './ledger.js';
+import { EnvironmentError } from '../runtime/errors.js';
+import type { Task } from '../runtime/task.js';
+import { toBatches } from './batches.js';
+import { Cleaner } from './cleaner.js';
 import type { Observation, StageObservation } from './observation.js';
-import { reset } from './reset.js';
-import type { Rig } from './rig.js';
-import { runStages } from './run-trial.js';
+import { runStages } from './run-stages.js';
 import type { Prepared, Session } from './session.js';
-import { toWaves } from './waves.js';
 
 /** After this many trials in a row have each broken two clusters, the machine is at fault and the rest are not tried. */
 const GIVE_UP_AFTER = 3;
@@ -22,78 +22,80 @@ export async function runTrials(
   trials: Trial[],
   known: Map<string, Observation>,
 ): Promise<Observation[]> {
-  const keys = new Map(trials.map((trial) => [trial, keyOf(fixtures, trial)]));
+  const keys = new Map(trials.map((trial) => [trial, trialKey(fixtures, trial)]));
   const fresh = new Map([...keys].flatMap(([trial, key]) => (known.has(key) ? [] : [[key, trial] as const])));
   const broken = new Map<string, Observation>();
   const failures: string[] = [];
   let done = 0;
-  for (const wave of toWaves([...fresh.values()], room)) {
-    const { place, heading } = wave[0]?.stages[0]?.example ?? {};
+  for (const batch of toBatches([...fresh.values()], room)) {
+    const { place, heading } = batch[0]?.stages[0]?.example ?? {};
     session.task.progress(`Trying ${done + 1} of ${fresh.size}: ${place?.file}:${place?.line} ${heading}`);
-    for (const [index, observation] of (await runWithRetry(session, wave, failures)).entries()) {
-      (observation.broken ? broken : known).set(keys.get(wave[index] as Trial) ?? '', observation);
+    for (const [index, observation] of (await runWithRetry(session, batch, failures)).entries()) {
+      (observation.broken ? broken : known).set(keys.get(batch[index] as Trial) ?? '', observation);
     }
-    done += wave.length;
+    done += batch.length;
   }
   return [...keys.values()].map((key) => (known.get(key) ?? broken.get(key)) as Observation);
 }
 
-/** Runs a trial and leaves the cluster as it then is, for the caller to keep. */
-export async function runAndLeave(session: Session, trial: Trial): Promise<{ observation: Observation; rig: Rig }> {
-  const { rig } = await session.ready();
+/** Runs a trial and leaves the cluster as it then is, for a person to look at. */
+export async function runAndLeave(session: Session, trial: Trial): Promise<Observation> {
+  const { connection, installed } = await session.ready();
   const stages: StageObservation[] = [];
   try {
-    for await (const stage of runStages(stepsOf(trial), rig, new Ledger(), true)) stages.push(stage);
-    return { observation: { stages }, rig };
+    for await (const stage of runStages(stepsOf(trial), connection, new Cleaner(connection, installed.pods), true))
+      stages.push(stage);
+    return { stages };
   } catch (error) {
-    return { observation: { stages: [], broken: { message: causeOf(error, session.task), isCrash: false } }, rig };
+    return { stages: [], broken: { message: causeOf(error, session.task), isCrash: false } };
   }
 }
 
-function keyOf(fixtures: string, trial: Trial): string {
+/** Equal for trials that send the same, and so show the same. */
+export function trialKey(fixtures: string, trial: Trial): string {
   const essence = ({ role, mode, skip, call }: Step): unknown => [role, mode, !skip, { ...call, manifest: undefined }];
   return JSON.stringify([fixtures, stepsOf(trial).map((steps) => steps.map(essence))]);
 }
 
 /** `failures` holds the causes of the latest trials in a row that broke two clusters. */
-async function runWithRetry(session: Session, wave: Trial[], failures: string[]): Promise<Observation[]> {
+async function runWithRetry(session: Session, batch: Trial[], failures: string[]): Promise<Observation[]> {
   const notTried = (): Observation => ({
     stages: [],
     broken: { message: `not tried, since clusters kept failing: ${failures.at(-1)}`, isCrash: false },
   });
-  if (failures.length >= GIVE_UP_AFTER) return wave.map(notTried);
-  const first = await runWave(session, wave);
+  if (failures.length >= GIVE_UP_AFTER) return batch.map(notTried);
+  const first = await runBatch(session, batch);
   if (!first[0]?.broken) {
     failures.length = 0;
     return first;
   }
   const retried: Observation[] = [];
-  for (const trial of wave) {
+  for (const trial of batch) {
     if (failures.length >= GIVE_UP_AFTER) break;
-    const [second] = (await runWave(session, [trial])) as [Observation];
+    const [second] = (await runBatch(session, [trial])) as [Observation];
     if (second.broken) second.broken.isCrash &&= first[0].broken.isCrash;
     if (second.broken && !second.broken.isCrash) failures.push(second.broken.message);
     else failures.length = 0;
     retried.push(second.broken?.isCrash === false ? { ...second, stages: [] } : second);
   }
-  return wave.map((_, index) => retried[index] ?? notTried());
+  return batch.map((_, index) => retried[index] ?? notTried());
 }
 
-async function runWave(session: Session, wave: Trial[]): Promise<Observation[]> {
+async function runBatch(session: Session, batch: Trial[]): Promise<Observation[]> {
   let cluster: Cluster | undefined;
-  const runs = wave.map((trial) => ({ trial, stages: [] as StageObservation[] }));
+  const runs = batch.map((trial) => ({ trial, stages: [] as StageObservation[] }));
   try {
-    const { rig, furnished } = await session.ready();
-    cluster = rig.cluster;
-    const ledger = new Ledger();
+    const { connection, installed } = await session.ready();
+    cluster = connection.cluster;
+    const cleaner = new Cleaner(connection, installed.pods);
     await Promise.all(
       runs.map(async ({ trial, stages }) => {
-        for await (const stage of runStages(stepsOf(trial), rig, ledger)) stages.push(stage);
+        for await (const stage of runStages(stepsOf(trial), connection, cleaner)) stages.push(stage);
       }),
     );
-    rig.api.signal.throwIfAborted();
+    connection.api.signal.throwIfAborted();
     // What was seen stands, even if the cluster cannot be made clean for the next trial.
-    await reset(rig, ledger, furnished.pods).catch(() => session.discard());
+    await cleaner.run().catch(() => session.discard());
     return runs.map(({ stages }) => ({ stages }));
   } catch (error) {
     const message = causeOf(error, session.task);
@@ -115,7 +117,6 @@ function causeOf(error: unknown, { signal }: Task): string {
 }
 
 /** Go also panics when the machine has no more memory or threads, which is no fault of a page. */
-function isSchedulerPanic({ name, signal, log }: Exit): boolean {
-  const isStarved = /out of memory|cannot allocate memory|failed to create new OS thread/.test(log);
-  return name.includes('-scheduler') && !signal && /^(panic|fatal error):/m.test(log) && !isStarved;
+function isSchedulerPanic({ isScheduler, signal, log }: Exit): boolean {
+  return Boolean(isScheduler) && !signal && GO.panic.pattern.test(log) && !GO.starved.pattern.test(log);
 }

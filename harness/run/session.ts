@@ -1,18 +1,19 @@
-import type { Cluster, Task } from '../cluster/cluster.js';
-import { EnvironmentError } from '../errors.js';
+import type { Addons } from '../addons/addons.js';
+import type { Cluster } from '../cluster/cluster.js';
 import { type Fixtures, NO_FIXTURES } from '../plan/fixtures.js';
-import type { Setting } from '../plan/trial.js';
 import type { Run } from '../result/schema.js';
-import { type Furnished, furnish } from './furnish.js';
-import { openRig, type Rig } from './rig.js';
+import { EnvironmentError } from '../runtime/errors.js';
+import type { Task } from '../runtime/task.js';
+import { type Connection, connect } from './connection.js';
+import { type InstalledFixtures, installFixtures } from './install-fixtures.js';
 
 interface Open {
-  rig: Rig;
+  connection: Connection;
   end: AbortController;
-  furnished?: Furnished;
+  installed?: InstalledFixtures;
 }
 
-export type Prepared = Setting & Pick<Furnished, 'key' | 'room' | 'problems'> & { environment: Run['environment'] };
+export type Prepared = InstalledFixtures & { environment: Run['environment'] };
 
 /** Holds one cluster at a time, with the fixtures in place. It starts one when first needed, and after a discard. */
 export class Session {
@@ -23,6 +24,7 @@ export class Session {
 
   constructor(
     private readonly start: (task: Task) => Promise<Cluster>,
+    private readonly addons: Addons,
     readonly task: Task,
   ) {}
 
@@ -35,15 +37,13 @@ export class Session {
   async prepare(fixtures: Fixtures): Promise<Prepared> {
     if (this.prepared && fixtures.key === this.fixtures.key) return this.prepared;
     [this.fixtures, this.prepared] = [fixtures, undefined];
-    const { rig, furnished } = await this.ready().catch(async (error) => {
+    const { connection, installed } = await this.ready().catch(async (error) => {
       await this.discard();
       // A cluster that was lent may have broken while it was idle.
       if (!(error instanceof EnvironmentError) || !this.wasLent) throw error;
       return this.ready();
     });
-    const { capabilities, description } = rig.cluster;
-    const { key, catalog, room, replaced, problems } = furnished;
-    this.prepared = { key, catalog, room, replaced, problems, capabilities, environment: description };
+    this.prepared = { ...installed, environment: connection.cluster.description };
     return this.prepared;
   }
 
@@ -51,7 +51,7 @@ export class Session {
   async restDuring<T>(wait: Promise<T>): Promise<T> {
     const open = await this.opening?.catch(() => undefined);
     // A cluster that died meanwhile is noticed by the next trial.
-    const setIdle = (idle: boolean): unknown => open?.rig.cluster.setIdle?.(idle).catch(() => {});
+    const setIdle = (idle: boolean): unknown => open?.connection.cluster.setIdle?.(idle).catch(() => {});
     await setIdle(true);
     return wait.finally(() => setIdle(false));
   }
@@ -64,11 +64,11 @@ export class Session {
 
   /** Hands a lent cluster back as it was found, and stops any other. */
   async close(): Promise<void> {
-    const isLent = (await this.opening?.catch(() => undefined))?.rig.cluster.release !== undefined;
+    const isLent = (await this.opening?.catch(() => undefined))?.connection.cluster.release !== undefined;
     try {
       if (!isLent || this.task.signal.aborted) return await this.discard();
       const open = await this.withoutFixtures();
-      await (open.rig.cluster.release?.() ?? this.discard());
+      await (open.connection.cluster.release?.() ?? this.discard());
       open.end.abort();
       this.opening = undefined;
     } catch {
@@ -76,20 +76,20 @@ export class Session {
     }
   }
 
-  async ready(): Promise<{ rig: Rig; furnished: Furnished }> {
-    const { rig, furnished } = await this.open();
-    if (furnished?.key === this.fixtures.key) return { rig, furnished };
+  async ready(): Promise<{ connection: Connection; installed: InstalledFixtures }> {
+    const { connection, installed } = await this.open();
+    if (installed?.key === this.fixtures.key) return { connection, installed };
     const open = await this.withoutFixtures();
-    open.furnished = await furnish(open.rig, this.fixtures);
-    return { rig: open.rig, furnished: open.furnished };
+    open.installed = await installFixtures(open.connection, this.fixtures);
+    return { connection: open.connection, installed: open.installed };
   }
 
   /** The cluster as it was before its fixtures or, if it cannot be made so, a new one. */
   private async withoutFixtures(): Promise<Open> {
     const open = await this.open();
     try {
-      await open.furnished?.undo();
-      open.furnished = undefined;
+      await open.installed?.undo();
+      open.installed = undefined;
       return open;
     } catch (error) {
       if (!(error instanceof EnvironmentError)) throw error;
@@ -103,15 +103,16 @@ export class Session {
     const open = await this.opening?.catch(() => undefined);
     this.opening = undefined;
     open?.end.abort(new EnvironmentError('DISCARDED', 'the cluster was stopped'));
-    await open?.rig.cluster.stop();
+    await open?.connection.cluster.stop();
   }
 
   private open(): Promise<Open> {
     this.opening ??= this.start(this.task).then(async (cluster) => {
       const end = new AbortController();
+      const signal = AbortSignal.any([this.task.signal, end.signal]);
       this.wasLent = cluster.release !== undefined;
       try {
-        return { rig: await openRig(cluster, AbortSignal.any([this.task.signal, end.signal])), end };
+        return { connection: await connect(cluster, this.addons, { signal, debug: this.task.debug }), end };
       } catch (error) {
         end.abort();
         await cluster.stop();

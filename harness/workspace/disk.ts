@@ -9,7 +9,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, messageOf } from '../runtime/errors.js';
 import { type Tree, workspaceOf } from './tree.js';
 import { type FolderEntry, inside, Unreadable, type Workspace } from './workspace.js';
 

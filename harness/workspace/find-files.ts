@@ -1,9 +1,8 @@
-import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { globMatcher } from './patterns.js';
 import { isWithin, typeAt, type Workspace } from './workspace.js';
 
-const isSearched = (folder: string): boolean => !folder.startsWith('.') && folder !== 'node_modules';
+export const isSearched = (folder: string): boolean => !folder.startsWith('.') && folder !== 'node_modules';
 
 /** macOS keeps a file's attributes in one such beside it, in archives and on shared drives. */
 const isAppleDouble = (name: string): boolean => name.startsWith('._');
@@ -49,10 +48,4 @@ export function filesFor(workspace: Workspace, target: string): string[] {
   const type = typeAt(workspace, target);
   if (type) return type === 'file' ? [target] : filesUnder(workspace, target);
   return filesUnder(workspace, baseOf(target)).filter(globMatcher([target]));
-}
-
-/** `top` and the folders below it that `filesUnder` searches. */
-export function foldersUnder(workspace: Workspace, top: string): string[] {
-  const inner = (workspace.list(top) ?? []).filter(({ name, type }) => type === 'folder' && isSearched(name));
-  return [top, ...inner.flatMap(({ name }) => foldersUnder(workspace, posix.join(top, name)))];
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { EnvironmentError, messageOf } from '../errors.js';
+import { EnvironmentError, messageOf } from '../runtime/errors.js';
 
 /** Writes a file whole or not at all. A link to it stays a link, and its mode and owner are kept. */
 export function replaceFile(path: string, content: string | Uint8Array): void {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../errors.js';
+import { InputError } from '../runtime/errors.js';
 import { pathFrom } from './disk.js';
 import { Unreadable } from './workspace.js';
 

@@ -1,4 +1,4 @@
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../source/limits.js';
 import { decode } from './encoding.js';
 import { Unreadable } from './workspace.js';
 
@@ -14,7 +14,7 @@ export async function readStdin(): Promise<{ name: string; bytes: Uint8Array }> 
     if (size > LIMITS.pageBytes) throw Unreadable.tooLarge('standard input', LIMITS.pageBytes);
   }
   const bytes = Buffer.concat(chunks);
-  const lines = decode(bytes).text.split('\n');
+  const lines = decode(bytes).split('\n');
   const opening = lines.find((line) => !/^\s*(#|---|$)/.test(line)) ?? '';
   const isManifest = /^(apiVersion|kind|metadata):/.test(opening) && !lines.some((line) => /^(```|~~~)/.test(line));
   return { name: isManifest ? 'stdin.yaml' : 'stdin.md', bytes };

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { InputError } from '../errors.js';
+import { InputError } from '../runtime/errors.js';
 import { decode } from './encoding.js';
 
 export interface FolderEntry {
@@ -71,9 +71,12 @@ export function typeAt(workspace: Workspace, path: string): Resolved['type'] {
 export function readText(workspace: Workspace, path: string, maxBytes: number): string | undefined {
   const bytes = workspace.read(path, maxBytes);
   if (!bytes) return undefined;
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   if (text.includes('\0'))
-    throw new Unreadable('BINARY', `${path} is not text in UTF-8 or UTF-16. Save it as UTF-8, or exclude it.`);
+    throw new Unreadable(
+      'BINARY',
+      `${path} has NUL bytes: it is UTF-16 with no byte order mark, or not text. Save it as UTF-8, or exclude it.`,
+    );
   return text.replace(/\r\n?/g, '\n');
 }
 

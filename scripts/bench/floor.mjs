@@ -4,14 +4,14 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { makeCredentials } from '../../dist/cluster/local/credentials.js';
-import { awaitApiServer } from '../../dist/cluster/local/install.js';
-import { Api } from '../../dist/kube/api.js';
+import { awaitApiServer } from '../../harness/cluster/local/boot.js';
+import { makeCredentials } from '../../harness/cluster/local/credentials.js';
+import { Api } from '../../harness/kube/api.js';
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const { port } = server.address();
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
   server.close();
   return port;
 }

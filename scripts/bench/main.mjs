@@ -1,19 +1,21 @@
 // npm run bench [-- DOCS]: docprobe against the floor and the peer, as ratios within one run.
-// DOCS is a checkout of KAI-Scheduler, or any folder of real docs. ROUNDS sets how many medians are taken over.
+// DOCS is a folder of real docs: by default, KAI's source. ROUNDS sets how many medians are taken over.
 import assert from 'node:assert/strict';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { markdownTable } from 'markdown-table';
-import { getLocalPrograms } from '../../dist/cluster/local/programs.js';
+import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
+import { kaiSourceFolder } from '../../test/support/kai-source.js';
+import { LOCAL } from '../../test/support/options.js';
 import { floor } from './floor.mjs';
 import { peakMemory } from './memory.mjs';
 import { peer } from './peer.mjs';
 import { writeQueues } from './queues.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
-const DOCS = process.argv[2] ?? '../shared/corpus/kai';
+const DOCS = process.argv[2] ?? (await kaiSourceFolder());
 const PAGES = ['docs-under-test/queues/before.md', 'docs-under-test/queues/after.md'];
 
 // A TMPDIR of its own keeps the benchmark from a warm cluster of the user's, and `down` from stopping that.
@@ -37,39 +39,39 @@ async function time(name, subprocess, expected) {
 }
 
 async function measure() {
-  const programs = await getLocalPrograms({ env: 'local' }, task);
+  const programs = await getLocalPrograms(LOCAL, task);
   const [few, many] = [200, 2000].map((count) => writeQueues(join(folder, String(count)), count));
   const tally = (count) =>
     new RegExp(`${count * 0.75} ran, 0 only accepted, ${count * 0.25} failed, 0 skipped, 0 inconclusive`);
-  const hasDocs = existsSync(DOCS);
-  if (!hasDocs) console.error(`${DOCS} is absent, so real docs are not measured.`);
   await docprobe('setup');
   for (let round = 0; round < ROUNDS; round++) {
     // Most ratios rest on the floor, and so short a job varies much.
     for (let repeat = 0; repeat < 3; repeat++) record('floor', await floor(programs));
     await time('cold', docprobe('compare', ...PAGES), /3 fixed/);
-    if (hasDocs) await time('docs', docprobe('check', DOCS), / 0 inconclusive/);
+    await time('docs', docprobe('check', DOCS), / 0 inconclusive/);
     record('peer', await peer(PAGES, folder, task));
     for (let repeat = 0; repeat < 5; repeat++) {
       await time('node', node('-e', '0'), /^$/);
       await time('help', docprobe('--help'), /Usage/);
     }
-    if (hasDocs) await time('list', docprobe('list', DOCS), /examples on/);
+    await time('list', docprobe('list', DOCS), /examples on/);
     await docprobe('up');
     await time('warm', docprobe('compare', ...PAGES), /3 fixed/);
     await time('200', docprobe('check', few), tally(200));
     if (round === 0) await time('2000', docprobe('check', many), tally(2000));
     await docprobe('down');
   }
-  return peakMemory(docprobe('check', hasDocs ? DOCS : few));
+  return peakMemory(docprobe('check', DOCS));
 }
 
 function table(memory) {
   const seconds = (value) => `${value.toPrecision(3)} s`;
-  const against = (label, name, base, baseName, target) =>
-    median(name)
-      ? [label, seconds(median(name)), `${(median(name) / median(base)).toFixed(2)} × ${baseName}`, target]
-      : [label, 'not measured', '', target];
+  const against = (label, name, base, baseName, target) => [
+    label,
+    seconds(median(name)),
+    `${(median(name) / median(base)).toFixed(2)} × ${baseName}`,
+    target,
+  ];
   const gigabytes = (bytes) => `${(bytes / 1e9).toFixed(2)} GB`;
   return markdownTable([
     ['Job', 'Measured', 'Ratio', 'Target (aim)'],

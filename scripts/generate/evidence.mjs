@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { chromium } from 'playwright-core';
-import { findOnPath } from '../../dist/cluster/programs/find-on-path.js';
+import { findOnPath } from '../../harness/cluster/programs/find-on-path.js';
 
 const PAGES = ['docs-under-test/queues/before.md', 'docs-under-test/queues/after.md'];
 

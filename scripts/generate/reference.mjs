@@ -1,10 +1,10 @@
 // The files that follow from the source. A test fails when one is stale.
 import { markdownTable } from 'markdown-table';
 import { z } from 'zod';
-import { configSchema } from '../../dist/config/schema.js';
-import { findingRules } from '../../dist/result/finding-rules.js';
-import { reasonRules } from '../../dist/result/reason-rules.js';
-import { reportSchema } from '../../dist/result/schema.js';
+import { allFindingRules } from '../../harness/addons/rules.js';
+import { configSchema } from '../../harness/config/schema.js';
+import { reasonRules } from '../../harness/result/reason-rules.js';
+import { reportSchema } from '../../harness/result/schema.js';
 
 const notice = (source) => `<!-- Written by \`npm run generate\` from ${source}. -->`;
 const json = (title, schema) => `${JSON.stringify({ title, ...z.toJSONSchema(schema, { reused: 'ref' }) }, null, 2)}\n`;
@@ -18,12 +18,12 @@ function rulesPage() {
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([id, { cause, remedy }]) => `### ${id}\n\n${prose(cause)}\n\n**Remedy:** ${prose(remedy)}`);
   return [
-    notice('harness/result/'),
+    notice('harness/result/ and harness/addons/'),
     '# Rules',
     'Each finding has a `rule`, and each skipped or inconclusive example a `reason.code`. These ids are stable; the\nmessages are not.',
     '## Findings',
     "An error fails its example. The config's [`rules`](config.md) can make one a warning, or switch it off.",
-    ...entries(findingRules),
+    ...entries(allFindingRules),
     '## Reasons for no verdict',
     'A skip is never a pass.',
     ...entries(reasonRules),

@@ -40,6 +40,7 @@ const waits = (says) => ({ status: 'failed', outcome: 'pending', says });
 const refused = (says) => ({ status: 'failed', outcome: 'rejected', says });
 
 /** Each kind's share in 100, its verdict, and its objects for a name. */
+/** @type {Record<string, [number, { status: string, outcome: string, says?: string }, (name: string) => object[]]>} */
 const KINDS = {
   queue: [25, RUNS, (name) => [queue(name, { gpu: OPEN })]],
   pod: [12, RUNS, (name) => [pod({ name }, CPU)]],

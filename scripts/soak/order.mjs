@@ -1,19 +1,21 @@
-import { openProject, pagesOf } from '../../dist/check/project.js';
-import { Runner } from '../../dist/check/runner.js';
+import { openSite } from '../../harness/check/check.js';
+import { openProject } from '../../harness/check/project.js';
+import { Runner } from '../../harness/check/runner.js';
 import { shuffled } from './shuffle.mjs';
 
 const SHUFFLES = 3;
 
+/** @param {import("../../harness/result/schema.js").Result} result */
 const verdictOf = ({ status, outcome, reason, findings }) =>
   JSON.stringify([status, outcome, reason?.code, findings.map(({ rule, file, line }) => [rule, file, line])]);
 
 /** Tries the pages under `root` in order, then shuffled. Resolves to how many verdicts changed or were inconclusive. */
 export async function soakOrder(runner, { root, seed }) {
   const project = await openProject([root], { root });
-  const pages = await runner.read(project, pagesOf(project));
+  const pages = await runner.read(project, openSite(project).pages());
   const resultsOf = async (order) => {
     // A new runner remembers no trial. It shares the cluster, so that what an earlier order left behind would show.
-    const fresh = Object.assign(new Runner(runner.task), { sessionFor: () => runner.sessionFor(project) });
+    const fresh = new Runner(runner.task, { session: await runner.sessionFor(project) });
     return (await fresh.try(project, order)).judged.map(({ result }) => result);
   };
   const placeOf = ({ page, line }) => `${page}:${line}`;

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
-import { openProject } from '../../dist/check/project.js';
+import { openSite } from '../../harness/check/check.js';
+import { openProject } from '../../harness/check/project.js';
 import { examplesOf, isRight } from './examples.mjs';
 import { shuffled } from './shuffle.mjs';
 import { usageUnder } from './usage.mjs';
@@ -27,16 +28,10 @@ export async function soakTrials(runner, { count, seed, folder }) {
   mkdirSync(root);
   for (const { page, text } of examples) writeFileSync(join(root, page), text);
   const project = await openProject([root], { root });
-  const tryAll = async (some) =>
-    runner.try(
-      project,
-      await runner.read(
-        project,
-        some.map(({ page }) => page),
-      ),
-    );
+  const site = openSite(project);
+  const pagesOf = (some) => some.map(({ page }) => site.page(page));
   // The cluster's start belongs to no stretch.
-  await runner.try(project, await runner.read(project, [examples[0].page]), () => false);
+  await runner.try(project, pagesOf(examples.slice(0, 1)), () => false);
 
   printRow(COLUMNS);
   printRow(COLUMNS.map(() => '---'));
@@ -45,7 +40,7 @@ export async function soakTrials(runner, { count, seed, folder }) {
   for (let first = 0; first < count; first += size) {
     const stretch = examples.slice(first, first + size);
     const before = usageUnder(folder);
-    const { judged } = await tryAll(stretch);
+    const { judged } = await runner.try(project, pagesOf(stretch));
     const after = usageUnder(folder);
     const results = new Map(judged.map(({ result }) => [result.page, result]));
     const bad = stretch.flatMap(({ page, verdict }) => (isRight(results.get(page), verdict) ? [] : results.get(page)));

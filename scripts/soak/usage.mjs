@@ -7,8 +7,8 @@ function usageOf(pid, folder) {
   try {
     if (!readlinkSync(`/proc/${pid}/cwd`).startsWith(`${folder}/`)) return [];
     const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
-    const [, kb] = /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'));
-    return [{ cpuMs: (Number(user) + Number(system)) * TICK_MS, mb: kb / 1024 }];
+    const [, kb] = /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8')) ?? [];
+    return [{ cpuMs: (Number(user) + Number(system)) * TICK_MS, mb: Number(kb) / 1024 }];
   } catch {
     // It has ended, or is another user's.
     return [];

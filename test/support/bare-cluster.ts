@@ -1,15 +1,17 @@
 import { spawnSync } from 'node:child_process';
+import { addonSpec, type ProcessData } from '../../harness/cluster/addon-spec.js';
 import { environmentData } from '../../harness/cluster/environment-data.js';
+import { awaitApiServer } from '../../harness/cluster/local/boot.js';
 import type { Control } from '../../harness/cluster/local/control.js';
 import { makeCredentials } from '../../harness/cluster/local/credentials.js';
 import { writeClusterFiles } from '../../harness/cluster/local/files.js';
 import { destroyCluster, makeClusterFolder } from '../../harness/cluster/local/folders.js';
-import { awaitApiServer } from '../../harness/cluster/local/install.js';
 import { launchSupervisor, namespacesWanted } from '../../harness/cluster/local/launch.js';
-import { getLocalPrograms, type LocalPrograms } from '../../harness/cluster/local/programs.js';
-import type { ProcessSpec } from '../../harness/cluster/local/supervisor/protocol.js';
-import { defaultVersions } from '../../harness/cluster/versions.js';
+import { startProcesses } from '../../harness/cluster/local/parts.js';
+import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
+import type { Programs } from '../../harness/cluster/programs/programs.js';
 import { type Access, Api } from '../../harness/kube/api.js';
+import { LOCAL } from './options.js';
 import { recordingTask } from './recording-task.js';
 
 export interface BareCluster {
@@ -17,7 +19,7 @@ export interface BareCluster {
   api: Api;
   control: Control;
   folder: string;
-  programs: LocalPrograms;
+  programs: Programs;
   stop(): Promise<void>;
 }
 
@@ -28,25 +30,20 @@ export function namespaceObstacle(): string | undefined {
 
 /** A local control plane with one plain node and nothing of KAI: what a new k3s looks like to a client. */
 export async function startBareCluster(): Promise<BareCluster> {
-  const programs = await getLocalPrograms({ env: 'local' }, recordingTask());
+  const programs = await getLocalPrograms(LOCAL, recordingTask());
   const folder = await makeClusterFolder();
   const { control, isolated, hostPort, ports } = await launchSupervisor(folder);
   const stop = (): Promise<void> => destroyCluster(folder).finally(() => control.close());
   try {
     if (!isolated) throw new Error('the control plane has no network namespace of its own');
     const credentials = await makeCredentials();
-    const circumstances = {
-      kaiVersion: defaultVersions.local.kai,
-      webhooks: true,
-      variables: { ...ports, eventTtl: '1m' },
-    };
-    await writeClusterFiles(folder, credentials, circumstances);
+    const circumstances = { isolated, byHand: false, variables: { ...ports } };
+    await writeClusterFiles(folder, credentials, circumstances, [addonSpec('kai')]);
     const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
     const api = new Api(access, control.failed);
-    type Process = Omit<ProcessSpec, 'command'> & { program: keyof LocalPrograms };
-    const { first, then } = environmentData<Record<'first' | 'then', Process[]>>('local/processes.yaml', circumstances);
-    for (const group of [first, then.filter(({ name }) => !name.startsWith('kai-'))]) {
-      for (const { program, ...spec } of group) await control.call('start', { ...spec, command: programs[program] });
+    const { first, then } = environmentData<Record<string, ProcessData[]>>('local/processes.yaml', circumstances);
+    for (const group of [first, then]) {
+      await startProcesses({ api, control, folder, programs }, group);
       await awaitApiServer(api);
     }
     const size = { cpu: '8', memory: '16Gi', pods: '110' };

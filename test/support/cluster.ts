@@ -1,38 +1,31 @@
 import { afterAll } from 'vitest';
+import { builtInAddons } from '../../harness/addons/built-in.js';
 import { checkProject } from '../../harness/check/check.js';
 import { openProject } from '../../harness/check/project.js';
 import { Runner } from '../../harness/check/runner.js';
-import type { Cluster, Task } from '../../harness/cluster/cluster.js';
+import type { Cluster } from '../../harness/cluster/cluster.js';
 import { startLocal } from '../../harness/cluster/local/local.js';
 import type { Result } from '../../harness/result/schema.js';
 import { Session } from '../../harness/run/session.js';
+import type { Task } from '../../harness/runtime/task.js';
 import { type Files, folderWith } from './folder.js';
-
-/** A runner on a cluster that outlives it. */
-class GuestRunner extends Runner {
-  constructor(
-    task: Task,
-    private readonly session: Session,
-  ) {
-    super(task);
-  }
-
-  override async sessionFor(): Promise<Session> {
-    return this.session;
-  }
-}
+import { LOCAL } from './options.js';
 
 /** One real cluster for the tests of a file or suite. It starts when first needed, and is never the warm one. */
-export function useCluster(start = (task: Task): Promise<Cluster> => startLocal({ env: 'local' }, task)) {
+export function useCluster(start = (task: Task): Promise<Cluster> => startLocal(LOCAL, task)) {
   const task = { signal: new AbortController().signal, progress() {}, notice() {} };
   /** Every cluster so far: more than one means that one was replaced. */
   const clusters: Cluster[] = [];
-  const session = new Session(async () => {
-    clusters.push(await start(task));
-    return clusters.at(-1) as Cluster;
-  }, task);
+  const session = new Session(
+    async () => {
+      clusters.push(await start(task));
+      return clusters.at(-1) as Cluster;
+    },
+    builtInAddons(LOCAL.addons),
+    task,
+  );
   /** A new runner remembers no trial, so it runs each one. */
-  const newRunner = (): Runner => new GuestRunner(task, session);
+  const newRunner = (): Runner => new Runner(task, { session });
   afterAll(() => session.close());
 
   /** The results of page.md, with `files` beside it. docprobe.yaml among them is the config. */
@@ -40,5 +33,5 @@ export function useCluster(start = (task: Task): Promise<Cluster> => startLocal(
     const root = folderWith({ ...files, 'page.md': markdown });
     return (await checkProject(newRunner(), await openProject([`${root}/page.md`], { root }))).examples;
   }
-  return { tryPage, newRunner, clusters };
+  return { tryPage, newRunner, clusters, session };
 }

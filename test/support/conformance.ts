@@ -1,8 +1,8 @@
 // What must hold in every environment.
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { readPackageFile } from '../../harness/package.js';
 import type { Result } from '../../harness/result/schema.js';
+import { readPackageFile } from '../../harness/runtime/package.js';
 
 type TryPage = (markdown: string) => Promise<Result[]>;
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest';
 import type { Cluster } from '../../harness/cluster/cluster.js';
-import { inventoryOf } from '../../harness/cluster/local/inventory.js';
+import { readInventory } from '../../harness/cluster/local/inventory.js';
 import { Api } from '../../harness/kube/api.js';
 import type { Result } from '../../harness/result/schema.js';
 import { useCluster } from './cluster.js';
@@ -71,8 +71,8 @@ export function describeInBothModes(title: string, suite: (cluster: Guarded) => 
       beforeEach(async () => {
         if (before && before.cluster === current()) return;
         await tryNext();
-        expect(current().capabilities.webhooks).toBe(isolated);
-        before = { cluster: current(), inventory: await inventoryOf(api()) };
+        expect(current().capabilities.isolated).toBe(isolated);
+        before = { cluster: current(), inventory: await readInventory(api()) };
       });
       afterEach(async () => {
         const expected = before;
@@ -80,7 +80,7 @@ export function describeInBothModes(title: string, suite: (cluster: Guarded) => 
         await tryNext();
         if (!expected) return;
         expect(current() === expected.cluster, 'the cluster was kept').toBe(true);
-        expect(await inventoryOf(api()), 'the cluster holds what it held').toBe(expected.inventory);
+        expect(await readInventory(api()), 'the cluster holds what it held').toBe(expected.inventory);
         expect(await api().list('/api/v1/pods')).toEqual([]);
         before = expected;
       });

@@ -2,17 +2,20 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { cacheFolder } from '../../harness/cache.js';
-import { GO_FLAGS, KAI_MODULE } from '../../harness/cluster/programs/packages.js';
-import { defaultVersions } from '../../harness/cluster/versions.js';
+import { GO_FLAGS } from '../../harness/cluster/programs/packages.js';
+import { cacheFolder } from '../../harness/runtime/cache.js';
+import { bundle, KAI_VERSION } from './bundles.js';
 
-const { kai } = defaultVersions.local;
+const kai = KAI_VERSION;
+const KAI_MODULE = bundle('kai', kai).module;
 
-/** The folder of KAI's real chart, in Go's module cache. */
-export async function kaiChartFolder(): Promise<string> {
+/** KAI's source, with its docs and its chart, in Go's module cache. */
+export async function kaiSourceFolder(): Promise<string> {
   const { stdout } = await execa('go', ['mod', 'download', '-json', `${KAI_MODULE}@${kai}`], { cwd: tmpdir() });
-  return join(JSON.parse(stdout).Dir, 'deployments/kai-scheduler');
+  return JSON.parse(stdout).Dir;
 }
+
+export const kaiChartFolder = async (): Promise<string> => join(await kaiSourceFolder(), 'deployments/kai-scheduler');
 
 /** KAI's real operator. With the flags of the other programs, it takes seconds to build once they are built. */
 export async function kaiOperator(): Promise<string> {

@@ -1,4 +1,4 @@
-import type { Task } from '../../harness/cluster/cluster.js';
+import type { Task } from '../../harness/runtime/task.js';
 
 /** A task that keeps its lines. */
 export function recordingTask(signal: AbortSignal = new AbortController().signal): Task & { lines: string[] } {

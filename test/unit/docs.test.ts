@@ -4,7 +4,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, it } from 'vitest';
 import { createProgram } from '../../harness/cli/program.js';
 import { parseConfig } from '../../harness/config/parse.js';
-import { packagePath, readPackageFile } from '../../harness/package.js';
+import { packagePath, readPackageFile } from '../../harness/runtime/package.js';
 import { CONFIG_EXAMPLE, referenceFiles } from '../../scripts/generate/reference.mjs';
 
 const DOCS = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' })
@@ -19,7 +19,7 @@ it("the README's table is the one that docprobe wrote", () => {
   expect(readPackageFile('README.md')).toContain(readPackageFile('reports/queues.txt').split('\n\n')[0]);
 });
 
-it.each(['README.md', ...DOCS])('%s links only to files that exist', (page) => {
+it.each(['README.md', 'CONTRIBUTING.md', ...DOCS])('%s links only to files that exist', (page) => {
   const prose = readPackageFile(page).replace(/`[^`\n]+`/g, '');
   const targets = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
   expect(targets.filter((target) => !existsSync(packagePath(posix.join(posix.dirname(page), target))))).toEqual([]);
@@ -32,7 +32,7 @@ it('the README links to every page of the manual', () => {
 it('the manual mentions every flag', () => {
   const manual = DOCS.map(readPackageFile).join('\n');
   const flags = createProgram().commands.flatMap(({ options }) => options.map(({ long }) => long ?? ''));
-  expect(flags.filter((flag) => !manual.includes(flag))).toEqual([]);
+  expect(flags.filter((flag) => !new RegExp(`${flag}(?![\\w-])`).test(manual))).toEqual([]);
 });
 
 describe('the published schemas', () => {

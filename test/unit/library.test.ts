@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import * as library from '../../harness/index.js';
-import { readPackageFile } from '../../harness/package.js';
+import { readPackageFile } from '../../harness/runtime/package.js';
 import * as adapter from '../../harness/vitest.js';
 import { folderWith } from '../support/folder.js';
 import { block, directive, queue } from '../support/pages.js';

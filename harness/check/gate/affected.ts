@@ -1,8 +1,8 @@
 // Which pages a change can have affected.
 import { posix } from 'node:path';
-import { InputError } from '../../errors.js';
 import type { Page } from '../../extract/example.js';
 import { isKustomization } from '../../extract/kustomization.js';
+import { InputError } from '../../runtime/errors.js';
 import { isManifestFile, isMarkdown } from '../../workspace/file-types.js';
 import type { Changes } from '../../workspace/git/changes.js';
 import type { Matcher } from '../../workspace/patterns.js';
@@ -19,7 +19,7 @@ export interface Affected {
   wasUnreadable?: string;
 }
 
-export interface Scope {
+export interface GateScope {
   before: Site;
   after: Site;
   changes: Changes;
@@ -30,7 +30,7 @@ export interface Scope {
 }
 
 /** The pages with examples that read differently on the two sides or, with `all`, every page with examples. */
-export function affectedPages(scope: Scope): Affected[] {
+export function affectedPages(scope: GateScope): Affected[] {
   const { before, after, changes, all } = scope;
   const listed = (site: Site): string[] => [...site.listing.pages, ...site.listing.manifests];
   const newPathOf = (path: string): string => changes.renames.get(path) ?? path;
@@ -53,7 +53,7 @@ function readingOf(page: Page | undefined): string {
 }
 
 /** The paths, as the work tree has them, of the pages whose inputs include a changed file. */
-function suspectsIn({ before, after, changes }: Scope, keys: string[]): Set<string> {
+function suspectsIn({ before, after, changes }: GateScope, keys: string[]): Set<string> {
   const changed = [...changes.paths.keys()];
   const suspects = new Set<string>();
   for (const site of [before, after]) {
@@ -113,7 +113,7 @@ function pagesThatMayRead(site: Site, { paths, links }: Changes): Page[] {
 }
 
 /** Undefined for a page that cannot be read, and not through any fault of the change. */
-function readPair(key: string, oldPath: string | undefined, scope: Scope): Affected | undefined {
+function readPair(key: string, oldPath: string | undefined, scope: GateScope): Affected | undefined {
   const { before, after, willExclude, warnings } = scope;
   const wasTried = oldPath !== undefined && before.isTried(oldPath);
   const old = wasTried ? attempt(() => before.page(oldPath)) : undefined;

@@ -1,9 +1,9 @@
 // `compare --base`: the table of a git revision and the work tree.
 import { compare } from '../../compare/compare.js';
 import { takeShard } from '../../compare/shards.js';
-import { InputError } from '../../errors.js';
 import { needsCluster, type Page } from '../../extract/example.js';
 import type { Comparison, Result } from '../../result/schema.js';
+import { InputError } from '../../runtime/errors.js';
 import { isManifestFile, isMarkdown } from '../../workspace/file-types.js';
 import { type Changes, changesSince } from '../../workspace/git/changes.js';
 import { filesNotCheckedOut, findBase } from '../../workspace/git/revisions.js';
@@ -16,7 +16,7 @@ import type { Runner } from '../runner.js';
 import { Site } from '../site.js';
 import { toRun, withOmissions, withRevision } from '../to-run.js';
 import { type Affected, affectedPages } from './affected.js';
-import { sidesOf } from './sides.js';
+import { readSides } from './sides.js';
 
 export interface GateOptions {
   ref: string;
@@ -35,7 +35,7 @@ export async function compareBase(
   const base = findBase(head.root, ref);
   const changes = changesSince(head.root, base.mergeBase);
   const changed = [...changes.paths.keys()];
-  const sides = await sidesOf(head, base, changes);
+  const sides = await readSides(head, base, changes);
   const { willExclude, warnings } = sides;
   requireCheckedOut(sides.after, changes);
   requireTargets(sides.after, sides.before);

@@ -4,7 +4,7 @@ import { PROPOSAL_FOLDERS } from '../../config/defaults.js';
 import { filesAt } from '../../config/manifests.js';
 import { configLocation, configTextAt, readConfig } from '../../config/read.js';
 import type { Config } from '../../config/schema.js';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../runtime/errors.js';
 import { diskTree } from '../../workspace/disk.js';
 import { type Changes, changesSince } from '../../workspace/git/changes.js';
 import type { Base } from '../../workspace/git/revisions.js';
@@ -33,7 +33,7 @@ interface Configs {
   head: Config;
 }
 
-export async function sidesOf(project: Unconfigured, base: Base, changes: Changes): Promise<Sides> {
+export async function readSides(project: Unconfigured, base: Base, changes: Changes): Promise<Sides> {
   const { root } = project;
   const disk = diskTree(root);
   const head = { ...project, workspace: workspaceOf(disk) };

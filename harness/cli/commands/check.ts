@@ -6,20 +6,19 @@ import { withRunner } from '../../check/runner.js';
 import { readSavedRun } from '../../check/saved.js';
 import { applyBaseline, toBaseline } from '../../compare/baseline.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
-import { InputError } from '../../errors.js';
 import { render } from '../../report/render.js';
 import { omissionsOf } from '../../report/summary.js';
 import type { Run } from '../../result/schema.js';
+import { InputError } from '../../runtime/errors.js';
 import { globMatcher, listMatcher } from '../../workspace/patterns.js';
 import { replaceFile } from '../../workspace/replace-file.js';
 import { typeAt } from '../../workspace/workspace.js';
 import { commandLine } from '../command-line.js';
 import { type Flags, optionsOf } from '../flags.js';
-import type { Action } from '../main.js';
-import { requireTried } from '../nothing-to-try.js';
-import { emit, outputFiles, requireWritable, warn } from '../output.js';
+import type { CommandAction } from '../main.js';
+import { emit, outputFiles, requireTried, requireWritable, warn } from '../output.js';
 
-export const check: Action = async (paths, flags, task) => {
+export const check: CommandAction = async (paths, flags, task) => {
   if (flags.watch) return (await import('./watch.js')).watch(paths, flags, task);
   let baseline = await readBaseline(flags);
   const project = await openProject(paths, optionsOf(flags));

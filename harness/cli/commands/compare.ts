@@ -1,15 +1,14 @@
 import { openProject } from '../../check/project.js';
 import { type Runner, withRunner } from '../../check/runner.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
-import { InputError } from '../../errors.js';
 import type { Comparison } from '../../result/schema.js';
+import { InputError } from '../../runtime/errors.js';
 import { commandLine } from '../command-line.js';
-import { type Flags, optionsOf } from '../flags.js';
-import type { Action } from '../main.js';
-import { requireTried } from '../nothing-to-try.js';
-import { emit, outputFiles, requireWritable } from '../output.js';
+import { comparedVersionsOf, type Flags, optionsOf } from '../flags.js';
+import type { CommandAction } from '../main.js';
+import { emit, outputFiles, requireTried, requireWritable } from '../output.js';
 
-export const compare: Action = async (paths, flags, task) => {
+export const compare: CommandAction = async (paths, flags, task) => {
   requireWritable(outputFiles(flags));
   const { comparison, tip } = await withRunner(task, (runner) => comparisonOf(runner, paths, flags));
   const { before, after } = comparison;
@@ -28,14 +27,18 @@ async function comparisonOf(
   paths: string[],
   flags: Flags,
 ): Promise<{ comparison: Comparison; tip?: string }> {
-  const { base, all, shard, kaiVersions } = flags;
+  const { base, all, shard } = flags;
+  const compared = comparedVersionsOf(flags);
   const options = optionsOf(flags);
   if (base !== undefined) {
     return (await import('../../check/gate/gate.js')).compareBase(runner, paths, { ref: base, all, shard }, options);
   }
   if (all || shard) throw new InputError('USAGE', `${all ? '--all' : '--shard'} needs a revision. Add --base REF.`);
   const { comparePaths, compareVersions } = await import('../../check/compare-paths.js');
-  if (kaiVersions) return { comparison: await compareVersions(runner, await openProject(paths, options), kaiVersions) };
+  if (compared)
+    return {
+      comparison: await compareVersions(runner, await openProject(paths, options), compared.addon, compared.versions),
+    };
   const [before, after, extra] = paths;
   if (before === undefined || after === undefined || extra !== undefined) {
     throw new InputError('USAGE', 'compare needs two sides. Give BEFORE and AFTER, or --base REF.');

@@ -1,20 +1,19 @@
 import { openProject } from '../../check/project.js';
 import { withRunner } from '../../check/runner.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
-import { InputError } from '../../errors.js';
 import { diffOf } from '../../fix/diff.js';
 import { fixProject } from '../../fix/fix.js';
 import { writeFixes } from '../../fix/write.js';
 import { count } from '../../report/text.js';
+import { InputError } from '../../runtime/errors.js';
 import { STDIN } from '../../workspace/stdin.js';
 import { commandLine } from '../command-line.js';
 import { optionsOf } from '../flags.js';
-import type { Action } from '../main.js';
-import { requireTried } from '../nothing-to-try.js';
-import { emit, outputFiles, requireWritable } from '../output.js';
-import { printBeside } from '../stdout.js';
+import type { CommandAction } from '../main.js';
+import { emit, outputFiles, requireTried, requireWritable } from '../output.js';
+import { printBeside } from '../terminal.js';
 
-export const fix: Action = async (paths, flags, task) => {
+export const fix: CommandAction = async (paths, flags, task) => {
   if (flags.write && paths.includes(STDIN)) throw new InputError('USAGE', '--write cannot edit stdin. Name a file.');
   const project = await openProject(paths, optionsOf(flags));
   requireWritable(outputFiles(flags));

@@ -1,17 +1,17 @@
 import { openSite } from '../../check/check.js';
 import { openProject } from '../../check/project.js';
-import type { Example, Action as ExampleAction } from '../../extract/example.js';
-import { fieldsAt } from '../../json.js';
+import { fieldsAt } from '../../data/json.js';
+import type { Action, Example } from '../../extract/example.js';
 import { apiVersionOf, kindOf, labelOf } from '../../kube/objects.js';
 import { json } from '../../report/json.js';
 import { omissionsOf } from '../../report/summary.js';
 import { count, plain } from '../../report/text.js';
 import { optionsOf } from '../flags.js';
-import type { Action } from '../main.js';
+import type { CommandAction } from '../main.js';
 import { warn } from '../output.js';
-import { print } from '../stdout.js';
+import { print } from '../terminal.js';
 
-export const list: Action = async (paths, flags, task) => {
+export const list: CommandAction = async (paths, flags, task) => {
   const site = openSite(await openProject(paths, optionsOf(flags)));
   const pages = [...site.pages()];
   const examples = pages.flatMap((page) => page.examples);
@@ -51,7 +51,7 @@ function lineOf({ id, heading, actions, skip, faults: [fault] }: Example): strin
   return plain([id, heading, what].filter(Boolean).join('  '));
 }
 
-function describe(action: ExampleAction): string {
+function describe(action: Action): string {
   if (action.target)
     return `${action.verb === 'remove' ? 'delete' : action.verb} ${action.target.type} ${action.target.name}`;
   const { value } = action.manifest;

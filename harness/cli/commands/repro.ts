@@ -5,22 +5,22 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openProject } from '../../check/project.js';
 import { withRunner } from '../../check/runner.js';
-import type { Cluster, Kept, Task } from '../../cluster/cluster.js';
+import type { Cluster, Kept } from '../../cluster/cluster.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
-import { plain } from '../../report/text.js';
+import { plain, shellWord } from '../../report/text.js';
 import { bundleFiles, bundleFolder, writeBundle } from '../../repro/bundle.js';
 import { reproduce } from '../../repro/repro.js';
-import { shellWord } from '../../shell-word.js';
+import type { Task } from '../../runtime/task.js';
 import { commandLine } from '../command-line.js';
 import { optionsOf } from '../flags.js';
-import type { Action } from '../main.js';
+import type { CommandAction } from '../main.js';
 import { emit, outputFiles, requireWritable } from '../output.js';
-import { printBeside } from '../stdout.js';
+import { printBeside } from '../terminal.js';
 
 const SHOWN_EVENTS = 20;
 
-export const repro: Action = async (paths, flags, task) => {
+export const repro: CommandAction = async (paths, flags, task) => {
   const project = await openProject(paths, optionsOf(flags));
   const folder = bundleFolder(flags.bundle);
   requireWritable([...outputFiles(flags), `${folder}.tar.gz`]);

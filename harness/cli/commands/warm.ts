@@ -1,14 +1,15 @@
+import { builtInAddons } from '../../addons/built-in.js';
 import { clusterOptionsOf, openProject } from '../../check/project.js';
 import { borrowWarm, hasWarm, startWarm, stopKept, WARM_IDLE_MS } from '../../cluster/local/kept.js';
-import { EnvironmentError, InputError } from '../../errors.js';
 import { NO_FIXTURES } from '../../plan/fixtures.js';
 import { count } from '../../report/text.js';
 import { Session } from '../../run/session.js';
+import { EnvironmentError, InputError } from '../../runtime/errors.js';
 import { optionsOf } from '../flags.js';
-import type { Action } from '../main.js';
-import { print } from '../stdout.js';
+import type { CommandAction } from '../main.js';
+import { print } from '../terminal.js';
 
-export const up: Action = async (_, flags, task) => {
+export const up: CommandAction = async (_, flags, task) => {
   const options = clusterOptionsOf(await openProject([], optionsOf(flags)));
   if (options.env !== 'local') {
     throw new InputError('USAGE', 'only the local environment can be kept warm. On k3s, use `check --watch`.');
@@ -16,11 +17,15 @@ export const up: Action = async (_, flags, task) => {
   const wasUp = await hasWarm(options);
   let borrowed = wasUp ? await borrowWarm(options, task) : undefined;
   if (borrowed || !wasUp) {
-    const session = new Session(async () => {
-      const cluster = borrowed ?? (await startWarm(options, task));
-      borrowed = undefined;
-      return cluster;
-    }, task);
+    const session = new Session(
+      async () => {
+        const cluster = borrowed ?? (await startWarm(options, task));
+        borrowed = undefined;
+        return cluster;
+      },
+      builtInAddons(options.addons),
+      task,
+    );
     await session.prepare(NO_FIXTURES).finally(() => session.close());
     if (!(await hasWarm(options))) throw new EnvironmentError('START', 'the cluster failed once started. Try again.');
   }
@@ -29,7 +34,7 @@ export const up: Action = async (_, flags, task) => {
   return 0;
 };
 
-export const down: Action = async (_, __, task) => {
+export const down: CommandAction = async (_, __, task) => {
   const stopped = await stopKept();
   await print(stopped > 0 ? `Stopped ${count(stopped, 'cluster')}.\n` : 'No cluster was up.\n', task);
   return 0;

@@ -3,21 +3,19 @@ import { requireTargets } from '../../check/listing.js';
 import { openProject, sharedInputsOf } from '../../check/project.js';
 import { type Runner, withRunner } from '../../check/runner.js';
 import { Site } from '../../check/site.js';
-import { DocprobeError, InputError } from '../../errors.js';
 import type { Page } from '../../extract/example.js';
-import { baseOf, foldersUnder } from '../../workspace/find-files.js';
+import { DocprobeError, InputError } from '../../runtime/errors.js';
 import { Saves } from '../../workspace/saves.js';
 import { STDIN } from '../../workspace/stdin.js';
-import { typeAt } from '../../workspace/workspace.js';
 import { type Flags, optionsOf } from '../flags.js';
-import type { Action } from '../main.js';
+import type { CommandAction } from '../main.js';
 import { emit } from '../output.js';
 
-export const watch: Action = async (paths, flags, task) => {
+export const watch: CommandAction = async (paths, flags, task) => {
   if (paths.includes(STDIN)) throw new InputError('USAGE', '--watch cannot read stdin. Name a file.');
   let project = await openProject(paths, optionsOf(flags));
   requireTargets(project);
-  const saves = new Saves(project.root);
+  const saves = await Saves.watch(project.root, [...project.targets, ...sharedInputsOf(project).paths]);
   const pages = new Map<string, Page>();
   // Ctrl-C between runs leaves the cluster clean, so a warm one can still be handed back.
   const interrupt = new AbortController();
@@ -28,16 +26,11 @@ export const watch: Action = async (paths, flags, task) => {
     for (let saved = new Set<string>(); !task.signal.aborted; ) {
       try {
         project = await openProject(paths, optionsOf(flags));
-        const { workspace, targets } = project;
         const shared = sharedInputsOf(project);
         for (const [path, page] of pages) {
           if (page.inputs.includeAny(saved) || shared.includeAny(saved)) pages.delete(path);
         }
-        const tops =
-          targets.length > 0 ? targets.map((each) => (typeAt(workspace, each) ? each : baseOf(each))) : ['.'];
-        saves.watch(tops.flatMap((top) => foldersUnder(workspace, top)));
-        saves.watchAround([...shared.paths]);
-        await tryNew(runner, new Site(project), pages, saves, flags);
+        await tryNew(runner, new Site(project), pages, flags);
       } catch (error) {
         // A file in the middle of an edit may be wrong in any way.
         if (!(error instanceof DocprobeError)) throw error;
@@ -52,7 +45,7 @@ export const watch: Action = async (paths, flags, task) => {
 };
 
 /** Tries the project's pages that are not among `known`, and adds them to it. */
-async function tryNew(runner: Runner, site: Site, known: Map<string, Page>, saves: Saves, flags: Flags): Promise<void> {
+async function tryNew(runner: Runner, site: Site, known: Map<string, Page>, flags: Flags): Promise<void> {
   const isFirst = known.size === 0;
   const paths = [...site.listing.pages, ...site.listing.manifests].filter(
     (path) => !known.has(path) && site.isTried(path),
@@ -61,7 +54,6 @@ async function tryNew(runner: Runner, site: Site, known: Map<string, Page>, save
     site.project,
     paths.map((path) => site.page(path)),
   );
-  saves.watchAround(pages.flatMap(({ inputs }) => [...inputs.paths]));
   if (!isFirst && pages.length === 0) return;
   const run = await checkPages(runner, site, pages);
   for (const page of pages) known.set(page.path, page);

@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
-import { EnvironmentError } from '../../errors.js';
-import { at, stringAt } from '../../json.js';
+import { at, stringAt } from '../../data/json.js';
 import type { Access } from '../../kube/api.js';
+import { EnvironmentError } from '../../runtime/errors.js';
 import { isLoopback } from '../programs/releases/loopback.js';
 
 /** The API is published on the loopback of the engine's machine, which must therefore be this one. */

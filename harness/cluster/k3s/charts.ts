@@ -1,50 +1,63 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
-import { EnvironmentError, InputError, messageOf } from '../../errors.js';
-import { type Fields, stringAt } from '../../json.js';
-import type { ClusterOptions, Task } from '../cluster.js';
-import { environmentData } from '../environment-data.js';
-import type { K3sVersions } from '../versions.js';
+import { stringAt } from '../../data/json.js';
+import { EnvironmentError, InputError, messageOf } from '../../runtime/errors.js';
+import type { Task } from '../../runtime/task.js';
+import { addonSpec, addonVersion, type ChartData, type ObjectGroup } from '../addon-spec.js';
+import type { ClusterOptions } from '../cluster.js';
+import { type Circumstances, environmentData } from '../environment-data.js';
+import { chooseVersions, defaultVersions } from '../versions.js';
+import { allHold, type Check, nodeHasGpus } from './ready.js';
 
 /** The version in the Chart.yaml of a checkout. */
 const UNRELEASED = '0.0.0';
 
 /** A chart and how to install it. */
-export interface Chart {
-  /** Also the name of its release, and of its file in environments/k3s. */
-  name: string;
-  /** The flags that choose it are `--${flag}-version` and `--${flag}-chart`. */
-  flag: string;
+export interface Chart extends ChartData {
+  /** Its name in reports. */
+  title: string;
   version: string;
   /** A folder of the user's. Without one, the chart comes from `repository`. */
   folder?: string;
-  repository: string;
-  namespace: string;
-  values: Fields[];
+  /** Made before any chart is installed. */
+  objects?: ObjectGroup;
+  isReady: Check;
 }
 
-export interface Charts {
-  gpus: Chart;
-  kai: Chart;
+/** fake-gpu-operator's chart, then those of the add-ons, in the order of their installing. */
+export function chooseCharts(options: ClusterOptions): Chart[] {
+  const circumstancesOf = (version: string): Circumstances => ({
+    version,
+    isolated: true,
+    byHand: false,
+    variables: {},
+  });
+  const { fakeGpuOperator } = chooseVersions(defaultVersions.k3s, options.versions);
+  const gpus = environmentData<ChartData>('k3s/fake-gpu-operator.yaml', circumstancesOf(fakeGpuOperator));
+  const addons = options.addons.map((name) => {
+    const version = addonVersion(name, options);
+    const { title, k3s } = addonSpec(name, circumstancesOf(version));
+    return fromFolder(
+      { ...k3s.chart, title, version, objects: k3s.objects, isReady: allHold(k3s.ready) },
+      options.charts?.[name],
+    );
+  });
+  return [
+    fromFolder(
+      { ...gpus, title: gpus.name, version: fakeGpuOperator, isReady: nodeHasGpus },
+      options.charts?.fakeGpuOperator,
+    ),
+    ...addons,
+  ];
 }
 
-type ChartData = Pick<Chart, 'repository' | 'namespace' | 'values'> & { unreleasedValues?: Fields[] };
-
-export function chooseCharts(versions: K3sVersions, folders: ClusterOptions['charts'] = {}): Charts {
-  const choose = (name: string, flag: string, version: string, folder: string | undefined): Chart => {
-    const circumstances = { kaiVersion: versions.kai, webhooks: true, variables: { version } };
-    const { unreleasedValues = [], ...data } = environmentData<ChartData>(`k3s/${name}.yaml`, circumstances);
-    if (folder === undefined) return { ...data, name, flag, version };
-    const own = versionIn(folder, flag);
-    const values = [...data.values, ...(own === UNRELEASED ? unreleasedValues : [])];
-    const shown = `${own === UNRELEASED ? version : own}+local-chart`;
-    return { ...data, name, flag, version: shown, folder: resolve(folder), values };
-  };
-  return {
-    gpus: choose('fake-gpu-operator', 'fake-gpu-operator', versions.fakeGpuOperator, folders.fakeGpuOperator),
-    kai: choose('kai-scheduler', 'kai', versions.kai, folders.kai),
-  };
+function fromFolder(chart: Chart, folder: string | undefined): Chart {
+  if (folder === undefined) return chart;
+  const own = versionIn(folder, chart.flag);
+  const isUnreleased = own === UNRELEASED;
+  const values = [...chart.values, ...(isUnreleased ? (chart.unreleasedValues ?? []) : [])];
+  return { ...chart, version: `${isUnreleased ? chart.version : own}+local-chart`, folder: resolve(folder), values };
 }
 
 function versionIn(folder: string, flag: string): string {

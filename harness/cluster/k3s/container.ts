@@ -2,12 +2,13 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { EnvironmentError, messageOf } from '../../errors.js';
 import type { Access } from '../../kube/api.js';
-import { packagePath } from '../../package.js';
-import type { Exit, Task } from '../cluster.js';
+import { EnvironmentError, messageOf } from '../../runtime/errors.js';
+import { packagePath } from '../../runtime/package.js';
+import type { Task } from '../../runtime/task.js';
+import type { Exit } from '../cluster.js';
 import { accessOf, requireLocalEngine } from './access.js';
-import type { Order, Report } from './keeper/protocol.js';
+import type { Order, ReaperMessage } from './reaper/protocol.js';
 
 const LOG_CHARACTERS = 128 * 1024;
 
@@ -30,15 +31,15 @@ export async function startContainer(start: NonNullable<Order['start']>, task: T
     throw new EnvironmentError('START', `${messageOf(cause)}. Set TMPDIR to a folder that can be written.`, { cause });
   });
   const order = { name: basename(folder), folder };
-  const { keeper, ended } = launchKeeper({ ...order, start });
+  const { reaper, ended } = launchReaper({ ...order, start });
   const failure = new AbortController();
   const exits: Exit[] = [];
   let log = '';
   let stopping: Promise<void> | undefined;
 
   const stop = async (): Promise<void> => {
-    if (keeper.connected) keeper.disconnect();
-    // A keeper that was killed left its work to another.
+    if (reaper.connected) reaper.disconnect();
+    // A reaper that was killed left its work to another.
     const code = (await ended) ?? (await cleanUpAgain(order));
     await rm(folder, { recursive: true, force: true });
     if (code !== 0) task.notice(`The engine may still have a container. Remove it with: docker rm -fv ${order.name}`);
@@ -46,7 +47,7 @@ export async function startContainer(start: NonNullable<Order['start']>, task: T
   const started = new Promise<string>((resolve, reject) => {
     if (task.signal.aborted) reject(task.signal.reason);
     for (const each of [task.signal, failure.signal]) each.addEventListener('abort', () => reject(each.reason));
-    keeper.on('message', (report: Report) => {
+    reaper.on('message', (report: ReaperMessage) => {
       if (report.type === 'progress') task.progress(report.line);
       if (report.type === 'log') log = (log + report.text).slice(-LOG_CHARACTERS);
       if (report.type === 'started') resolve(report.kubeconfig);
@@ -55,7 +56,7 @@ export async function startContainer(start: NonNullable<Order['start']>, task: T
       failure.abort(new EnvironmentError(report.code, `${report.message}${lastWords(log)}`));
     });
   });
-  ended.then(() => failure.abort(new EnvironmentError('KEEPER', "the k3s container's keeper has ended")));
+  ended.then(() => failure.abort(new EnvironmentError('REAPER', "the k3s container's reaper has ended")));
   const container = {
     folder,
     failed: failure.signal,
@@ -71,27 +72,27 @@ export async function startContainer(start: NonNullable<Order['start']>, task: T
   }
 }
 
-/** `ended` gives the keeper's exit code, or null when it had no say in its end. */
-function launchKeeper(order: Order): { keeper: ChildProcess; ended: Promise<number | null> } {
+/** `ended` gives the reaper's exit code, or null when it had no say in its end. */
+function launchReaper(order: Order): { reaper: ChildProcess; ended: Promise<number | null> } {
   // Its own process group keeps the terminal's Ctrl-C from it, so that the container ends in one orderly way.
-  const keeper = spawn(process.execPath, [packagePath('dist/cluster/k3s/keeper/main.js'), JSON.stringify(order)], {
+  const reaper = spawn(process.execPath, [packagePath('dist/cluster/k3s/reaper/main.js'), JSON.stringify(order)], {
     detached: true,
     windowsHide: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     // Left to itself, testcontainers may pick ::1 or a gateway, where the API is not published.
     env: { ...process.env, TESTCONTAINERS_HOST_OVERRIDE: '127.0.0.1' },
   });
-  return { keeper, ended: new Promise((resolve) => keeper.on('exit', resolve).on('error', () => resolve(null))) };
+  return { reaper, ended: new Promise((resolve) => reaper.on('exit', resolve).on('error', () => resolve(null))) };
 }
 
 function cleanUpAgain(order: Order): Promise<number | null> {
-  const { keeper, ended } = launchKeeper(order);
-  if (keeper.connected) keeper.disconnect();
+  const { reaper, ended } = launchReaper(order);
+  if (reaper.connected) reaper.disconnect();
   return ended;
 }
 
 /** k3s logs hundreds of lines a second, so its errors are preferred to its very last lines. */
-export function lastWords(log: string): string {
+function lastWords(log: string): string {
   const lines = log.split('\n').filter((line) => line.trim());
   const errors = lines.filter((line) => /level=(error|fatal)|^([EF]\d{4} |panic:|Error:)/.test(line));
   const shown = (errors.length > 0 ? errors : lines).slice(-8).map((line) => `\n  ${line.slice(0, 400)}`);

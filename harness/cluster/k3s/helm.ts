@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { EnvironmentError } from '../../errors.js';
 import type { Access } from '../../kube/api.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
+import { EnvironmentError } from '../../runtime/errors.js';
 import { WATCHDOG } from '../programs/run-tool.js';
 import type { Chart } from './charts.js';
 

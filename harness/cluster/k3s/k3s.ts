@@ -1,16 +1,17 @@
-import { EnvironmentError } from '../../errors.js';
-import { stringAt } from '../../json.js';
 import { Api } from '../../kube/api.js';
 import { nameOf } from '../../kube/objects.js';
+import type { Pod } from '../../kube/types.js';
 import type { Run } from '../../result/schema.js';
+import { EnvironmentError } from '../../runtime/errors.js';
 import type { StartCluster } from '../cluster.js';
 import { environmentData } from '../environment-data.js';
+import { coreBundle } from '../programs/bundles.js';
 import { getPrograms } from '../programs/programs.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
-import { type Charts, chooseCharts } from './charts.js';
+import { type Chart, chooseCharts } from './charts.js';
 import { type Container, startContainer } from './container.js';
 import { installCharts } from './install.js';
-import { logOf } from './pods.js';
+import { readLog } from './pods.js';
 
 const LOG_LINES = 500;
 
@@ -22,8 +23,8 @@ interface ServerData {
 
 export const startK3s: StartCluster = async (options, task) => {
   const versions = chooseVersions(defaultVersions.k3s, options.versions);
-  const charts = chooseCharts(versions, options.charts);
-  const circumstances = { kaiVersion: versions.kai, webhooks: true, variables: {} };
+  const charts = chooseCharts(options);
+  const circumstances = { isolated: true, byHand: false, variables: {} };
   const { image, pauseImage, command } = environmentData<ServerData>('k3s/server.yaml', circumstances);
   // The container comes first, so that a machine with no engine downloads nothing.
   const container = await startContainer({ image: `${image}:${imageTag(versions.k3s)}`, command }, task).catch(
@@ -33,17 +34,17 @@ export const startK3s: StartCluster = async (options, task) => {
   try {
     const signal = AbortSignal.any([task.signal, failed]);
     const starting = { signal, progress: task.progress.bind(task), notice: task.notice.bind(task) };
-    const { helm } = await getPrograms({ helm: versions.helm }, options, starting);
+    const { helm = '' } = await getPrograms([coreBundle('helm', versions.helm)], options, starting);
     await installCharts({ program: helm, folder, access }, charts, starting);
-    const kubernetes = stringAt(await new Api(access, signal).get('/version'), 'gitVersion') ?? 'unknown';
+    const kubernetes = (await new Api(access, signal).get<{ gitVersion: string }>('/version'))?.gitVersion ?? 'unknown';
     const images = options.runImages ? 'as-written' : 'pause';
     return {
       access,
       description: describe(charts, kubernetes, images === 'pause'),
-      capabilities: { standInNodes: false, webhooks: true, images, pauseImage },
+      capabilities: { canAddNodes: false, isolated: true, images, pauseImage },
       failed,
       exits,
-      logs: () => logsOf(container, charts),
+      logs: () => readLogs(container, charts),
       stop,
     };
   } catch (error) {
@@ -64,10 +65,13 @@ function suggestLocal(error: unknown): unknown {
   return new EnvironmentError(error.code, `${error.message}\nOr use --env local, which needs no containers.`);
 }
 
-function describe({ kai, gpus }: Charts, kubernetes: string, paused: boolean): Run['environment'] {
+function describe(charts: Chart[], kubernetes: string, paused: boolean): Run['environment'] {
   return {
     name: 'k3s',
-    versions: { 'KAI-Scheduler': kai.version, Kubernetes: kubernetes, 'fake-gpu-operator': gpus.version },
+    versions: {
+      ...Object.fromEntries(charts.toReversed().map(({ title, version }) => [title, version])),
+      Kubernetes: kubernetes,
+    },
     simulated: [
       "the node's 4 GPUs (fake-gpu-operator)",
       ...(paused ? ['containers (each runs the pause image, with no command, health probe or host access)'] : []),
@@ -76,12 +80,10 @@ function describe({ kai, gpus }: Charts, kubernetes: string, paused: boolean): R
   };
 }
 
-async function logsOf({ access, failed, log }: Container, charts: Charts): Promise<Record<string, string>> {
+async function readLogs({ access, failed, log }: Container, charts: Chart[]): Promise<Record<string, string>> {
   const api = new Api(access, failed);
-  const lists = [charts.kai, charts.gpus].map(({ namespace }) =>
-    api.list(`/api/v1/namespaces/${namespace}/pods`).catch(() => []),
-  );
+  const lists = charts.map(({ namespace }) => api.list<Pod>(`/api/v1/namespaces/${namespace}/pods`).catch(() => []));
   const pods = (await Promise.all(lists)).flat();
-  const logs = await Promise.all(pods.map(async (pod) => [nameOf(pod), await logOf(access, pod, LOG_LINES)]));
+  const logs = await Promise.all(pods.map(async (pod) => [nameOf(pod), await readLog(api, pod, LOG_LINES)]));
   return { k3s: log(), ...Object.fromEntries(logs) };
 }

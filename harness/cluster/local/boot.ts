@@ -1,45 +1,44 @@
-import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../errors.js';
-import { stringAt } from '../../json.js';
+import { resolve } from 'node:path';
 import { type Access, Api } from '../../kube/api.js';
+import { nameOf } from '../../kube/objects.js';
 import type { Run } from '../../result/schema.js';
-import type { ClusterOptions, Task } from '../cluster.js';
-import { environmentData } from '../environment-data.js';
+import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../runtime/errors.js';
+import type { Task } from '../../runtime/task.js';
+import { NotYet } from '../../runtime/wait.js';
+import { type AddonSpec, addonSpec, addonVersion, type ObjectGroup, type ProcessData } from '../addon-spec.js';
+import type { ClusterOptions } from '../cluster.js';
+import { type Circumstances, environmentData } from '../environment-data.js';
+import type { Programs } from '../programs/programs.js';
 import type { Control } from './control.js';
-import { crdsIn } from './crd-bodies.js';
+import { crdsOf } from './crd-bodies.js';
 import { writeClusterFiles } from './files.js';
 import { clearStaleFolders, destroyCluster, lackOfRoom, makeClusterFolder } from './folders.js';
-import { awaitApiServer, awaitWebhooks, installCrds, installObjects } from './install.js';
 import { launchSupervisor } from './launch.js';
-import { getLocalPrograms, type LocalPrograms, localVersions, versionOf } from './programs.js';
-import type { ProcessSpec } from './supervisor/protocol.js';
+import { type Host, installCrds, START_MS, startPart, startProcesses } from './parts.js';
+import { getLocalPrograms, localVersions, readVersion } from './programs.js';
 
 /** All that another process needs to use a running local cluster. */
 export interface Booted {
   folder: string;
   access: Access;
   description: Run['environment'];
-  webhooks: boolean;
-  programs: LocalPrograms;
+  programs: Programs;
+  options: ClusterOptions;
+  circumstances: Circumstances;
+  /** The version of each add-on that runs. */
+  versions: Record<string, string>;
+  /** The names of the parts that have been started on demand. */
+  started: string[];
 }
 
-/**
- * A cluster that docprobe drives wants quick cycles; one that a person uses wants an idle CPU and lasting events.
- * The latter also keeps its pods, so it never evicts a stale gang: KAI panics on one whose queue does not exist.
- */
-export const PACES = {
-  driven: { schedulePeriod: '20ms', eventTtl: '1m', staleGangGrace: '60s', queueStatusQps: 1 },
-  byHand: { schedulePeriod: '250ms', eventTtl: '2h', staleGangGrace: '-1s', queueStatusQps: 20 },
-};
+/** This hook looks for its work only once a second, and nothing needs its system classes before the first trial. */
+const SLOW_HOOK = 'poststarthook/scheduling/bootstrap-system-priority-classes';
 
-type Pace = typeof PACES.driven;
-
-type ProcessData = Omit<ProcessSpec, 'command'> & { program: keyof LocalPrograms };
-
-/** Starts a local cluster, and holds its lease through `control`. */
+/** Starts a local cluster, and holds its lease through `control`. With `byHand`, it is paced for a person. */
 export async function boot(
   options: ClusterOptions,
-  pace: Pace,
   task: Task,
+  byHand = false,
 ): Promise<{ booted: Booted; control: Control }> {
   const programs = await getLocalPrograms(options, task);
   task.progress('Starting a local cluster');
@@ -47,7 +46,7 @@ export async function boot(
   try {
     await clearStaleFolders();
     folder = await makeClusterFolder();
-    return await bootIn(folder, programs, options, pace, task);
+    return await bootIn(folder, programs, options, byHand, task);
   } catch (cause) {
     if (folder) await destroyCluster(folder);
     task.signal.throwIfAborted();
@@ -62,56 +61,100 @@ export async function boot(
 
 async function bootIn(
   folder: string,
-  programs: LocalPrograms,
+  programs: Programs,
   options: ClusterOptions,
-  pace: Pace,
+  byHand: boolean,
   task: Task,
 ): Promise<{ booted: Booted; control: Control }> {
-  const [{ control, isolated, hostPort, ports }, credentials] = await Promise.all([
+  const [{ control, isolated, hostPort, ports }, credentials, reported] = await Promise.all([
     launchSupervisor(folder),
     import('./credentials.js').then(({ makeCredentials }) => makeCredentials()),
+    Promise.all(options.addons.map((name) => readAddonVersion(name, programs, options))),
   ]);
-  const kai = await versionOf('kai', programs.scheduler, options);
   const circumstances = {
-    kaiVersion: kai === 'unknown' ? localVersions(options).kai : kai,
-    webhooks: isolated,
-    variables: { ...ports, ...pace, caBundle: Buffer.from(credentials.cert).toString('base64') },
+    isolated,
+    byHand,
+    variables: { ...ports, caBundle: Buffer.from(credentials.cert).toString('base64') },
   };
-  await writeClusterFiles(folder, credentials, circumstances);
-  const processes = environmentData<Record<'first' | 'then', ProcessData[]>>('local/processes.yaml', circumstances);
-  const start = (group: ProcessData[]): Promise<unknown> =>
-    Promise.all(group.map(({ program, ...spec }) => control.call('start', { ...spec, command: programs[program] })));
+  const versions = Object.fromEntries(
+    options.addons.map((name, index) => [
+      name,
+      reported[index] === 'unknown' ? addonVersion(name, options) : (reported[index] ?? ''),
+    ]),
+  );
+  const addons = specsOf({ versions, circumstances });
+  await writeClusterFiles(folder, credentials, circumstances, addons);
 
   const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
-  const api = new Api(access, AbortSignal.any([task.signal, control.failed]));
-  await start(processes.first);
-  const [crds] = await Promise.all([crdsIn(programs.crds), awaitApiServer(api, 'usable')]);
-  task.progress('Installing KAI-Scheduler');
-  await installCrds(api, crds);
-  await Promise.all([start(processes.then), installObjects(api, circumstances)]);
-  if (isolated) await awaitWebhooks(api);
-  await awaitApiServer(api);
+  const api = new Api(access, AbortSignal.any([task.signal, control.failed]), task.debug);
+  await startAll({ api, control, folder, programs }, circumstances, addons, task);
 
-  const versions = {
-    'KAI-Scheduler': kai,
-    Kubernetes: (stringAt(await api.get('/version'), 'gitVersion') ?? 'unknown').replace(/-dirty$/, ''),
-    KWOK: await versionOf('kwok', programs.kwok, options),
+  const server = await api.get<{ gitVersion: string }>('/version');
+  const description = {
+    name: 'local',
+    versions: {
+      ...Object.fromEntries(addons.map(({ title }, index) => [title, reported[index] ?? ''])),
+      Kubernetes: server?.gitVersion.replace(/-dirty$/, '') ?? 'unknown',
+      KWOK: await readVersion(programs.kwok, 'kwok', localVersions(options).kwok),
+    },
+    simulated: ['the kubelet (KWOK; no container starts)', 'a node with 4 GPUs'],
+    absent: addons.flatMap(({ local }) => local.absent ?? []),
   };
+  const binDir = options.binDir && resolve(options.binDir);
   return {
     control,
-    booted: { folder, access, description: describe(versions, isolated, pace), webhooks: isolated, programs },
+    booted: {
+      folder,
+      access,
+      description,
+      programs,
+      options: { ...options, binDir },
+      circumstances,
+      versions,
+      started: [],
+    },
   };
 }
 
-function describe(versions: Record<string, string>, webhooks: boolean, pace: Pace): Run['environment'] {
-  return {
-    name: 'local',
-    versions,
-    simulated: ['the kubelet (KWOK; no container starts)', 'a node with 4 GPUs'],
-    absent: [
-      "KAI's operator and PodGroup controller",
-      ...(webhooks ? [] : ["KAI's webhooks, Queue controller and GPU fractions (no user namespaces here)"]),
-      ...(pace === PACES.byHand ? ["KAI's eviction of stale gangs"] : []),
-    ],
+export function specsOf({ versions, circumstances }: Pick<Booted, 'versions' | 'circumstances'>): AddonSpec[] {
+  return Object.entries(versions).map(([name, version]) => addonSpec(name, { ...circumstances, version }));
+}
+
+/** An add-on's version is that of the first program of its first bundle. */
+function readAddonVersion(name: string, programs: Programs, options: ClusterOptions): Promise<string> {
+  const [bundle] = addonSpec(name).bundles;
+  return readVersion(programs[bundle?.files[0]?.name ?? ''], bundle?.name ?? name, addonVersion(name, options));
+}
+
+/** The API server, then the CRDs, then the controllers together with the add-ons. */
+async function startAll(host: Host, circumstances: Circumstances, addons: AddonSpec[], task: Task): Promise<void> {
+  const { api, programs } = host;
+  const { first, then } = environmentData<Record<'first' | 'then', ProcessData[]>>(
+    'local/processes.yaml',
+    circumstances,
+  );
+  await startProcesses(host, first);
+  const [crds] = await Promise.all([crdsOf(addons, programs), awaitApiServer(api, 'usable')]);
+
+  task.progress(`Installing ${addons.map(({ title }) => title).join(', ') || 'the controllers'}`);
+  const parts = addons.flatMap(({ local }) => local.parts);
+  const deferred = parts.flatMap((part) => part.crds ?? []);
+  await installCrds(
+    api,
+    crds.filter((crd) => !deferred.includes(nameOf(crd))),
+  );
+  const core = {
+    name: 'the controllers',
+    processes: then,
+    objects: [environmentData<ObjectGroup>('local/objects.yaml', circumstances)],
   };
+  await Promise.all([core, ...parts.filter(({ startsFor }) => !startsFor)].map((part) => startPart(host, part)));
+  await awaitApiServer(api);
+}
+
+export async function awaitApiServer(api: Api, state: 'ready' | 'usable' = 'ready'): Promise<void> {
+  const path = state === 'ready' ? '/readyz' : `/readyz?exclude=${SLOW_HOOK}`;
+  const attempt = (): Promise<unknown> =>
+    api.must({ method: 'GET', path }).catch((error) => new NotYet(messageOf(error)));
+  await api.until(`kube-apiserver to be ${state}`, attempt, START_MS);
 }

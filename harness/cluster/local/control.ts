@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { open } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { EnvironmentError } from '../../errors.js';
+import { EnvironmentError } from '../../runtime/errors.js';
 import type { Exit } from '../cluster.js';
-import { CONTROL_SOCKET, type Message, type Operations } from './supervisor/protocol.js';
+import { GO } from '../messages.js';
+import { CONTROL_SOCKET, type Operations, type SupervisorMessage } from './supervisor/protocol.js';
 
 const DEADLINE_MS = 15_000;
 
@@ -34,7 +35,7 @@ export class Control {
     const lines = createInterface({ input: socket });
     lines.on('error', () => socket.destroy());
     lines.on('line', (line) => {
-      const message: Message = JSON.parse(line);
+      const message: SupervisorMessage = JSON.parse(line);
       if ('exit' in message) this.noteExit(message.exit);
       else this.waiting.get(message.id)?.(message.result);
     });
@@ -77,7 +78,7 @@ function supervisorError(what: string): EnvironmentError {
 /** The end of a log or, where a Go program panicked, the start of its trace. */
 function lastWords(log: string): string {
   const lines = log.split('\n').filter((line) => line.trim());
-  const panic = lines.findIndex((line) => /^(panic|fatal error):/.test(line));
+  const panic = lines.findIndex((line) => GO.panic.pattern.test(line));
   const shown = panic < 0 ? lines.slice(-8) : lines.slice(panic, panic + 8);
   if (shown.length === 0) return 'It logged nothing.';
   return `Its last log lines:\n${shown.map((line) => `  ${line.slice(0, 400)}`).join('\n')}`;

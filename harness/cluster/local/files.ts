@@ -1,11 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
-import { readPackageFile } from '../../package.js';
-import { type Circumstances, environmentData } from '../environment-data.js';
+import { readPackageFile } from '../../runtime/package.js';
+import type { AddonSpec } from '../addon-spec.js';
+import type { Circumstances } from '../environment-data.js';
 import type { Credentials } from './credentials.js';
 
-/** Where KAI's webhook servers look for their certificate, under TMPDIR. */
+/** Where controller-runtime's webhook servers look for their certificate, under TMPDIR. */
 const CERTS = 'k8s-webhook-server/serving-certs';
 
 /** Writes the files that the flags in environments/local/processes.yaml name. */
@@ -13,7 +14,9 @@ export async function writeClusterFiles(
   folder: string,
   { token, cert, key, accounts }: Credentials,
   circumstances: Circumstances,
+  addons: AddonSpec[],
 ): Promise<void> {
+  const stages = addons.flatMap(({ local }) => local.stages ?? []).map((stage) => JSON.stringify(stage));
   const files = {
     [`${CERTS}/tls.crt`]: cert,
     [`${CERTS}/tls.key`]: key,
@@ -21,8 +24,7 @@ export async function writeClusterFiles(
     'accounts.key': accounts.privateKey,
     'tokens.csv': `${token},admin,admin,system:masters\n`,
     kubeconfig: kubeconfigOf({ server: `https://127.0.0.1:${circumstances.variables.apiPort}`, ca: cert, token }),
-    'kai-scheduler.yaml': JSON.stringify(environmentData('local/kai-scheduler.yaml', circumstances)),
-    'stages.yaml': readPackageFile('environments/local/stages.yaml'),
+    'stages.yaml': [readPackageFile('environments/local/stages.yaml'), ...stages].join('\n---\n'),
     'egress.yaml': readPackageFile('environments/local/egress.yaml'),
   };
   await mkdir(join(folder, CERTS), { recursive: true });

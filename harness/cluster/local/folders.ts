@@ -2,7 +2,7 @@ import { lstat, mkdir, mkdtemp, readdir, readFile, readlink, realpath, rm, statf
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, EnvironmentError } from '../../errors.js';
+import { codeOf, EnvironmentError } from '../../runtime/errors.js';
 import { Control } from './control.js';
 
 /** Holds the id of the supervisor's process group. */

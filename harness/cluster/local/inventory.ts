@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { at, type Fields, fieldsAt, listAt, stringAt } from '../../json.js';
+import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
 import type { Api } from '../../kube/api.js';
-import { readDiscovery } from '../../kube/discovery.js';
 import { nameOf, namespaceOf, OWN_PREFIX, rootOf } from '../../kube/objects.js';
+import { readResources } from '../../kube/read-discovery.js';
 
 /** They change by themselves, or are large and have no bearing on a verdict. */
 const UNWATCHED =
@@ -11,8 +11,8 @@ const UNWATCHED =
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
 
 /** A digest of everything in the cluster that trials should leave as it is. */
-export async function inventoryOf(api: Api): Promise<string> {
-  const served = (await readDiscovery(api)).flatMap(({ apiVersion, resources }) =>
+export async function readInventory(api: Api): Promise<string> {
+  const served = (await readResources(api)).flatMap(({ apiVersion, resources }) =>
     resources
       .filter((each) => listAt(each, 'verbs').includes('list'))
       .map((each) => ({ apiVersion, plural: stringAt(each, 'resource') ?? '' })),

@@ -1,16 +1,17 @@
 // Clusters that outlive the command that started them: the warm one of `up`, and those of `repro`.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { EnvironmentError, messageOf } from '../../errors.js';
 import { Api } from '../../kube/api.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
 import { nameOf } from '../../kube/objects.js';
-import { toolVersion } from '../../package.js';
-import type { Cluster, ClusterOptions, StartCluster, Task } from '../cluster.js';
-import { type Booted, boot, PACES } from './boot.js';
+import { EnvironmentError, messageOf } from '../../runtime/errors.js';
+import { toolVersion } from '../../runtime/package.js';
+import type { Task } from '../../runtime/task.js';
+import type { Cluster, ClusterOptions, StartCluster } from '../cluster.js';
+import { type Booted, boot } from './boot.js';
 import { Control } from './control.js';
 import { clearStaleFolders, clusterFolders, destroyCluster } from './folders.js';
-import { inventoryOf } from './inventory.js';
+import { readInventory } from './inventory.js';
 import { namespacesWanted } from './launch.js';
 import { localCluster } from './local.js';
 import { localVersions } from './programs.js';
@@ -24,7 +25,7 @@ const CHECK_MS = 5000;
 const RECORD_FILE = 'kept.json';
 
 /** Only a warm cluster has a `key`, so no command borrows one that was kept for a person. */
-interface Entry {
+interface KeptCluster {
   booted: Booted;
   key?: string;
   inventory?: string;
@@ -35,8 +36,8 @@ function keyOf(options: ClusterOptions): string {
   return JSON.stringify([toolVersion, localVersions(options), binDir, namespacesWanted()]);
 }
 
-async function records(): Promise<Entry[]> {
-  const read = (folder: string): Promise<Entry[]> =>
+async function records(): Promise<KeptCluster[]> {
+  const read = (folder: string): Promise<KeptCluster[]> =>
     readFile(join(folder, RECORD_FILE), 'utf8')
       .then((text) => [JSON.parse(text)])
       .catch(() => []);
@@ -51,16 +52,17 @@ function save(folder: string, name: string, text: string): Promise<void> {
 
 function takeInventory({ access }: Booted, signal: AbortSignal): Promise<string> {
   const end = new AbortController();
-  return inventoryOf(new Api(access, AbortSignal.any([signal, end.signal]))).finally(() => end.abort());
+  return readInventory(new Api(access, AbortSignal.any([signal, end.signal]))).finally(() => end.abort());
 }
 
-function lend(record: Entry, control: Control, task: Task): Cluster {
+function lend(record: KeptCluster, control: Control, task: Task): Cluster {
   const { booted } = record;
+  const partsBefore = booted.started.length;
   return {
-    ...localCluster(booted, control),
+    ...localCluster(booted, control, task),
     isProven: record.inventory !== undefined,
     async release() {
-      if (!record.inventory) {
+      if (!record.inventory || booted.started.length > partsBefore) {
         const inventory = await takeInventory(booted, task.signal);
         await save(booted.folder, RECORD_FILE, JSON.stringify({ ...record, inventory }));
       }
@@ -70,7 +72,7 @@ function lend(record: Entry, control: Control, task: Task): Cluster {
   };
 }
 
-/** A cluster that outlives its first run leaves nothing for later. */
+/** Installs now what would wait for a trial, since a person's kubectl cannot ask for it. */
 async function withEveryCrd(cluster: Cluster): Promise<Cluster> {
   try {
     await Promise.all((await cluster.crds?.())?.map((crd) => cluster.requireCrd?.(nameOf(crd))) ?? []);
@@ -83,8 +85,8 @@ async function withEveryCrd(cluster: Cluster): Promise<Cluster> {
 
 /** Starts a cluster that becomes the warm one when it is released. */
 export const startWarm: StartCluster = async (options, task) => {
-  const { booted, control } = await boot(options, PACES.driven, task);
-  return withEveryCrd(lend({ booted, key: keyOf(options) }, control, task));
+  const { booted, control } = await boot(options, task);
+  return lend({ booted, key: keyOf(options) }, control, task);
 };
 
 /** The warm cluster for these options, or its replacement if it is dead or changed. Undefined if none is free. */
@@ -118,9 +120,9 @@ export async function hasWarm(options: ClusterOptions): Promise<boolean> {
 }
 
 export const startKeepable: StartCluster = async (options, task) => {
-  const { booted, control } = await boot(options, PACES.byHand, task);
+  const { booted, control } = await boot(options, task, true);
   return withEveryCrd({
-    ...localCluster(booted, control),
+    ...localCluster(booted, control, task),
     async keep() {
       // The cluster's own kubeconfig has a port that exists only inside its network namespace.
       await save(booted.folder, 'user.kubeconfig', kubeconfigOf(booted.access));
@@ -128,7 +130,7 @@ export const startKeepable: StartCluster = async (options, task) => {
       await control.call('release', { idleMs: KEPT_LIFE_MS, pause: false });
       control.close();
       const kubeconfig = join(booted.folder, 'user.kubeconfig');
-      return { kubeconfig, kubectl: booted.programs.kubectl, lifeMs: KEPT_LIFE_MS };
+      return { kubeconfig, kubectl: booted.programs.kubectl ?? 'kubectl', lifeMs: KEPT_LIFE_MS };
     },
   });
 };

@@ -1,50 +1,35 @@
 import { randomUUID } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { EnvironmentError } from '../../errors.js';
-import type { Fields } from '../../json.js';
-import { Api } from '../../kube/api.js';
-import { nameOf } from '../../kube/objects.js';
+import { EnvironmentError } from '../../runtime/errors.js';
+import type { Task } from '../../runtime/task.js';
 import type { Cluster, SchedulerProgram, StartCluster } from '../cluster.js';
-import { type Booted, boot, PACES } from './boot.js';
+import { GO } from '../messages.js';
+import { type Booted, boot } from './boot.js';
 import type { Control } from './control.js';
-import { crdsIn } from './crd-bodies.js';
 import { destroyCluster } from './folders.js';
-import { installDeferred } from './install.js';
+import { OnDemand } from './on-demand.js';
 import type { ProcessSpec } from './supervisor/protocol.js';
 
 export const startLocal: StartCluster = async (options, task) => {
-  const { booted, control } = await boot(options, PACES.driven, task);
-  return localCluster(booted, control);
+  const { booted, control } = await boot(options, task);
+  return localCluster(booted, control, task);
 };
 
-export function localCluster(booted: Booted, control: Control): Cluster {
-  let crds: Promise<Fields[]> | undefined;
-  const readCrds = (): Promise<Fields[]> => {
-    crds ??= crdsIn(booted.programs.crds);
-    return crds;
-  };
-  const required = new Map<string, Promise<void>>();
-  const install = async (name: string): Promise<void> => {
-    const crd = (await readCrds()).find((each) => nameOf(each) === name);
-    if (crd) await installDeferred(new Api(booted.access, control.failed), crd);
-  };
+export function localCluster(booted: Booted, control: Control, task: Task): Cluster {
+  const onDemand = new OnDemand(booted, control, task);
   return {
     access: booted.access,
     description: booted.description,
     capabilities: {
-      standInNodes: true,
-      webhooks: booted.webhooks,
+      canAddNodes: true,
+      isolated: booted.circumstances.isolated,
       images: 'none',
       pauseImage: 'registry.k8s.io/pause:3.10',
     },
     schedulerProgram: schedulerProgram(booted, control),
-    crds: readCrds,
-    requireCrd(name) {
-      const installed = required.get(name) ?? install(name);
-      required.set(name, installed);
-      return installed;
-    },
+    crds: () => onDemand.crds(),
+    requireCrd: (name) => onDemand.require(name),
     failed: control.failed,
     exits: () => control.exits,
     logs: () => control.call('logs', undefined),
@@ -60,7 +45,10 @@ function schedulerProgram({ folder, programs }: Booted, control: Control): Sched
       throw new EnvironmentError('DISK', `cannot write to ${folder}: ${cause}`, { cause });
     });
     const args = [`--config=${name}`, '--secure-port=0', '--leader-elect=false'];
-    return { spec: { name, command: programs['kube-scheduler'], args }, file: join(folder, name) };
+    return {
+      spec: { name, command: programs['kube-scheduler'] ?? '', args, isScheduler: true },
+      file: join(folder, name),
+    };
   };
   return {
     async load(config) {
@@ -86,8 +74,8 @@ function schedulerProgram({ folder, programs }: Booted, control: Control): Sched
   };
 }
 
-/** The `err` of klog's last line, which is quoted, or set between < and > when it has several lines. */
+/** The `err` of klog's last line. */
 function complaintIn(log: string): string {
-  const [, quoted, block] = /"command failed" err=(?:"(.*)"|<\n([\s\S]*?)\n >)/.exec(log) ?? [];
+  const [, quoted, block] = GO.commandFailed.pattern.exec(log) ?? [];
   return quoted?.replace(/\\(["\\])/g, '$1') ?? block?.replace(/^\t/gm, '') ?? log.trim().slice(-1000);
 }

@@ -1,29 +1,48 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { EnvironmentError } from '../../errors.js';
-import type { ClusterOptions, Task } from '../cluster.js';
-import type { FileOf } from '../programs/bundles.js';
-import { cachedFolder, getPrograms } from '../programs/programs.js';
-import { chooseVersions, defaultVersions, type LocalVersions } from '../versions.js';
+import { EnvironmentError } from '../../runtime/errors.js';
+import type { Task } from '../../runtime/task.js';
+import { type AddonPart, addonSpec, addonVersion } from '../addon-spec.js';
+import type { ClusterOptions } from '../cluster.js';
+import { type Bundle, coreBundle } from '../programs/bundles.js';
+import { cachedFolder } from '../programs/cached.js';
+import { getPrograms, type Programs } from '../programs/programs.js';
+import { chooseVersions, defaultVersions } from '../versions.js';
 
-export type LocalPrograms = Record<FileOf<'etcd' | 'kubernetes' | 'kai' | 'kai-crds' | 'kwok'>, string>;
-
-export function localVersions(options: ClusterOptions): LocalVersions {
-  return chooseVersions(defaultVersions.local, options.versions);
+/** The version of each program and add-on that a local cluster would run. */
+export function localVersions(options: ClusterOptions): typeof defaultVersions.local & Record<string, string> {
+  const addons = options.addons.map((name) => [name, addonVersion(name, options)]);
+  return { ...chooseVersions(defaultVersions.local, options.versions), ...Object.fromEntries(addons) };
 }
 
-export function getLocalPrograms(options: ClusterOptions, task: Task): Promise<LocalPrograms> {
+/** The bundles of an add-on that hold its CRDs, and the programs of these parts. */
+export function bundlesOf(name: string, parts: AddonPart[], options: ClusterOptions): Bundle[] {
+  const { bundles, crds } = addonSpec(name);
+  const isWanted = (bundle: Omit<Bundle, 'version'>): boolean =>
+    bundle.files.some((file) => file.name === crds) || parts.some((part) => part.bundles?.includes(bundle.name));
+  return bundles.filter(isWanted).map((bundle) => ({ ...bundle, version: addonVersion(name, options) }));
+}
+
+/** The programs that a cluster starts with or, with `all`, those that start on demand too. */
+export function getLocalPrograms(options: ClusterOptions, task: Task, all = false): Promise<Programs> {
   if (process.platform !== 'linux') {
     throw new EnvironmentError('NOT_LINUX', 'the local environment runs only on Linux. Use --env k3s.');
   }
-  const { etcd, kubernetes, kai, kwok } = localVersions(options);
-  return getPrograms({ etcd, kubernetes, kai, 'kai-crds': kai, kwok }, options, task);
+  const { etcd, kubernetes, kwok } = localVersions(options);
+  const addons = options.addons.flatMap((name) => {
+    const parts = addonSpec(name).local.parts.filter(({ startsFor }) => all || !startsFor);
+    return bundlesOf(name, parts, options);
+  });
+  return getPrograms(
+    [coreBundle('etcd', etcd), coreBundle('kubernetes', kubernetes), ...addons, coreBundle('kwok', kwok)],
+    options,
+    task,
+  );
 }
 
-/** The version of a Go program: the cache's where it came from there, else the one that Go built into the file. */
-export async function versionOf(name: 'kai' | 'kwok', path: string, options: ClusterOptions): Promise<string> {
-  const version = localVersions(options)[name];
-  if (dirname(path) === cachedFolder({ name, version })) return version;
+/** The version of a Go program: `version` if it came from the cache, else the one that Go built into the file. */
+export async function readVersion(path: string | undefined, name: string, version: string): Promise<string> {
+  if (path === undefined || dirname(path) === cachedFolder({ name, version })) return version;
   const bytes = await readFile(path);
   const start = bytes.lastIndexOf('\nmod\t');
   const built = start < 0 ? null : /^\nmod\t\S+\t(v\d\S*)/.exec(bytes.toString('latin1', start, start + 300));

@@ -1,23 +1,55 @@
-import type { Task } from '../cluster.js';
+import type { Task } from '../../runtime/task.js';
+import type { Publisher } from './releases/publishers.js';
 
-/** What is installed together, and the files of each. The files have these names in the cache and in --bin-dir. */
-export const BUNDLES = {
-  etcd: ['etcd'],
-  kubernetes: ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'],
-  kai: ['scheduler', 'binder', 'podgrouper', 'admission', 'queuecontroller'],
-  'kai-crds': ['crds'],
-  kwok: ['kwok'],
-  helm: ['helm'],
-} as const;
-
-export type BundleName = keyof typeof BUNDLES;
-export type FileOf<Name extends BundleName> = (typeof BUNDLES)[Name][number];
-
+/** What is installed together: the programs of one project, or its manifests. */
 export interface Bundle {
-  name: BundleName;
+  name: string;
   /** With its leading "v". */
   version: string;
+  files: BundleFile[];
+  /** The conda-forge packages that hold its files. */
+  conda?: string[];
+  /** The Go module that holds its files. */
+  module?: string;
+  /** The first version that `go install` refuses, because its module has `replace` directives. */
+  buildableBefore?: string;
+  /** How long a build takes on two cores, where that is long enough to say so. */
+  buildMinutes?: number;
+  /** Where `--source releases` gets it. */
+  publisher: Publisher;
 }
+
+/** A program or a folder. It has this name in the cache and in --bin-dir. */
+export interface BundleFile {
+  name: string;
+  /** A program's package within the module. */
+  package?: string;
+  /** The image that holds a program, and its path there. */
+  image?: { repository: string; path: string };
+  /** A folder's path within the module. Only its YAML files are taken. */
+  folder?: string;
+  /** The repository of the chart whose CRDs a folder holds. */
+  chart?: string;
+}
+
+const files = (...names: string[]): BundleFile[] => names.map((name) => ({ name }));
+
+const CORE_BUNDLES = {
+  etcd: { files: files('etcd'), conda: ['etcd'], publisher: 'github' },
+  kubernetes: {
+    files: files('kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'),
+    conda: ['kubernetes-server', 'kubernetes-client'],
+    publisher: 'kubernetes',
+  },
+  kwok: { files: [{ name: 'kwok', package: 'cmd/kwok' }], module: 'sigs.k8s.io/kwok', publisher: 'github' },
+  helm: { files: files('helm'), conda: ['kubernetes-helm'], publisher: 'helm' },
+} satisfies Record<string, Omit<Bundle, 'name' | 'version'>>;
+
+export const coreBundle = (name: keyof typeof CORE_BUNDLES, version: string): Bundle => ({
+  name,
+  version,
+  ...CORE_BUNDLES[name],
+});
 
 /** A place to get programs from. */
 export interface Source {

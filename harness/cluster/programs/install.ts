@@ -1,13 +1,14 @@
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { cacheFolder } from '../../cache.js';
-import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../errors.js';
-import { NotYet, waitFor } from '../../wait.js';
-import type { Task } from '../cluster.js';
-import { BUNDLES, type Bundle, type Source } from './bundles.js';
+import { cacheFolder } from '../../runtime/cache.js';
+import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../runtime/errors.js';
+import type { Task } from '../../runtime/task.js';
+import { NotYet, waitFor } from '../../runtime/wait.js';
+import type { Bundle, Source } from './bundles.js';
+import { cachedFolder, fileNameOf, isCached } from './cached.js';
 import { hasPackageTools, isBuildable, packages } from './packages.js';
-import { cachedFolder, fileNameOf, isCached, type ProgramOptions } from './programs.js';
+import type { ProgramOptions } from './programs.js';
 
 /** Long enough for another run's first build on a slow machine. */
 const LOCK_WAIT_MS = 60 * 60_000;
@@ -46,7 +47,7 @@ async function install(bundle: Bundle, source: Source, task: Task): Promise<void
     await rm(staging, { recursive: true, force: true });
     await mkdir(staging);
     await source.install(bundle, staging, task);
-    const files = BUNDLES[bundle.name].map(fileNameOf);
+    const files = bundle.files.map(fileNameOf);
     const made = await readdir(staging);
     const absent = files.find((file) => !made.includes(file));
     if (absent) {

@@ -1,45 +1,31 @@
-import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { cacheFolder } from '../../cache.js';
-import { InputError } from '../../errors.js';
-import type { Task } from '../cluster.js';
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { InputError } from '../../runtime/errors.js';
+import type { Task } from '../../runtime/task.js';
 import type { SOURCE_NAMES } from '../names.js';
 import type { Versions } from '../versions.js';
-import { BUNDLES, type Bundle, type BundleName, type FileOf } from './bundles.js';
-import { isProgram } from './find-on-path.js';
+import type { Bundle, BundleFile } from './bundles.js';
+import { cachedFolder, fileNameOf, isCached } from './cached.js';
+import { findOnPath } from './find-on-path.js';
 
 export interface ProgramOptions {
   source?: (typeof SOURCE_NAMES)[number];
   /** A folder of programs to use before any other. */
   binDir?: string;
-  versions?: Partial<Versions>;
+  versions?: Versions;
 }
 
-export function cachedFolder({ name, version }: Bundle): string {
-  return join(cacheFolder(), 'programs', `${process.platform}-${process.arch}`, `${name}-${version}`);
-}
+/** The path of each program, or folder of manifests, by name. */
+export type Programs = Record<string, string>;
 
-export function isCached(bundle: Bundle): boolean {
-  return BUNDLES[bundle.name].every((file) => existsSync(join(cachedFolder(bundle), fileNameOf(file))));
-}
-
-export function fileNameOf(program: string): string {
-  return process.platform === 'win32' ? `${program}.exe` : program;
-}
-
-/** The path of each file of the wanted bundles: from --bin-dir, else the cache, which is filled from a source. */
-export async function getPrograms<Name extends BundleName>(
-  wanted: Record<Name, string>,
-  options: ProgramOptions,
-  task: Task,
-): Promise<Record<FileOf<Name>, string>> {
-  const paths: Record<string, string> = {};
+/** The files of the bundles: from --bin-dir, else the cache, which is filled from a source. */
+export async function getPrograms(bundles: Bundle[], options: ProgramOptions, task: Task): Promise<Programs> {
+  const paths: Programs = {};
   const missing = new Set<Bundle>();
-  for (const [name, version] of Object.entries<string>(wanted)) {
-    const bundle = { name: name as BundleName, version };
-    for (const file of BUNDLES[bundle.name]) {
-      const given = options.binDir === undefined ? undefined : findIn(resolve(options.binDir), file);
-      paths[file] = given ?? join(cachedFolder(bundle), fileNameOf(file));
+  for (const bundle of bundles) {
+    for (const file of bundle.files) {
+      const given = options.binDir === undefined ? undefined : findIn(resolve(options.binDir), bundle, file);
+      paths[file.name] = given ?? join(cachedFolder(bundle), fileNameOf(file));
       if (!given && !isCached(bundle)) missing.add(bundle);
     }
   }
@@ -50,18 +36,18 @@ export async function getPrograms<Name extends BundleName>(
   return paths;
 }
 
-function findIn(binDir: string, file: string): string | undefined {
+function findIn(binDir: string, bundle: Bundle, file: BundleFile): string | undefined {
   if (!existsSync(binDir) || !statSync(binDir).isDirectory()) {
     throw new InputError('BIN_DIR', `--bin-dir ${binDir} is not a folder. Give the folder that holds the programs.`);
   }
   const path = join(binDir, fileNameOf(file));
-  if (file === 'crds') return [path, ...crdsOfLinkedScheduler(binDir)].find((each) => existsSync(each));
+  if (file.folder) return [path, ...inLinkedCache(binDir, bundle, file)].find((each) => existsSync(each));
   if (!existsSync(path)) {
     // Taking the cache's instead would give verdicts from a program that the user did not choose.
     if (isLink(path)) throw new InputError('BIN_DIR', `${path} is a link to nothing. Mend it or remove it.`);
     return undefined;
   }
-  if (!isProgram(path)) throw new InputError('BIN_DIR', `${path} cannot be run. Try: chmod +x ${path}`);
+  if (!findOnPath([path])) throw new InputError('BIN_DIR', `${path} cannot be run. Try: chmod +x ${path}`);
   return path;
 }
 
@@ -73,9 +59,13 @@ function isLink(path: string): boolean {
   }
 }
 
-/** A --bin-dir of links into another cache has its CRDs in that cache. */
-function crdsOfLinkedScheduler(binDir: string): string[] {
-  const scheduler = join(binDir, 'scheduler');
-  if (!existsSync(scheduler)) return [];
-  return [join(dirname(realpathSync(scheduler)).replace(/kai(-v[^/]+)$/, 'kai-crds$1'), 'crds')];
+/** A --bin-dir of links to NAME-VERSION in another cache has its CRDs beside that, in NAME-crds-VERSION. */
+function inLinkedCache(binDir: string, bundle: Bundle, file: BundleFile): string[] {
+  const programs = `${bundle.name.replace(/-crds$/, '')}-v`;
+  return readdirSync(binDir)
+    .map((name) => join(binDir, name))
+    .filter((path) => isLink(path) && existsSync(path))
+    .map((link) => dirname(realpathSync(link)))
+    .filter((folder) => basename(folder).startsWith(programs))
+    .map((folder) => join(dirname(folder), `${bundle.name}-v${basename(folder).slice(programs.length)}`, file.name));
 }

@@ -9,7 +9,7 @@ export const docusaurus: Dialect = {
   includes(page) {
     const imports = new Map(page.map((line) => RAW_IMPORT.exec(line) ?? []).map(([, name, path]) => [name, path]));
     return (line) => {
-      const path = imports.get(/(?:^|>)\s*\{(\w+)\}\s*(?:<|$)/.exec(line)?.[1]);
+      const path = imports.get(/(?:^|>)\s*\{(\w+)\}\s*(?:<|$)/.exec(line)?.[1] ?? '');
       return path ? { path, folders: ['.'] } : undefined;
     };
   },

@@ -1,6 +1,6 @@
+import type { Snippet } from '../../source/snippet.js';
 import { type Includes, includesOf } from '../dialects/dialects.js';
 import { type Comment, commentsIn } from '../directives.js';
-import type { Snippet } from '../snippet.js';
 import { findLoose } from './loose.js';
 import { type CodeBlock, findMarked, type Piece } from './marked.js';
 import { headingText } from './tree.js';

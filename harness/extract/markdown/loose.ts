@@ -1,6 +1,7 @@
 // What stands in the prose, where Markdown sees nothing special.
+
+import { placeAt, type Snippet, sliceLines, stripPrefix } from '../../source/snippet.js';
 import type { Includes } from '../dialects/dialects.js';
-import { placeAt, type Snippet, sliceLines, stripPrefix } from '../snippet.js';
 import { findManifests } from '../yaml/unfenced.js';
 import type { CodeBlock, Marker, Piece } from './marked.js';
 

@@ -1,8 +1,8 @@
 // What Markdown itself marks: fences, headings and comments.
 import type { Code, Nodes } from 'mdast';
-import { LIMITS } from '../../limits.js';
+import { LIMITS } from '../../source/limits.js';
+import { type Place, type Snippet, sliceLines, textOf } from '../../source/snippet.js';
 import type { Include } from '../dialects/dialect.js';
-import { type Place, type Snippet, sliceLines, textOf } from '../snippet.js';
 import { maskPage } from './mask.js';
 import { parseBlocks, tooDeep } from './tree.js';
 

@@ -1,19 +1,31 @@
 import type { Root, RootContent } from 'mdast';
 import { toString as plainText } from 'mdast-util-to-string';
-import { remark } from 'remark';
-import type { Processor } from 'unified';
-import { InputError } from '../../errors.js';
-import { LIMITS } from '../../limits.js';
+import remarkParse from 'remark-parse';
+import { type Processor, unified } from 'unified';
+import { InputError } from '../../runtime/errors.js';
+import { LIMITS } from '../../source/limits.js';
 import { withPlainSpaces } from '../yaml/spaces.js';
 
 // Without indented code, a fence is found at any depth, as tabs and admonitions need. Inline syntax is of no use
 // outside headings, and some of it is quadratic.
 const UNUSED = [
-  ...['codeIndented', 'definition', 'attention', 'autolink', 'codeText', 'htmlText', 'characterReference'],
-  ...['characterEscape', 'hardBreakEscape', 'labelStartImage', 'labelStartLink', 'labelEnd'],
+  'codeIndented',
+  'definition',
+  'attention',
+  'autolink',
+  'codeText',
+  'htmlText',
+  'characterReference',
+  'characterEscape',
+  'hardBreakEscape',
+  'labelStartImage',
+  'labelStartLink',
+  'labelEnd',
 ];
 
-const blocksOnly: Processor<Root, undefined, undefined, Root, string> = remark()
+const markdown: Processor<Root> = unified().use(remarkParse).freeze();
+
+const blocksOnly: Processor<Root> = markdown()
   .data('micromarkExtensions', [{ disable: { null: UNUSED } }])
   .freeze();
 
@@ -91,5 +103,5 @@ export function headingText(source: string): string {
     .replace(/\s+/g, ' ')
     .replace(/ ?\{(?: ?:? ?#|\/\*)[^}]*\} ?$/, '')
     .replace(/<\/?(?:a|span|b|i|em|strong|code|img|br|sup|small)(?: [^<>]*)?\/?>/g, '');
-  return (/[*_`[<&\\]/.test(bare) ? plainText(remark.parse(`# ${bare}`)) : bare).trim();
+  return (/[*_`[<&\\]/.test(bare) ? plainText(markdown.parse(`# ${bare}`)) : bare).trim();
 }

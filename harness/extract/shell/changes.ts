@@ -1,8 +1,8 @@
 // kubectl commands that name their object on the command line.
-import type { Fields } from '../../json.js';
-import { LIMITS } from '../../limits.js';
+import type { Fields } from '../../data/json.js';
+import { LIMITS } from '../../source/limits.js';
+import type { Snippet } from '../../source/snippet.js';
 import { type Action, type Change, type Content, emptyContent, skipped, type Taint, type Target } from '../example.js';
-import type { Snippet } from '../snippet.js';
 import { flagOf, type Kubectl, splitPair } from './kubectl.js';
 
 /** Dots for more words, capitals for both a key and its value, or a word for a taint's effect. */
@@ -74,7 +74,7 @@ function taintOf(word: string): Taint {
   return { key, value: value || undefined, effect };
 }
 
-/** The object of a `kubectl create KIND NAME`, for the kinds that pods depend on and that get no stand-in. */
+/** The object of a `kubectl create KIND NAME`, for the kinds that pods depend on and that get no stub. */
 export function readGenerator(kubectl: Kubectl, source: Snippet): Content | undefined {
   const [type = '', name] = kubectl.positionals;
   const flag = (key: string): string | undefined => flagOf(kubectl, key);

@@ -1,6 +1,14 @@
 // The one module that knows the shell parser. Shell is only ever parsed.
 import { type Command as CommandNode, type HereDoc, parse, type Word } from 'unbash';
-import { type Place, placeOfOffset, positionOf, type Snippet, sliceLines, stripPrefix, textOf } from '../snippet.js';
+import {
+  type Place,
+  placeOfOffset,
+  positionOf,
+  type Snippet,
+  sliceLines,
+  stripPrefix,
+  textOf,
+} from '../../source/snippet.js';
 import { withPlainSpaces } from '../yaml/spaces.js';
 
 export interface Command {

@@ -1,6 +1,6 @@
+import { placeAt, type Snippet, sliceLines, textOf } from '../../source/snippet.js';
 import type { Surroundings } from '../applied-files.js';
 import { skipped } from '../example.js';
-import { placeAt, type Snippet, sliceLines, textOf } from '../snippet.js';
 import { readYaml } from '../yaml/read.js';
 import { findManifests } from '../yaml/unfenced.js';
 import type { Placed } from './read.js';

@@ -1,6 +1,7 @@
+import type { Fault } from '../../result/fault.js';
+import { type Place, positionOf, type Snippet, sliceLines, textOf } from '../../source/snippet.js';
 import { readReference, type Surroundings } from '../applied-files.js';
-import { type Content, type Fault, faulty, joinContents, type ManifestVerb, skipped } from '../example.js';
-import { type Place, positionOf, type Snippet, sliceLines, textOf } from '../snippet.js';
+import { type Content, faulty, joinContents, type ManifestVerb, skipped } from '../example.js';
 import { type Reading, readYaml } from '../yaml/read.js';
 import { ODD_SPACE, oddSpaceFault } from '../yaml/spaces.js';
 import { onTargets, readChange, readGenerator } from './changes.js';

@@ -1,6 +1,6 @@
 // Tells a block's commands from its prompts, output and comments, which no shell parser can do.
-import { LIMITS } from '../../limits.js';
-import { type Snippet, sliceLines, stripPrefix } from '../snippet.js';
+import { LIMITS } from '../../source/limits.js';
+import { type Snippet, sliceLines, stripPrefix } from '../../source/snippet.js';
 
 const PROMPTS = [
   String.raw`(?:\[[^\]]{1,80}\]|[\w.-]{1,40}@[\w.-]{1,80}(?:[: ]\S{1,80}?)?|[~/][\w./~-]{0,80}|(?:ba|z)?sh-[\d.]{1,8}) ?[$#%]`,

@@ -1,7 +1,7 @@
 // What a pipeline reads and writes, as far as that is plain without running it.
 import { posix } from 'node:path';
+import type { Snippet } from '../../source/snippet.js';
 import type { SavedFiles } from '../saved.js';
-import type { Snippet } from '../snippet.js';
 import type { Command } from './commands.js';
 import type { WorkingFolder } from './folder.js';
 import { unwrapped } from './kubectl.js';

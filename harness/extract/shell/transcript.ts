@@ -1,9 +1,9 @@
 // A block of commands, perhaps with what they print.
 import { kindOf } from '../../kube/objects.js';
-import { LIMITS } from '../../limits.js';
+import { LIMITS } from '../../source/limits.js';
+import { type Place, placeAt, type Snippet, sliceLines, textOf } from '../../source/snippet.js';
 import type { Surroundings } from '../applied-files.js';
 import { skipped } from '../example.js';
-import { type Place, placeAt, type Snippet, sliceLines, textOf } from '../snippet.js';
 import { overLimit, readYaml } from '../yaml/read.js';
 import { hasObject, opensAsYaml } from '../yaml/shape.js';
 import { type Command, parsePipelines } from './commands.js';

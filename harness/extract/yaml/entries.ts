@@ -1,4 +1,4 @@
-import { LIMITS } from '../../limits.js';
+import { LIMITS } from '../../source/limits.js';
 
 export const TOO_MANY_ENTRIES = `more than ${LIMITS.yamlEntries} lines, commas and brackets`;
 

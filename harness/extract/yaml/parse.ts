@@ -10,8 +10,8 @@ import {
   type Tags,
   visit,
 } from 'yaml';
-import { messageOf } from '../../errors.js';
-import { LIMITS } from '../../limits.js';
+import { messageOf } from '../../runtime/errors.js';
+import { LIMITS } from '../../source/limits.js';
 
 export interface ParsedDocument {
   document: Document.Parsed;
@@ -54,10 +54,40 @@ const OPTIONS = {
 
 /** No valid entry comes near this: it has a key and a value, each with at most an anchor and a tag. */
 const MAX_TOKENS_PER_ENTRY = 1000;
+const UNCLOSED_QUOTE = /^Missing closing ['"]quote/;
+/** Each costs a parse. */
+const MAX_JOINS = 20;
 const STARTS_ENTRY = /^(?:\r?\n|[,[\]{}?-])$/;
 
 /** The documents of `text` that are not empty. Throws `YamlProblem`. */
 export function parseYaml(text: string): ParsedDocument[] {
+  try {
+    return parseStrictly(text);
+  } catch (problem) {
+    return withQuotedLinesJoined(text, problem);
+  }
+}
+
+/**
+ * kubectl lets a quoted string go on in a line of any indent, and YAML 1.2 does not. Such a line break means a space,
+ * so a space in its place keeps every offset. If that does not help, the first problem stands.
+ */
+function withQuotedLinesJoined(original: string, first: unknown): ParsedDocument[] {
+  let [text, problem] = [original, first];
+  for (let joins = 0; joins < MAX_JOINS; joins++) {
+    if (!(problem instanceof YamlProblem) || !UNCLOSED_QUOTE.test(problem.message)) break;
+    if (text[problem.offset] !== '\n') break;
+    text = `${text.slice(0, problem.offset)} ${text.slice(problem.offset + 1)}`;
+    try {
+      return parseStrictly(text);
+    } catch (next) {
+      problem = next;
+    }
+  }
+  throw first;
+}
+
+function parseStrictly(text: string): ParsedDocument[] {
   const parsed: ParsedDocument[] = [];
   for (const document of new Composer(OPTIONS).compose(tokensOf(text))) {
     const [error] = document.errors;

@@ -1,10 +1,10 @@
 import { isMap, isNode, isSeq } from 'yaml';
-import { listAt, stringAt } from '../../json.js';
-import { LIMITS } from '../../limits.js';
+import { listAt, stringAt } from '../../data/json.js';
+import { LIMITS } from '../../source/limits.js';
+import type { Manifest } from '../../source/manifest.js';
+import { placeAt, placeOfOffset, type Snippet, textOf } from '../../source/snippet.js';
 import { type Content, emptyContent, faulty, type ManifestVerb, skipped } from '../example.js';
-import { placeAt, placeOfOffset, type Snippet, textOf } from '../snippet.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './entries.js';
-import type { Manifest } from './manifest.js';
 import { unmark, withoutMarks } from './marks.js';
 import { type ParsedDocument, parseYaml, YamlProblem } from './parse.js';
 import { findBreakingSpace } from './spaces.js';

@@ -1,5 +1,5 @@
 // What text looks like, before it is parsed.
-import type { Snippet } from '../snippet.js';
+import type { Snippet } from '../../source/snippet.js';
 import { withPlainSpaces } from './spaces.js';
 
 const keyPattern = (key: string): RegExp =>

@@ -1,5 +1,5 @@
-import type { Fault } from '../example.js';
-import { placeAt, type Snippet, textOf } from '../snippet.js';
+import type { Fault } from '../../result/fault.js';
+import { placeAt, type Snippet, textOf } from '../../source/snippet.js';
 import { parseYaml } from './parse.js';
 
 /** Spaces that look ordinary, but that neither YAML nor a shell takes for one. */

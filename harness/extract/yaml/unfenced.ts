@@ -1,4 +1,4 @@
-import { type Snippet, sliceLines, stripPrefix } from '../snippet.js';
+import { type Snippet, sliceLines, stripPrefix } from '../../source/snippet.js';
 
 const OPENING = /^([ \t>]{0,80})(?:apiVersion|kind):[ \u00A0]+[^\s#]+\s*(?:#|$)/;
 

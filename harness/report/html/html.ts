@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Report } from '../../result/schema.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
-import { byPage, type Entry, entriesOf } from '../rows.js';
+import { byPage, entriesOf, type ShownRow } from '../rows.js';
 import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';
 import { disarm } from '../text.js';
 import { drawFacts, drawRow, filtersOf } from './row.js';
@@ -44,13 +44,13 @@ function digestOf(source: string): string {
   return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 }
 
-function toneOf(entries: Entry[]): string {
+function toneOf(entries: ShownRow[]): string {
   if (entries.some((entry) => entry.blocking)) return 'failed';
   if (entries.some((entry) => entry.after?.status === 'inconclusive')) return 'inconclusive';
   return entries.some((entry) => entry.after?.status === 'passed') ? 'passed' : 'skipped';
 }
 
-function drawFilters(report: Report, entries: Entry[]): Html {
+function drawFilters(report: Report, entries: ShownRow[]): Html {
   const all = entries.flatMap((entry) => filtersOf(report, entry));
   const choices = FILTERS.map((filter) => {
     const total = all.filter((each) => each === filter).length;
@@ -60,7 +60,7 @@ function drawFilters(report: Report, entries: Entry[]): Html {
   return h`<div class="filters" role="radiogroup" aria-label="Show" hidden>${choices}</div>`;
 }
 
-function drawTable(report: Report, entries: Entry[]): Html {
+function drawTable(report: Report, entries: ShownRow[]): Html {
   const columns = columnsOf(report);
   const groups = [...byPage(entries)].map(
     ([page, group], at) => h`<tbody>

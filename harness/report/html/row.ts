@@ -1,20 +1,20 @@
-import { ruleOf } from '../../result/rules.js';
+import { ruleOf } from '../../addons/rules.js';
 import type { Finding, Report, Result } from '../../result/schema.js';
 import { errorsOf, fixedErrorsOf, placeOf, warningsOf } from '../findings.js';
-import { type Entry, isChanged } from '../rows.js';
+import { isChanged, type ShownRow } from '../rows.js';
 import { changeOf, type Fact, trialOf, verdictOf, whyBlocking } from '../verdict.js';
 import { drawExcerpt, drawSource } from './listing.js';
 import { type Html, h, prose, verbatim } from './tag.js';
 
 /** The filters that show a row. Its status is that of the after side. */
-export function filtersOf(report: Report, entry: Entry): string[] {
+export function filtersOf(report: Report, entry: ShownRow): string[] {
   const compared = report.kind === 'comparison';
   const filters = ['all', entry.after?.status, compared && isChanged(entry) && 'changed'];
   return [...filters, compared && entry.blocking && 'blocking'].filter((filter) => typeof filter === 'string');
 }
 
 /** Two table rows: the verdicts, and the details that they open. With scripts off, all stay open. */
-export function drawRow(report: Report, entry: Entry, id: string): Html {
+export function drawRow(report: Report, entry: ShownRow, id: string): Html {
   const compared = report.kind === 'comparison';
   const tone = entry.blocking ? 'failed' : entry.change === 'fixed' ? 'passed' : isChanged(entry) ? 'notable' : 'quiet';
   const change = h`<td data-side="Change"><span class="pill ${tone}">${changeOf(entry)}</span></td>`;
@@ -32,7 +32,7 @@ function drawVerdict(result: Result | undefined, side: string): Html {
   return h`<td data-side="${side}"><span class="verdict ${tone}">${prose(verdictOf(result))}</span></td>`;
 }
 
-function drawDetails(report: Report, entry: Entry): Html {
+function drawDetails(report: Report, entry: ShownRow): Html {
   const { before, after } = entry;
   const result = after ?? before;
   const fixed = fixedErrorsOf(entry);

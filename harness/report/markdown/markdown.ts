@@ -1,6 +1,6 @@
 import type { Report } from '../../result/schema.js';
 import { provenanceOf } from '../provenance.js';
-import { byPage, type Entry, entriesOf, isChanged, isQuiet } from '../rows.js';
+import { byPage, entriesOf, isChanged, isQuiet, type ShownRow } from '../rows.js';
 import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';
 import { count } from '../text.js';
 import { codeBlock } from './escape.js';
@@ -71,7 +71,7 @@ const joined = (paragraphs: string[]): string => `${paragraphs.filter(Boolean).j
 const folded = (summary: string, body: string): string =>
   body && `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
-function rankOf(entry: Entry): number {
+function rankOf(entry: ShownRow): number {
   if (entry.blocking) return 0;
   if (isChanged(entry)) return 1;
   return entry.after?.status === 'failed' || entry.after?.status === 'inconclusive' ? 2 : 3;

@@ -2,7 +2,7 @@ import { markdownTable } from 'markdown-table';
 import type { Finding, Report } from '../../result/schema.js';
 import { blockersOf, doubtsOf, fixedErrorsOf, oldErrorsOf, warningsOf } from '../findings.js';
 import { columnsOf } from '../provenance.js';
-import { byPage, type Entry } from '../rows.js';
+import { byPage, type ShownRow } from '../rows.js';
 import { changeOf, type Fact, trialOf, verdictOf, whyBlocking } from '../verdict.js';
 import { code, codeBlock, literal, prose } from './escape.js';
 import type { Section } from './fit.js';
@@ -10,7 +10,7 @@ import type { Section } from './fit.js';
 const MOST_VALUES = 20;
 
 /** One table with a Page column, since a table for each page could not put all changed rows first. */
-export function tableSection(report: Report, entries: Entry[], paged: boolean): Section<string[]> {
+export function tableSection(report: Report, entries: ShownRow[], paged: boolean): Section<string[]> {
   const head = [...(paged ? ['Page'] : []), ...columnsOf(report).map(literal)];
   const items = entries.map((entry) => {
     const example = [...(paged ? [code(entry.page)] : []), literal(`${entry.name} ${entry.aside}`)];
@@ -29,8 +29,8 @@ interface DrawnFinding {
 }
 
 /** Those that block come first. */
-export function findingsSection(report: Report, entries: Entry[]): Section<DrawnFinding> {
-  const under = (title: string, findingsOf: (entry: Entry) => Finding[]): DrawnFinding[] =>
+export function findingsSection(report: Report, entries: ShownRow[]): Section<DrawnFinding> {
+  const under = (title: string, findingsOf: (entry: ShownRow) => Finding[]): DrawnFinding[] =>
     entries.flatMap((entry) => {
       const isBlocking = findingsOf === blockersOf;
       const why = isBlocking && report.kind === 'comparison' ? ` (${whyBlocking(entry)})` : '';
@@ -50,12 +50,12 @@ export function findingsSection(report: Report, entries: Entry[]): Section<Drawn
   return { items, noun: 'finding', draw };
 }
 
-function drawFinding({ name }: Entry, why: string, { file, line, message, rule, quote }: Finding): string {
+function drawFinding({ name }: ShownRow, why: string, { file, line, message, rule, quote }: Finding): string {
   const text = `**${literal(name)}**${why}, ${code(`${file}:${line}`)}: ${prose(message)} (${literal(rule)})`;
   return quote ? `${text}\n\n${codeBlock(quote, 'text')}` : text;
 }
 
-export function trialsSection(entries: Entry[]): Section<string> {
+export function trialsSection(entries: ShownRow[]): Section<string> {
   const paged = byPage(entries).size > 1;
   const items = entries.flatMap((entry) => {
     const facts = trialOf(entry).map((fact) => `\n  ${drawFact(fact)}`);

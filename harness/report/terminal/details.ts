@@ -1,15 +1,15 @@
 // What follows the table. Messages and quotes are never wrapped, so that they can be searched for and copied.
 import type { Finding, Report } from '../../result/schema.js';
 import { blockersOf, doubtsOf, fixedErrorsOf, oldErrorsOf, placeOf, warningsOf } from '../findings.js';
-import type { Entry } from '../rows.js';
+import type { ShownRow } from '../rows.js';
 import { plain, plainLines } from '../text.js';
 import { probesOf, whyBlocking } from '../verdict.js';
 import { drawFrame } from './frame.js';
 import type { Paint, Style } from './paint.js';
 
 /** Paragraphs, the most pressing first. */
-export function drawDetails(report: Report, entries: Entry[], width: number, paint: Paint): string[][] {
-  const briefly = (title: string, style: Style, findingsOf: (entry: Entry) => Finding[]): string[] => {
+export function drawDetails(report: Report, entries: ShownRow[], width: number, paint: Paint): string[][] {
+  const briefly = (title: string, style: Style, findingsOf: (entry: ShownRow) => Finding[]): string[] => {
     // Examples that share a parent share its findings.
     const lines = new Set(entries.flatMap(findingsOf).map((finding) => `  ${drawLine(finding, paint)}`));
     return lines.size > 0 ? [paint(style, title), ...lines] : [];
@@ -29,7 +29,7 @@ function drawLine(finding: Finding, paint: Paint): string {
   return `${paint('cyan', plain(placeOf(finding)))} ${plain(finding.message)} ${rule}`;
 }
 
-function drawBlocker(report: Report, entry: Entry, width: number, paint: Paint): string[] {
+function drawBlocker(report: Report, entry: ShownRow, width: number, paint: Paint): string[] {
   const why = report.kind === 'run' ? ' fails' : ` blocks: ${whyBlocking(entry)}`;
   const body = blockersOf(entry).flatMap((finding) => [
     drawLine(finding, paint),
@@ -42,7 +42,7 @@ function drawBlocker(report: Report, entry: Entry, width: number, paint: Paint):
   return [title, ...body.map((line) => `  ${line}`)];
 }
 
-function drawProbes({ name, before, after }: Entry, paint: Paint): string[] {
+function drawProbes({ name, before, after }: ShownRow, paint: Paint): string[] {
   return [
     paint('yellow', `The probes differ for ${plain(name)}`),
     `  Before: ${plain(probesOf(before).join('; ')) || 'none'}`,

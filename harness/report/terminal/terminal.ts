@@ -1,6 +1,6 @@
 import type { Report } from '../../result/schema.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
-import { byPage, type Entry, entriesOf, isQuiet } from '../rows.js';
+import { byPage, entriesOf, isQuiet, type ShownRow } from '../rows.js';
 import { breakdownOf, headlineOf, latestRun, NOTHING_TO_TRY, nothingToTry, omissionsOf } from '../summary.js';
 import { disarm, plain } from '../text.js';
 import { changeOf, type Fact, verdictOf } from '../verdict.js';
@@ -53,7 +53,7 @@ export function terminal(report: Report, options: TerminalOptions): string {
   return `${texts.join('\n\n')}\n`;
 }
 
-function cellsOf(report: Report, entry: Entry): Cell[] {
+function cellsOf(report: Report, entry: ShownRow): Cell[] {
   const name: Cell = { text: entry.name, aside: entry.aside };
   const after: Cell = { text: verdictOf(entry.after), style: resultStyle(entry.after) };
   if (report.kind === 'run') return [name, after];

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { codeOf, InputError } from '../../errors.js';
+import { codeOf, InputError } from '../../runtime/errors.js';
 
 /** Git's output, or undefined if it fails. */
 export function tryGit(cwd: string, args: string[], input?: string): Buffer | undefined {

@@ -1,5 +1,5 @@
-import { InputError } from '../../errors.js';
 import type { Run } from '../../result/schema.js';
+import { InputError } from '../../runtime/errors.js';
 import { workTreeOf } from '../root.js';
 import { fieldsOf, git, tryGit } from './git.js';
 
@@ -34,7 +34,7 @@ export function filesNotCheckedOut(root: string): string[] {
 }
 
 /** The commit that the work tree is on, and which of `files` differ from it. Undefined where git cannot tell. */
-export function headOf(
+export function readHead(
   root: string,
   files: string[],
 ): (NonNullable<Run['revision']> & { edited: string[] }) | undefined {

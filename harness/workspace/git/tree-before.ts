@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../group.js';
+import { groupBy } from '../../data/group.js';
 import { isManifestFile, isMarkdown } from '../file-types.js';
 import type { Tree } from '../tree.js';
 import { ancestorsOf, type FolderEntry, inside, isWithin } from '../workspace.js';

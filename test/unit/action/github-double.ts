@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { deflateRawSync } from 'node:zlib';
+import { strToU8, zipSync } from 'fflate';
 import { onTestFinished } from 'vitest';
 import type { WorkflowRun } from '../../../harness/github/pull-request.js';
 
@@ -95,26 +95,5 @@ async function answer(
   return reply(edited ? 200 : 201, {});
 }
 
-/** A streamed zip archive, with sizes only in its directory, and no checksums. */
-export function zipOf(files: Record<string, string>): Buffer {
-  const [contents, directory]: [Buffer[], Buffer[]] = [[], []];
-  for (const [name, text] of Object.entries(files)) {
-    const data = deflateRawSync(text);
-    const [local, entry] = [record('PK\x03\x04', 30), record('PK\x01\x02', 46)];
-    local.writeUInt16LE(name.length, 26);
-    entry.writeUInt16LE(8, 10);
-    entry.writeUInt32LE(data.length, 20);
-    entry.writeUInt16LE(name.length, 28);
-    entry.writeUInt32LE(Buffer.concat(contents).length, 42);
-    contents.push(local, Buffer.from(name), data);
-    directory.push(entry, Buffer.from(name));
-  }
-  const end = record('PK\x05\x06', 22);
-  end.writeUInt16LE(Object.keys(files).length, 10);
-  end.writeUInt32LE(Buffer.concat(contents).length, 16);
-  return Buffer.concat([...contents, ...directory, end]);
-}
-
-function record(signature: string, bytes: number): Buffer {
-  return Buffer.concat([Buffer.from(signature, 'latin1')], bytes);
-}
+export const zipOf = (files: Record<string, string>): Buffer =>
+  Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))));

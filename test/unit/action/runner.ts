@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { parse } from 'yaml';
-import { readPackageFile } from '../../../harness/package.js';
+import { readPackageFile } from '../../../harness/runtime/package.js';
 
 interface Action {
   inputs: Record<string, { default: string }>;

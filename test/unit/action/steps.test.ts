@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } fr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { packagePath } from '../../../harness/package.js';
+import { packagePath } from '../../../harness/runtime/package.js';
 import { type Outcome, runAction } from './runner.js';
 
 const temp = mkdtempSync(join(tmpdir(), 'docprobe steps-'));

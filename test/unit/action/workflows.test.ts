@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { readPackageFile } from '../../../harness/package.js';
+import { readPackageFile } from '../../../harness/runtime/package.js';
 import { readAction } from './runner.js';
 
 const ACTIONS = ['action.yml', 'action/comment/action.yml'];

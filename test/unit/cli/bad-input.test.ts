@@ -31,7 +31,7 @@ describe('bad input', () => {
   it.each([
     ['check absent.md', 'absent.md does not exist'],
     ['check queue.md absent.md', 'absent.md does not exist'],
-    ['check queue.md image.md', 'image.md is not text in UTF-8 or UTF-16'],
+    ['check queue.md image.md', 'image.md has NUL bytes'],
     ['check huge.md', 'huge.md is larger than the limit'],
     ['check prose.md', 'no Kubernetes example'],
     ['check empty', 'empty holds no Markdown or YAML'],
@@ -50,7 +50,7 @@ describe('bad input', () => {
     ['check queue.md --update-baseline', 'Add --baseline FILE'],
     ['check - --watch', 'cannot read stdin'],
     ['compare queue.md', 'needs two sides'],
-    ['compare queue.md image.md', 'image.md is not text in UTF-8 or UTF-16'],
+    ['compare queue.md image.md', 'image.md has NUL bytes'],
     ['compare prose.md prose.md', 'no Kubernetes example'],
     ['compare other.json queue.md', 'not a docprobe report'],
     ['compare queue.md queue.md --all', 'Add --base REF'],

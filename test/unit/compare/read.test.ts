@@ -1,14 +1,17 @@
 import { describe, expect, it } from 'vitest';
+import { readSavedReport } from '../../../harness/check/saved.js';
 import { compare } from '../../../harness/compare/compare.js';
 import { parseReport } from '../../../harness/result/read.js';
+import { folderWith } from '../../support/folder.js';
 import { runOf } from './results.js';
 
 const run = runOf([{}]);
 
 describe('parseReport', () => {
-  it('reads runs and comparisons, after a byte order mark too', () => {
+  it('reads saved runs and comparisons, after a byte order mark too', async () => {
     for (const report of [run, compare(run, run)]) {
-      expect(parseReport(`\uFEFF${JSON.stringify(report)}`, 'run.json')).toEqual(report);
+      const folder = folderWith({ 'run.json': `\uFEFF${JSON.stringify(report)}` });
+      expect(await readSavedReport(`${folder}/run.json`)).toEqual(report);
     }
   });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { extractPage } from '../../../harness/extract/extract.js';
-import { locate } from '../../../harness/extract/yaml/manifest.js';
+import { locate } from '../../../harness/source/manifest.js';
 import { examplesIn, fence, found, manifestOf, PAGE, workspaceOf, yaml } from './read.js';
 
 const FILES = {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { LIMITS } from '../../../harness/limits.js';
-import { packagePath } from '../../../harness/package.js';
-import { examplesIn, fence, yaml } from './read.js';
+import { packagePath } from '../../../harness/runtime/package.js';
+import { LIMITS } from '../../../harness/source/limits.js';
+import { examplesIn, fence, found, yaml } from './read.js';
 
 const POD = fence('yaml', yaml());
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { locate } from '../../../harness/extract/yaml/manifest.js';
+import { locate } from '../../../harness/source/manifest.js';
 import { examplesIn, fence, found, indent, manifestOf, yaml } from './read.js';
 
 const FILES = { 'docs/a.yaml': yaml('a'), 'docs/b.yaml': yaml('b') };

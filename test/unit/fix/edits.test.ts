@@ -2,11 +2,11 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { withValue } from '../../../harness/data/json.js';
 import { extractPage } from '../../../harness/extract/extract.js';
 import { diffOf } from '../../../harness/fix/diff.js';
 import { NoEdit, repairedFile } from '../../../harness/fix/repair.js';
 import { writeFixes } from '../../../harness/fix/write.js';
-import { withValue } from '../../../harness/json.js';
 import { decode } from '../../../harness/workspace/encoding.js';
 import { folderWith } from '../../support/folder.js';
 import { git } from '../../support/git.js';
@@ -124,7 +124,7 @@ it('an addition leaves every other byte alone, however the page is saved', () =>
     expect(manifestOf(after).value).toEqual(withValue(manifestOf(before).value, repair.path, repair.value));
     const same = before.findIndex((byte, index) => byte !== after[index]);
     expect(after.subarray(same + after.length - before.length)).toEqual(before.subarray(same));
-    if (!/(?<!\r)\n/.test(decode(before).text)) expect(decode(after).text).not.toMatch(/(?<!\r)\n/);
+    if (!/(?<!\r)\n/.test(decode(before))) expect(decode(after)).not.toMatch(/(?<!\r)\n/);
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
 });

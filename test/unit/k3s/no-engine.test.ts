@@ -7,6 +7,7 @@ import { docprobe } from '../../support/cli.js';
 import { listen } from '../../support/file-server.js';
 import { folderWith } from '../../support/folder.js';
 import { useMirrors } from '../../support/mirrors.js';
+import { K3S } from '../../support/options.js';
 import { block, pod } from '../../support/pages.js';
 import { recordingTask } from '../../support/recording-task.js';
 
@@ -31,7 +32,7 @@ describe('k3s without a working engine', () => {
   async function expectFailure(dockerHost: string, cause: string): Promise<void> {
     vi.stubEnv('DOCKER_HOST', dockerHost);
     const message = expect.stringMatching(`${cause}${process.platform === 'linux' ? '[^]*--env local' : ''}`);
-    await expect(startK3s({ env: 'k3s' }, recordingTask())).rejects.toMatchObject({
+    await expect(startK3s(K3S, recordingTask())).rejects.toMatchObject({
       code: 'NO_ENGINE',
       exitCode: 3,
       message,
@@ -74,7 +75,7 @@ describe('k3s without a working engine', () => {
   it('reports a wrong chart folder first, as a usage error', async () => {
     vi.stubEnv('DOCKER_HOST', `unix://${folder}/docker.sock`);
     const message = expect.stringContaining(`--kai-chart ${folder} is not a chart`);
-    await expect(startK3s({ env: 'k3s', charts: { kai: folder } }, recordingTask())).rejects.toMatchObject({
+    await expect(startK3s({ ...K3S, charts: { kai: folder } }, recordingTask())).rejects.toMatchObject({
       exitCode: 2,
       message,
     });

@@ -1,14 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
-import { environmentData } from '../../../harness/cluster/environment-data.js';
+import { addonSpec } from '../../../harness/cluster/addon-spec.js';
 import { requireLocalEngine } from '../../../harness/cluster/k3s/access.js';
 import { chooseCharts } from '../../../harness/cluster/k3s/charts.js';
 import { imageTag } from '../../../harness/cluster/k3s/k3s.js';
-import { proxyForPulls } from '../../../harness/cluster/k3s/keeper/server.js';
 import { holdupOf } from '../../../harness/cluster/k3s/pods.js';
-import { defaultVersions } from '../../../harness/cluster/versions.js';
-import { packagePath } from '../../../harness/package.js';
+import { proxyForPulls } from '../../../harness/cluster/k3s/reaper/server.js';
+import { packagePath } from '../../../harness/runtime/package.js';
 import { describeUnless, lacking } from '../../support/extras.js';
+import { K3S } from '../../support/options.js';
 
 describe('k3s', () => {
   it("takes a version in the release's spelling or the image's", () => {
@@ -55,21 +55,21 @@ describe("what depends on KAI's version", () => {
     ['v0.18.6', { gpuSharing: true }],
     ['v0.19.0', { gpuSharingMode: 'NonMemoryEnforced' }],
   ])('turns GPU sharing on in %s', (kai, global) => {
-    expect(chooseCharts({ ...defaultVersions.k3s, kai }).kai.values[0]).toEqual({ global });
+    expect(chooseCharts({ ...K3S, versions: { kai } })[1].values[0]).toEqual({ global });
   });
 
   it('registers the Topology webhook from v0.17', () => {
-    const registers = (kaiVersion: string): boolean =>
-      JSON.stringify(environmentData('local/objects.yaml', { kaiVersion, webhooks: true, variables: {} })).includes(
+    const registers = (version: string): boolean =>
+      JSON.stringify(addonSpec('kai', { version, isolated: true, byHand: false, variables: {} }).local).includes(
         'topologies',
       );
     expect(['v0.16.9', 'v0.17.0'].map(registers)).toEqual([false, true]);
   });
 });
 
-describeUnless(lacking('actionlint'), 'the workflow that runs the conformance suite', () => {
-  it('passes actionlint', () => {
-    const { status, stdout } = spawnSync('actionlint', [packagePath('.github/workflows/environments.yml')], {
+describeUnless(lacking('actionlint'), "this repository's workflows", () => {
+  it.each(['environments.yml', 'tests.yml'])('%s passes actionlint', (name) => {
+    const { status, stdout } = spawnSync('actionlint', [packagePath(`.github/workflows/${name}`)], {
       encoding: 'utf8',
     });
     expect([status, stdout]).toEqual([0, '']);

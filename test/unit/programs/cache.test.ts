@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { cachedFolder } from '../../../harness/cluster/programs/cached.js';
 import { findOnPath } from '../../../harness/cluster/programs/find-on-path.js';
-import { cachedFolder, getPrograms } from '../../../harness/cluster/programs/programs.js';
+import { getPrograms } from '../../../harness/cluster/programs/programs.js';
 import { hostPlatform } from '../../../harness/cluster/programs/releases/assets.js';
 import { tarGz } from '../../support/archives.js';
+import { bundles } from '../../support/bundles.js';
 import { describeUnless } from '../../support/extras.js';
 import { serveFiles, sha256 } from '../../support/file-server.js';
 import { useMirrors } from '../../support/mirrors.js';
@@ -21,7 +23,7 @@ const SLOW_BUILD = `
   echo $! > "$TOOLS/compiler"; wait
   ${BUILD_KWOK}`;
 
-const getKwok = (signal?: AbortSignal) => getPrograms(KWOK, { source: 'packages' }, recordingTask(signal));
+const getKwok = (signal?: AbortSignal) => getPrograms(bundles(KWOK), { source: 'packages' }, recordingTask(signal));
 
 function isRunning(pid: string): boolean {
   try {

@@ -2,6 +2,7 @@ import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { getPrograms, type ProgramOptions } from '../../../harness/cluster/programs/programs.js';
+import { bundles } from '../../support/bundles.js';
 import { docprobe } from '../../support/cli.js';
 import { type FileServer, serveFiles } from '../../support/file-server.js';
 import { folderWith } from '../../support/folder.js';
@@ -12,7 +13,7 @@ import { BUILD_KWOK, INSTALL_ETCD, useTools } from './tools.js';
 
 const BOTH = { etcd: 'v3.9.9', kwok: 'v0.9.9' };
 const get = (wanted: Record<string, string>, options: ProgramOptions = {}): Promise<Record<string, string>> =>
-  getPrograms(wanted, options, recordingTask());
+  getPrograms(bundles(wanted), options, recordingTask());
 const failure = (exitCode: number, message: RegExp) => ({ exitCode, message: expect.stringMatching(message) });
 
 let cache: ReturnType<typeof emptyCache>;

@@ -7,7 +7,8 @@ import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
 import { findOnPath } from '../../../harness/cluster/programs/find-on-path.js';
-import { packagePath } from '../../../harness/package.js';
+import { packagePath } from '../../../harness/runtime/package.js';
+import { bundles } from '../../support/bundles.js';
 import { folderWith } from '../../support/folder.js';
 
 /** What `go install …/kwok` and `micromamba create --yes --prefix DIR … etcd` leave. */
@@ -42,7 +43,7 @@ export function getInChild(wanted: Record<string, string>, source: string, wrapp
   const script = `
     import { getPrograms } from '${pathToFileURL(packagePath('dist/cluster/programs/programs.js'))}';
     const task = { signal: new AbortController().signal, progress: console.error, notice: console.error };
-    const getting = getPrograms(${JSON.stringify(wanted)}, { source: '${source}' }, task);
+    const getting = getPrograms(${JSON.stringify(bundles(wanted))}, { source: '${source}' }, task);
     console.log(JSON.stringify(await getting.catch(({ code, message }) => ({ code, message }))));`;
   const [command = '', ...args] = [...wrapper, process.execPath, '--input-type=module', '-e', script];
   const child = spawn(command, args);

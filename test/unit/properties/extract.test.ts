@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { remark } from 'remark';
 import { visit } from 'unist-util-visit';
 import { expect, it } from 'vitest';
-import { locate } from '../../../harness/extract/yaml/manifest.js';
+import { locate } from '../../../harness/source/manifest.js';
 import { MARKS } from '../../support/marks.mjs';
 import { examplesIn, fence, indent, manifestOf, yaml } from '../extract/read.js';
 

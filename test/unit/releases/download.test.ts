@@ -7,6 +7,7 @@ import { hostPlatform } from '../../../harness/cluster/programs/releases/assets.
 import { isLoopback } from '../../../harness/cluster/programs/releases/loopback.js';
 import { defaultVersions } from '../../../harness/cluster/versions.js';
 import { tarGz } from '../../support/archives.js';
+import { bundles } from '../../support/bundles.js';
 import { closedAddress, type FileServer, listen, serveFiles, sha256 } from '../../support/file-server.js';
 import { useMirrors } from '../../support/mirrors.js';
 import { recordingTask } from '../../support/recording-task.js';
@@ -40,7 +41,7 @@ const status =
 const timesAsked = (): number => server.requests.filter(({ url }) => url === PATH).length;
 
 async function getEtcd(task = recordingTask()): Promise<string> {
-  return readFileSync((await getPrograms({ etcd: 'v3.9.9' }, { source: 'releases' }, task)).etcd, 'utf8');
+  return readFileSync((await getPrograms(bundles({ etcd: 'v3.9.9' }), { source: 'releases' }, task)).etcd, 'utf8');
 }
 
 async function expectFailure(message: RegExp | string): Promise<void> {
@@ -79,7 +80,9 @@ describe('a download', () => {
     const { kwok } = defaultVersions.local;
     const path = `/kubernetes-sigs/kwok/releases/download/${kwok}/kwok-linux-${arch}`;
     server.files.set(path, 'not KWOK').set(`${path}.sha256`, sha256('not KWOK'));
-    await expect(getPrograms({ kwok }, { source: 'releases' }, recordingTask())).rejects.toThrow(/but should be/);
+    await expect(getPrograms(bundles({ kwok }), { source: 'releases' }, recordingTask())).rejects.toThrow(
+      /but should be/,
+    );
     expect(cache.files()).toEqual([]);
   });
 

@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import type { BundleName } from '../../../harness/cluster/programs/bundles.js';
-import { assetsOf, PUBLISHERS } from '../../../harness/cluster/programs/releases/assets.js';
+import { assetsOf } from '../../../harness/cluster/programs/releases/assets.js';
 import { baseOf, pinnedHash } from '../../../harness/cluster/programs/releases/publishers.js';
 import { releasesFor } from '../../../harness/cluster/programs/releases/releases.js';
 import { defaultVersions } from '../../../harness/cluster/versions.js';
 import { tarGz } from '../../support/archives.js';
+import { bundle } from '../../support/bundles.js';
 import { serveFiles, sha256 } from '../../support/file-server.js';
 import { useMirrors } from '../../support/mirrors.js';
 import { recordingTask } from '../../support/recording-task.js';
@@ -25,15 +25,15 @@ describe('the releases for each platform', () => {
     ['etcd', 'https://github.com/etcd-io/etcd/releases/download/v1.2.3/etcd-v1.2.3-linux-arm64.tar.gz'],
     ['kwok', 'https://github.com/kubernetes-sigs/kwok/releases/download/v1.2.3/kwok-linux-arm64'],
     ['helm', 'https://get.helm.sh/helm-v1.2.3-linux-arm64.tar.gz'],
-  ] satisfies [BundleName, string][])('finds %s at its publisher', (name, address) => {
+  ] satisfies [string, string][])('finds %s at its publisher', (name, address) => {
     emptyCache();
     useMirrors('');
-    const [asset] = assetsOf({ name, version: 'v1.2.3' }, { os: 'linux', arch: 'arm64' });
-    expect(`${baseOf(PUBLISHERS[name])}${asset?.path}`).toBe(address);
+    const [asset] = assetsOf(bundle(name, 'v1.2.3'), { os: 'linux', arch: 'arm64' });
+    expect(`${baseOf(bundle(name, '').publisher)}${asset?.path}`).toBe(address);
   });
 
   it.each(['amd64', 'arm64'])('pins the default KWOK for %s, which has no checksum file', (arch) => {
-    const [asset] = assetsOf({ name: 'kwok', version: defaultVersions.local.kwok }, { os: 'linux', arch });
+    const [asset] = assetsOf(bundle('kwok', defaultVersions.local.kwok), { os: 'linux', arch });
     expect(pinnedHash(asset?.path ?? '')).toMatch(/^[\da-f]{64}$/);
   });
 
@@ -48,16 +48,16 @@ describe('the releases for each platform', () => {
     server.files.set(`/below/a/path/${name}`, archive);
     server.files.set(`/below/a/path/${name}.sha256sum`, `${sha256(archive)}  ${name}\n`);
 
-    await releasesFor({ os, arch }).install({ name: 'helm', version: 'v4.2.0' }, folder, recordingTask());
+    await releasesFor({ os, arch }).install(bundle('helm', 'v4.2.0'), folder, recordingTask());
 
     expect(readFileSync(join(folder, program), 'utf8')).toBe(HELM);
     expect(statSync(join(folder, program)).mode & 0o777).toBe(0o755);
   });
 
   it('says beforehand that a platform has no release', () => {
-    const bundle = { name: 'kai', version: 'v0.17.0' } as const;
-    expect(() => releasesFor({ os: 'linux', arch: 's390x' }).check(bundle)).toThrow(/linux\/s390x.*--bin-dir/);
-    expect(() => releasesFor({ os: 'darwin', arch: 'arm64' }).check(bundle)).toThrow(/no release of kai/);
+    const kai = bundle('kai', 'v0.17.0');
+    expect(() => releasesFor({ os: 'linux', arch: 's390x' }).check(kai)).toThrow(/linux\/s390x.*--bin-dir/);
+    expect(() => releasesFor({ os: 'darwin', arch: 'arm64' }).check(kai)).toThrow(/no release of kai/);
   });
 
   it.each(['not an address', 'file:///tmp', 'http://me:secret@127.0.0.1'])('refuses the mirror %s', (mirror) => {

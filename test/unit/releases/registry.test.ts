@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, it } from 'vitest';
-import { BUNDLES } from '../../../harness/cluster/programs/bundles.js';
 import { getPrograms } from '../../../harness/cluster/programs/programs.js';
 import { Repository } from '../../../harness/cluster/programs/releases/oci.js';
 import { releasesFor } from '../../../harness/cluster/programs/releases/releases.js';
 import { tarGz } from '../../support/archives.js';
+import { bundle, bundles, filesOf } from '../../support/bundles.js';
 import { describeUnless, lacking } from '../../support/extras.js';
 import { sha256 } from '../../support/file-server.js';
 import { useMirrors } from '../../support/mirrors.js';
@@ -19,11 +19,11 @@ const BASE = tarGz({ 'workspace/app': 'from the base image' });
 describeUnless(lacking('docker-registry'), "KAI's images and chart", () => {
   let registry: Registry;
   let cache: ReturnType<typeof emptyCache>;
-  const getKai = (version: string) => getPrograms({ kai: version }, { source: 'releases' }, recordingTask());
+  const getKai = (version: string) => getPrograms(bundles({ kai: version }), { source: 'releases' }, recordingTask());
 
   beforeAll(async () => {
     registry = await Registry.start();
-    for (const program of BUNDLES.kai) {
+    for (const program of filesOf('kai')) {
       const layers = (arch: string): Buffer[] => [
         BASE,
         tarGz({ './workspace/app': `${program} ${arch}` }),
@@ -52,19 +52,15 @@ describeUnless(lacking('docker-registry'), "KAI's images and chart", () => {
   });
 
   it.each(['amd64', 'arm64'])('give the programs for %s, from the highest layer that has each', async (arch) => {
-    await releasesFor({ os: 'linux', arch }).install(
-      { name: 'kai', version: 'v0.18.0' },
-      cache.folder,
-      recordingTask(),
-    );
-    for (const program of BUNDLES.kai)
+    await releasesFor({ os: 'linux', arch }).install(bundle('kai', 'v0.18.0'), cache.folder, recordingTask());
+    for (const program of filesOf('kai'))
       expect(readFileSync(join(cache.folder, program), 'utf8')).toBe(`${program} ${arch}`);
     expect(registry.storage.requests.filter(({ url }) => url?.endsWith(sha256(BASE)))).toEqual([]);
   });
 
   it.each(['', '/cache'])("give the chart's own CRDs, through a mirror at '%s'", async (path) => {
     useMirrors(registry.front.address + path);
-    const { crds } = await getPrograms({ 'kai-crds': 'v0.18.0' }, { source: 'releases' }, recordingTask());
+    const { crds } = await getPrograms(bundles({ 'kai-crds': 'v0.18.0' }), { source: 'releases' }, recordingTask());
     expect([readdirSync(crds), cache.files()]).toEqual([['queues.yaml'], ['queues.yaml']]);
     expect(registry.front.requests.at(-1)?.url).toContain(`/v2${path}/${KAI}`);
   });

@@ -43,7 +43,7 @@ test('it holds the evidence that a reviewer needs', () => {
     'kai v0.16.9',
     'Simulated: the kubelet; GPUs',
     'Absent: a container runtime',
-    'Stand-ins: Namespace interns',
+    'Supplied: Namespace interns',
     'Commit after: feedbee (with uncommitted changes)',
     '```sh\ndocprobe compare --base main\n```',
     sample.QUOTE,

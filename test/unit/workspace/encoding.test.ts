@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { decode } from '../../../harness/workspace/encoding.js';
+import { decode, encodeLike } from '../../../harness/workspace/encoding.js';
 import { examplesIn, fence, found, summaryOf, yaml } from '../extract/read.js';
 
 const PAGE = `# 队列 큐\n\n${'这是一个很长的说明文字'.repeat(20)}\n\n${fence('yaml', yaml())}${fence('sh', 'kubectl apply \\\n  -f 예제.yaml')}`;
@@ -11,14 +11,11 @@ it.each<[string, (text: string) => Buffer]>([
   ['a byte order mark', (text) => Buffer.from(`\uFEFF${text}`)],
   ['UTF-16LE and CRLF', (text) => utf16(`\uFEFF${text.replaceAll('\n', '\r\n')}`)],
   ['UTF-16BE', (text) => utf16(`\uFEFF${text}`).swap16()],
-  ['UTF-16LE and no mark', utf16],
-  ['UTF-16BE and no mark', (text) => utf16(text).swap16()],
 ])('files saved with %s read the same, and are written back as they were', (_, save) => {
   const examples = examplesIn(save(PAGE), { 'docs/예제.yaml': save(yaml('file')) });
   expect(examples.map(summaryOf)).toEqual(['5 show web', '12 apply file']);
   expect(examples[0]?.heading).toBe('队列 큐');
-  const { text, encode } = decode(save(PAGE));
-  expect(encode(text)).toEqual(save(PAGE));
+  expect(encodeLike(save(PAGE), decode(save(PAGE)))).toEqual(save(PAGE));
 });
 
 it('reads the examples of a page in a legacy encoding', () => {
@@ -27,6 +24,8 @@ it('reads the examples of a page in a legacy encoding', () => {
 
 it('names the cause when a page or a file is not text', () => {
   const utf32 = Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0]);
-  expect(() => found(utf32)).toThrow('is not text in UTF-8 or UTF-16');
+  for (const bytes of [utf32, utf16(PAGE), utf16(PAGE).swap16()]) {
+    expect(() => found(bytes)).toThrow(/NUL bytes.*UTF-16.*byte order mark/s);
+  }
   expect(found(fence('sh', 'kubectl apply -f a.yaml'), { 'a.yaml': utf32 })).toEqual(['2 file-unreadable at 2:1']);
 });

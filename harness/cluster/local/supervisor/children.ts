@@ -41,7 +41,9 @@ export class Children {
     started.stderr.on('data', append);
     started.on('error', (error) => append(error.message));
     const exited = new Promise<Exit>((resolve) =>
-      started.on('close', (code, signal) => resolve({ name: spec.name, code, signal, log: child.log })),
+      started.on('close', (code, signal) =>
+        resolve({ name: spec.name, isScheduler: spec.isScheduler, code, signal, log: child.log }),
+      ),
     );
     const child: Child = { spec, process: started, exited, log: '' };
     this.byName.set(spec.name, child);

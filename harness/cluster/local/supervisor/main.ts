@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Exit } from '../../cluster.js';
 import { Children } from './children.js';
-import { type Call, CONTROL_SOCKET, type Launch, type Message } from './protocol.js';
+import { CONTROL_SOCKET, type Launch, type SupervisorMessage, type SupervisorRequest } from './protocol.js';
 
 const folder = process.cwd();
 const exits: Exit[] = [];
@@ -26,11 +26,11 @@ async function shutDown(): Promise<never> {
   return process.exit(0);
 }
 
-function say(socket: Socket | undefined, message: Message): void {
+function say(socket: Socket | undefined, message: SupervisorMessage): void {
   socket?.write(`${JSON.stringify(message)}\n`);
 }
 
-async function perform(call: Call, socket: Socket): Promise<unknown> {
+async function perform(call: SupervisorRequest, socket: Socket): Promise<unknown> {
   switch (call.op) {
     case 'lease':
       if (holder) return { granted: false, exits };
@@ -64,7 +64,7 @@ async function perform(call: Call, socket: Socket): Promise<unknown> {
 function serveControl(socket: Socket): void {
   const lines = createInterface({ input: socket });
   lines.on('line', async (line) => {
-    const call: Call = JSON.parse(line);
+    const call: SupervisorRequest = JSON.parse(line);
     say(socket, { id: call.id, result: await perform(call, socket) });
   });
   lines.on('error', () => socket.destroy());

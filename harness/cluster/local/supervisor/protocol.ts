@@ -9,6 +9,8 @@ export interface ProcessSpec {
   args: string[];
   env?: Record<string, string>;
   pausedWhenIdle?: boolean;
+  /** A scheduler that panics twice on one example fails that example. */
+  isScheduler?: boolean;
 }
 
 /** Each operation's argument and result. */
@@ -28,8 +30,10 @@ export interface Operations {
   stop: [undefined, undefined];
 }
 
-export type Call = { [Op in keyof Operations]: { id: number; op: Op; argument: Operations[Op][0] } }[keyof Operations];
-export type Message = { id: number; result: unknown } | { exit: Exit };
+export type SupervisorRequest = {
+  [Op in keyof Operations]: { id: number; op: Op; argument: Operations[Op][0] };
+}[keyof Operations];
+export type SupervisorMessage = { id: number; result: unknown } | { exit: Exit };
 
 /** Sent once over IPC, with a socket that listens on the host's loopback. */
 export interface Launch {

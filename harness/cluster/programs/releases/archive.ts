@@ -1,8 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { inflateRawSync } from 'node:zlib';
+import { unzipSync } from 'fflate';
 import { extract, ReadEntry } from 'tar';
-import { EnvironmentError, messageOf } from '../../../errors.js';
+import { EnvironmentError, messageOf } from '../../../runtime/errors.js';
 
 /** The name under which to save the file at `path` in an archive, or undefined to leave it. */
 export type Choose = (path: string) => string | undefined;
@@ -41,24 +41,10 @@ function untar(file: string, cwd: string, choose: Choose): Promise<void> {
   return extract({ file, cwd, filter, strict: true, preserveOwner: false, noMtime: true });
 }
 
-const ZIP_END = Buffer.from('PK\x05\x06', 'latin1');
-const DEFLATED = 8;
-
-/** Enough of the format for Helm's Windows release, whose checksum has been checked. Offsets are the format's. */
 async function unzip(file: string, folder: string, choose: Choose): Promise<void> {
-  const zip = await readFile(file);
-  const end = zip.lastIndexOf(ZIP_END);
-  if (end < 0) throw new Error('it is not a zip file');
-  let entry = zip.readUInt32LE(end + 16);
-  for (let left = zip.readUInt16LE(end + 10); left > 0; left--) {
-    const nameEnd = entry + 46 + zip.readUInt16LE(entry + 28);
-    const name = choose(zip.toString('utf8', entry + 46, nameEnd));
-    if (name) {
-      const header = zip.readUInt32LE(entry + 42);
-      const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
-      const bytes = zip.subarray(start, start + zip.readUInt32LE(entry + 20));
-      await writeFile(join(folder, name), zip.readUInt16LE(entry + 10) === DEFLATED ? inflateRawSync(bytes) : bytes);
-    }
-    entry = nameEnd + zip.readUInt16LE(entry + 30) + zip.readUInt16LE(entry + 32);
+  const names = new Map<string, string | undefined>();
+  const filter = ({ name }: { name: string }): boolean => names.set(name, choose(name)).get(name) !== undefined;
+  for (const [path, bytes] of Object.entries(unzipSync(await readFile(file), { filter }))) {
+    await writeFile(join(folder, names.get(path) ?? ''), bytes);
   }
 }

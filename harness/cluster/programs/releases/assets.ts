@@ -1,5 +1,4 @@
-import { BUNDLES, type Bundle } from '../bundles.js';
-import type { Publisher } from './publishers.js';
+import type { Bundle } from '../bundles.js';
 
 /** In Go's words, which are those of every publisher here. */
 export interface Platform {
@@ -17,18 +16,6 @@ export interface Asset {
   member?: string;
 }
 
-export const PUBLISHERS: Record<Bundle['name'], Publisher> = {
-  etcd: 'github',
-  kubernetes: 'kubernetes',
-  kai: 'ghcr',
-  'kai-crds': 'ghcr',
-  kwok: 'github',
-  helm: 'helm',
-};
-
-/** KAI's images and chart are below this name in the registry. */
-export const KAI_REPOSITORY = 'kai-scheduler/kai-scheduler';
-
 export function hostPlatform(): Platform {
   return {
     os: process.platform === 'win32' ? 'windows' : process.platform,
@@ -36,11 +23,11 @@ export function hostPlatform(): Platform {
   };
 }
 
-/** The files that make a bundle. KAI has none: it is published only in a registry. */
-export function assetsOf({ name, version }: Bundle, { os, arch }: Platform): Asset[] {
+/** The downloads that make a bundle. One that is published in a registry has none. */
+export function assetsOf({ name, version, files }: Bundle, { os, arch }: Platform): Asset[] {
   switch (name) {
     case 'kubernetes':
-      return BUNDLES.kubernetes.map((program) => {
+      return files.map(({ name: program }) => {
         const path = `release/${version}/bin/${os}/${arch}/${program}`;
         return { path, checksums: `${path}.sha256`, program };
       });
@@ -60,8 +47,7 @@ export function assetsOf({ name, version }: Bundle, { os, arch }: Platform): Ass
       const path = `helm-${version}-${os}-${arch}.${format}`;
       return [{ path, checksums: `${path}.sha256sum`, program, member: `${os}-${arch}/${program}` }];
     }
-    case 'kai':
-    case 'kai-crds':
+    default:
       return [];
   }
 }

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import { codeOf, EnvironmentError, messageOf } from '../../../errors.js';
-import { toolVersion } from '../../../package.js';
-import type { Task } from '../../cluster.js';
+import { codeOf, EnvironmentError, messageOf } from '../../../runtime/errors.js';
+import { toolVersion } from '../../../runtime/package.js';
+import type { Task } from '../../../runtime/task.js';
 import { isLoopback } from './loopback.js';
 
 const ATTEMPTS = 4;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { listAt, stringAt } from '../../../json.js';
-import type { Task } from '../../cluster.js';
+import { listAt, stringAt } from '../../../data/json.js';
+import type { Task } from '../../../runtime/task.js';
 import { download, getDocument, requireHash } from './download.js';
 import { DownloadError } from './http.js';
-import { baseOf } from './publishers.js';
+import { baseOf, type Publisher } from './publishers.js';
 
 /** A registry answers 404 when the client does not name the type that it has. */
 const MANIFEST_TYPES = [
@@ -15,7 +15,7 @@ const MANIFEST_TYPES = [
 
 const CHART_TYPE = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
 
-/** One repository of ghcr.io or its mirror, read anonymously. */
+/** One repository of a registry or its mirror, read anonymously. */
 export class Repository {
   private readonly root: URL;
   private readonly name: string;
@@ -24,9 +24,10 @@ export class Repository {
   constructor(
     name: string,
     private readonly task: Task,
+    publisher: Publisher = 'ghcr',
   ) {
     // A mirror's path comes before the repository's name, as it does in an image reference.
-    const base = baseOf('ghcr');
+    const base = baseOf(publisher);
     this.name = `${base.pathname.slice(1)}${name}`;
     this.root = new URL(`/v2/${this.name}/`, base);
   }

@@ -1,5 +1,5 @@
-import { InputError } from '../../../errors.js';
-import { readPackageFile } from '../../../package.js';
+import { InputError } from '../../../runtime/errors.js';
+import { readPackageFile } from '../../../runtime/package.js';
 
 export type Publisher = 'kubernetes' | 'github' | 'helm' | 'ghcr';
 

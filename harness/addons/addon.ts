@@ -1,0 +1,140 @@
+// What an add-on can tell the core. How it is installed is data, in environments/addons/.
+
+import type { Capabilities } from '../cluster/cluster.js';
+import type { Fields, Path } from '../data/json.js';
+import type { Api } from '../kube/api.js';
+import type { Denial } from '../kube/messages.js';
+import type { ObjectRef } from '../kube/objects.js';
+import type { ResourceList } from '../kube/quantity.js';
+import type { Event, KubeObject, Pod } from '../kube/types.js';
+import type { Skip } from '../result/fault.js';
+import type { RuleId } from '../result/rules.js';
+import type { Evidence, ObjectState, Observer } from './observer.js';
+
+/**
+ * A project on the cluster, such as a scheduler or an operator. Its code says what to send and how to read the answer,
+ * and never predicts one. Objects from pages may have any shape, and a namespaced one has its namespace filled in.
+ */
+export interface Addon {
+  name: string;
+  /** The custom kinds that are safe to store, as group/kind. Its other kinds get a dry run only. */
+  kinds: string[];
+  planning?: Planning;
+  running?: Running;
+  judging?: Judging;
+  /** Present if it places pods. */
+  scheduler?: Scheduler;
+}
+
+/** `world` is every object of the trial and of the cluster, and `image` is the one for docprobe's own pods. */
+export interface Planning {
+  /** The objects that `object` depends on. */
+  references?(object: Fields): ObjectRef[];
+  /** Whether these keys are the add-on's labels, or its annotations. */
+  metadataFieldOf?(keys: string[]): 'labels' | 'annotations' | undefined;
+  /** Fields that the add-on writes, to be dropped from pasted output. */
+  generatedFields?(object: Fields): Path[];
+  /** Adds to an excerpt what a whole object would have. */
+  complete?(object: Fields): Fields;
+  /** Why this cluster cannot show whether `object` works. */
+  skipReason?(object: Fields, capabilities: Capabilities): Skip | undefined;
+  /** What to send, one after another, to learn whether `object` works. */
+  probes?(object: Fields, world: Fields[], image: string): ProbePlan[];
+  /** Pods that `object` is waiting for and that the example leaves out, such as the rest of its gang. */
+  companions?(object: Fields, world: Fields[], image: string): Fields[];
+  /** What each pod of a workload needs of a node, beyond what its spec says. */
+  nodeNeeds?(workload: Fields, world: Fields[]): { labels: Record<string, string>; demand: ResourceList };
+  /** Whether `object` affects only the pods that refer to it, so that its trial can be batched. */
+  isIsolated?(object: Fields): boolean;
+  /** Defined when `object` is a program's config file, and no API object. */
+  configFile?(object: Fields): ConfigFile | undefined;
+}
+
+/** Objects that are created together, observed, and deleted. */
+export interface ProbePlan {
+  objects: Fields[];
+  /** What they ask for, as a report shows it. */
+  requests: Record<string, string>;
+  /** Whether it is one pod that takes nothing but its requests, so that it can run beside other probes. */
+  isPlain: boolean;
+}
+
+export interface ConfigFile {
+  /** The file, made safe to load. */
+  load: string;
+  /** The file for a second scheduler with only the profiles named in `names`. */
+  serve: string;
+  names: string[];
+  /** Why the program's complaint about the file may not be the page's fault. */
+  skipReason(complaint: string): Skip | undefined;
+}
+
+export interface Running {
+  /** A fault in `object`, as the server would store it, that would harm the add-on. Such an object is not stored. */
+  preflight?(object: Fields, api: Api): Promise<Diagnosis | undefined>;
+  /** They are asked before `pods`, to which they can hand an object over. */
+  observers?(api: Api, pods: Observer): Observer[];
+  /** The objects that the add-on makes for pods, so that clean-up need not wait for the garbage collector. */
+  listDerived?(api: Api): Promise<KubeObject[]>;
+  /** Whether an event is one that healthy pods get too. */
+  isNoise?(event: Event): boolean;
+}
+
+export interface Judging {
+  /** The fields that the words of its webhooks mean. */
+  denials?: Denial[];
+  /** Why its webhook refused `object`, where it knows more than the message says. */
+  diagnoseDenial?(object: Fields, message: string): Diagnosis | undefined;
+  /** Why `sent` is blocked or has failed, for a state that one of its own observers gave. */
+  diagnose?(state: ObjectState, sent: Fields): Diagnosis | undefined;
+}
+
+export interface Scheduler {
+  /** Its `schedulerName`. */
+  name: string;
+  /** The label or annotation that shows a workload to be meant for this scheduler. */
+  markOn?(workload: Fields): Path | undefined;
+  /** Makes what canary pods need, under this name. Resolves to their labels. */
+  prepareCanary?(api: Api, name: string): Promise<Record<string, string>>;
+  /** Whether a write to a new pod would get it looked at sooner. */
+  wantsTouch?(pod: Pod): boolean;
+  /** What the scheduler is still doing about these unplaced pods, if anything. */
+  busyWith(pods: Pod[], api: Api): Promise<string | undefined>;
+  /** The gang that a pod runs or waits with. */
+  gangOf?(pod: Pod): string | undefined;
+  /** What `diagnose` needs about a pod that waits. */
+  readEvidence?(pod: Pod, api: Api): Promise<Evidence>;
+  /** The scheduler's words on a pod that it evicted, where it leaves no condition on the pod. */
+  readEviction?(pod: Pod, api: Api): Promise<string | undefined>;
+  /** Why a pod waits. Undefined when the scheduler said nothing and no cause is known. */
+  diagnose(waiting: WaitingPod): Diagnosis | undefined;
+}
+
+export interface WaitingPod {
+  pod: Pod;
+  /** The message of its PodScheduled condition. Empty when it has none. */
+  message: string;
+  /** The object that the pod came from, as it was sent. */
+  workload: Fields;
+  /** Every object of the page, in the trial or not, for telling what a wrong name was meant to be. */
+  shown: Fields[];
+  isProbe: boolean;
+  evidence: Evidence;
+}
+
+/** A fault, by the field that holds it. The judge finds that field's line, which makes it a `Fault`. */
+export interface Diagnosis {
+  rule: RuleId;
+  message: string;
+  brief?: string;
+  /** The object that holds the cause, if that is not the one diagnosed. */
+  object?: ObjectRef;
+  /** The field behind it, written or omitted. */
+  path: Path;
+  /** A value for the omitted field at `path` that would fix it. */
+  add?: unknown;
+  /** Whether the cause is something that the page does not show, which an excerpt need not. */
+  isMissing?: boolean;
+  /** Whether the cause is too few pods, which may be the doing of docprobe's cap. */
+  isShortOfPods?: boolean;
+}

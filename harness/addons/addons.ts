@@ -1,0 +1,30 @@
+import { groupKindOf } from '../kube/objects.js';
+import type { Addon, Judging, Planning, Running, Scheduler } from './addon.js';
+import { kubeScheduler } from './kube-scheduler/kube-scheduler.js';
+
+/** The add-ons of one cluster. kube-scheduler is always there, and comes last. */
+export class Addons {
+  readonly all: Addon[];
+  readonly schedulers: Scheduler[];
+  readonly planning: Planning[];
+  readonly running: Running[];
+  readonly judging: Judging[];
+
+  constructor(chosen: Addon[]) {
+    this.all = [...chosen, kubeScheduler];
+    this.schedulers = this.all.flatMap(({ scheduler }) => scheduler ?? []);
+    this.planning = this.all.flatMap(({ planning }) => planning ?? []);
+    this.running = this.all.flatMap(({ running }) => running ?? []);
+    this.judging = this.all.flatMap(({ judging }) => judging ?? []);
+  }
+
+  /** A name that is no scheduler's own belongs to a profile of kube-scheduler. */
+  schedulerNamed(name: string): Scheduler {
+    return this.schedulers.find((scheduler) => scheduler.name === name) ?? kubeScheduler.scheduler;
+  }
+
+  /** Whether an add-on acts on objects of this kind, so that storing one shows more than a dry run does. */
+  owns(object: unknown): boolean {
+    return this.all.some(({ kinds }) => kinds.includes(groupKindOf(object)));
+  }
+}

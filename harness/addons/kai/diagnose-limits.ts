@@ -1,0 +1,93 @@
+import { at, type Fields, numberAt, stringAt } from '../../data/json.js';
+import { nameOf, namespaceOf } from '../../kube/objects.js';
+import { templateOf } from '../../kube/workloads.js';
+import type { Diagnosis, WaitingPod } from '../addon.js';
+import { KAI } from './messages.js';
+import {
+  isQueue,
+  metadataEntry,
+  POD_GROUP_ANNOTATION,
+  podGroupNamed,
+  QUEUE_LABEL,
+  queueNamed,
+  UNCAPPED,
+} from './objects.js';
+
+/** `label` is KAI's word for each resource. Below `least`, a limit was most likely meant in a larger unit. */
+const RESOURCES = [
+  { key: 'cpu', label: 'CPU', unit: 'millicores', least: 100, scale: '1000 is one core' },
+  { key: 'memory', label: 'memory', unit: 'megabytes', least: 34, scale: '1000 is 1 GB' },
+  { key: 'gpu', label: 'GPU', unit: 'GPUs', least: 0, scale: '' },
+];
+
+export function overLimit({ message, workload, isProbe }: WaitingPod, lineage: Fields[]): Diagnosis {
+  const resource = RESOURCES.find(({ label }) => label === KAI.limitedResource.pattern.exec(message)?.[1]);
+  // KAI names a queue by its display name, and several may share one.
+  const named = lineage.filter(
+    (each) => (stringAt(each, 'spec', 'displayName') ?? nameOf(each)) === KAI.limitedQueue.pattern.exec(message)?.[1],
+  );
+  const limitOf = (queue: Fields): number | undefined =>
+    numberAt(queue, 'spec', 'resources', resource?.key ?? '', 'limit');
+  const [queue] = named.filter((each) => limitOf(each) !== -1).sort((a, b) => (limitOf(a) ?? 0) - (limitOf(b) ?? 0));
+  if (!resource || !queue)
+    return { rule: 'queue-over-limit', message: "the pod is over its queue's limit", path: ['spec'] };
+
+  const { key, label, unit, least, scale } = resource;
+  const brief = `${label}, "${KAI.limit.pattern.exec(message)?.[0] ?? 'over the limit'}"`;
+  const path = ['spec', 'resources', key];
+  const common = { brief, object: queueNamed(nameOf(queue)) };
+  const whose = queue === lineage[0] ? '' : ` from the parent queue \`${nameOf(queue)}\``;
+  const limit = limitOf(queue);
+  if (at(queue, ...path) === undefined) {
+    const text = `\`${key}\` is omitted${whose}, so its limit is 0`;
+    return { ...common, rule: 'queue-limit-omitted', message: text, path, add: UNCAPPED };
+  }
+  if (limit === undefined) {
+    const text = `\`${key}.limit\` is omitted${whose}, so it is 0, whatever the quota; -1 is no limit`;
+    return { ...common, rule: 'queue-limit-omitted', message: text, path: [...path, 'limit'], add: UNCAPPED.limit };
+  }
+  if (limit > 0 && limit < least) {
+    const text = `\`${key}.limit\` of \`${nameOf(queue)}\` is in ${unit}, so ${limit} fits no pod; ${scale}`;
+    return { ...common, rule: 'queue-limit-unit', message: text, path: [...path, 'limit'] };
+  }
+  const text = `the pods ask for more than the \`${key}.limit\` of queue \`${nameOf(queue)}\`, which is ${limit}`;
+  const template = templateOf(workload)?.path ?? [];
+  const request = metadataEntry(workload, 'gpu-fraction')?.path ?? [...template, 'spec', 'containers', 0, 'resources'];
+  // A probe has no lines, so its queue is blamed. A page's own workload is blamed for what it asks.
+  return {
+    rule: 'queue-over-limit',
+    message: text,
+    brief,
+    ...(isProbe ? { ...common, path: [...path, 'limit'] } : { path: request }),
+  };
+}
+
+export function overQuota({ workload }: WaitingPod, group: Fields): Diagnosis {
+  const written = [...(templateOf(workload)?.path ?? []), 'spec', 'priorityClassName'];
+  const path = at(workload, ...written) ? written : metadataEntry(workload, 'priorityClassName')?.path;
+  const [priority, queue] = ['priorityClassName', 'queue'].map((key) => stringAt(group, 'spec', key));
+  const ownGroup = metadataEntry(workload, POD_GROUP_ANNOTATION)?.value;
+  const field = priority ? 'priorityClassName' : 'preemptibility';
+  const inGroup = ownGroup && { object: podGroupNamed(namespaceOf(workload), ownGroup), path: ['spec', field] };
+  const origin = path || workload.kind === 'Pod' ? '' : ` (KAI's default for a ${workload.kind})`;
+  return {
+    rule: 'queue-over-quota',
+    message: `priority class \`${priority}\`${origin} is not preemptible, so its pods must fit the quota of queue \`${queue}\``,
+    brief: 'not preemptible, and over quota',
+    path: path ?? metadataEntry(workload, QUEUE_LABEL)?.path ?? ['metadata'],
+    ...inGroup,
+    isMissing: true,
+  };
+}
+
+export function diagnoseDenial(object: Fields, message: string): Diagnosis | undefined {
+  if (!isQueue(object) || !KAI.resourcesOmitted.pattern.test(message)) return undefined;
+  return {
+    rule: 'denied',
+    message: '`spec.resources` is omitted, and a Queue must have it',
+    brief: message,
+    path: ['spec', 'resources'],
+    // Copies, since YAML writes an object that appears twice as an alias.
+    add: Object.fromEntries(RESOURCES.map(({ key }) => [key, { ...UNCAPPED }])),
+  };
+}

@@ -1,0 +1,88 @@
+// KAI's names, and how its objects refer to each other.
+import { type Fields, fieldsAt, type Path, stringAt } from '../../data/json.js';
+import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
+import type { KubeObject } from '../../kube/types.js';
+import { schedulerNameOf, templateOf } from '../../kube/workloads.js';
+
+export const SCHEDULER_NAME = 'kai-scheduler';
+export const GROUP = 'scheduling.run.ai';
+export const QUEUES_PATH = `/apis/${GROUP}/v2/queues`;
+export const DEFAULT_QUEUE = 'default-queue';
+export const QUEUE_LABEL = 'kai.scheduler/queue';
+export const SUBGROUP_LABEL = 'kai.scheduler/subgroup-name';
+export const POD_GROUP_ANNOTATION = 'pod-group-name';
+export const GPU = 'nvidia.com/gpu';
+export const RESOURCES = ['cpu', 'memory', 'gpu'] as const;
+
+/** No guarantee and no cap. `quota: -1` would lift the cap too, but it would also change what is guaranteed. */
+export const UNCAPPED = { quota: 0, limit: -1 };
+
+type Limits = { quota?: number; limit?: number };
+
+export type Queue = KubeObject<{
+  parentQueue?: string;
+  displayName?: string;
+  preemptMinRuntime?: string;
+  reclaimMinRuntime?: string;
+  resources?: Record<string, Limits | undefined>;
+}>;
+export type PodGroup = KubeObject<{ queue?: string; minMember?: number; priorityClassName?: string }>;
+export type BindRequest = KubeObject<{ podName: string }, { reason?: string }>;
+
+export const isQueue = (object: unknown): boolean => isKind(object, GROUP, 'Queue');
+export const isPodGroup = (object: unknown): boolean => isKind(object, GROUP, 'PodGroup');
+export const isTopology = (object: unknown): boolean => isKind(object, 'kai.scheduler', 'Topology');
+export const parentOf = (queue: unknown): string | undefined => stringAt(queue, 'spec', 'parentQueue');
+export const usesKai = (workload: Fields): boolean => schedulerNameOf(templateOf(workload)?.spec) === SCHEDULER_NAME;
+
+export const queueNamed = (name: string): ObjectRef => ({ group: GROUP, kind: 'Queue', namespace: '', name });
+export const podGroupNamed = (namespace: string, name: string): ObjectRef => ({
+  group: GROUP,
+  kind: 'PodGroup',
+  namespace,
+  name,
+});
+
+export interface MetadataEntry {
+  key: string;
+  value: string;
+  path: Path;
+}
+
+/** The labels and annotations of an object, then those of its pods. */
+export function metadataEntriesOf(object: Fields): MetadataEntry[] {
+  const template = templateOf(object)?.path ?? [];
+  return (template.length > 0 ? [[], template] : [[]]).flatMap((holder) =>
+    ['labels', 'annotations'].flatMap((field) =>
+      Object.entries(fieldsAt(object, ...holder, 'metadata', field)).map(([key, value]) => ({
+        key,
+        value: String(value),
+        path: [...holder, 'metadata', field, key],
+      })),
+    ),
+  );
+}
+
+export const metadataEntry = (object: Fields, key: string): MetadataEntry | undefined =>
+  metadataEntriesOf(object).find((entry) => entry.key === key);
+
+/** A queue and its ancestors, as far as they exist. The last one of a name counts. */
+export function lineageOf(name: string | undefined, world: Fields[]): Fields[] {
+  const lineage: Fields[] = [];
+  for (let next = name; next && !lineage.some((queue) => nameOf(queue) === next); next = parentOf(lineage.at(-1))) {
+    const queue = world.findLast((object) => isQueue(object) && nameOf(object) === next);
+    if (!queue) break;
+    lineage.push(queue);
+  }
+  return lineage;
+}
+
+export const childrenOf = (queue: Fields, world: Fields[]): Fields[] =>
+  world.filter((object) => isQueue(object) && parentOf(object) === nameOf(queue));
+
+export function isMemberOf(workload: Fields, group: Fields): boolean {
+  return (
+    namespaceOf(workload) === namespaceOf(group) &&
+    metadataEntry(workload, POD_GROUP_ANNOTATION)?.value === nameOf(group)
+  );
+}

@@ -1,0 +1,145 @@
+import type { Capabilities } from '../../cluster/cluster.js';
+import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk, withValue } from '../../data/json.js';
+import { nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
+import type { ResourceList } from '../../kube/quantity.js';
+import { templateOf } from '../../kube/workloads.js';
+import type { Skip } from '../../result/fault.js';
+import { LIMITS } from '../../source/limits.js';
+import type { Planning } from '../addon.js';
+import {
+  DEFAULT_QUEUE,
+  GPU,
+  isMemberOf,
+  isPodGroup,
+  isQueue,
+  isTopology,
+  metadataEntriesOf,
+  metadataEntry,
+  POD_GROUP_ANNOTATION,
+  parentOf,
+  podGroupNamed,
+  QUEUE_LABEL,
+  queueNamed,
+  RESOURCES,
+  SCHEDULER_NAME,
+  UNCAPPED,
+  usesKai,
+} from './objects.js';
+import { companions, minimumsOf, probes } from './probes.js';
+
+const FRACTION_KEYS = ['gpu-fraction', 'gpu-memory'];
+const GPU_MEMORY_LABEL = `${GPU}.memory`;
+
+export const planning: Planning = {
+  references,
+  metadataFieldOf,
+  generatedFields,
+  complete,
+  skipReason,
+  probes,
+  companions,
+  nodeNeeds,
+  isIsolated: isQueue,
+};
+
+function references(object: Fields): ObjectRef[] {
+  const topologies = topologiesOf(object).map((name) => ({
+    group: 'kai.scheduler',
+    kind: 'Topology',
+    namespace: '',
+    name,
+  }));
+  if (isQueue(object)) return [parentOf(object) ?? []].flat().map(queueNamed);
+  if (isPodGroup(object)) {
+    const priority = { group: 'scheduling.k8s.io', kind: 'PriorityClass', namespace: '' };
+    const name = stringAt(object, 'spec', 'priorityClassName') ?? '';
+    return [queueNamed(stringAt(object, 'spec', 'queue') ?? ''), { ...priority, name }, ...topologies];
+  }
+  if (!templateOf(object) || !(usesKai(object) || markOn(object))) return [];
+  const group = metadataEntry(object, POD_GROUP_ANNOTATION)?.value;
+  const queues = metadataEntriesOf(object).flatMap(({ key, value }) => (key === QUEUE_LABEL ? [value] : []));
+  const priority = metadataEntry(object, 'priorityClassName')?.value ?? '';
+  return [
+    ...(queues.length > 0 ? queues : [DEFAULT_QUEUE]).map(queueNamed),
+    { group: 'scheduling.k8s.io', kind: 'PriorityClass', namespace: '', name: priority },
+    ...(group ? [podGroupNamed(namespaceOf(object), group)] : []),
+    ...topologies,
+  ];
+}
+
+function topologiesOf(object: Fields): string[] {
+  if (!isPodGroup(object)) return [metadataEntry(object, 'kai.scheduler/topology')?.value ?? []].flat();
+  return [...walk(object.spec)].flatMap(([path, value]) => (path.at(-1) === 'topology' ? [String(value)] : []));
+}
+
+const isOurs = (key: string): boolean =>
+  key.startsWith('kai.scheduler/') || [POD_GROUP_ANNOTATION, ...FRACTION_KEYS].includes(key);
+
+export function markOn(workload: Fields): Path | undefined {
+  return metadataEntriesOf(workload).find(({ key }) => isOurs(key))?.path;
+}
+
+function metadataFieldOf(keys: string[]): 'labels' | 'annotations' | undefined {
+  const isLabel = (key: string): boolean =>
+    /^kai\.scheduler\/(queue|node-pool|subgroup-name|preemptibility)$/.test(key);
+  if (keys.length === 0 || !keys.every(isOurs)) return undefined;
+  return keys.every(isLabel) ? 'labels' : keys.some(isLabel) ? undefined : 'annotations';
+}
+
+function generatedFields(object: Fields): Path[] {
+  const isGenerated = ({ key, value }: { key: string; value: string }): boolean =>
+    (key === POD_GROUP_ANNOTATION && value.startsWith('pg-')) || /^(runai-gpu-group|received-resource-type)/.test(key);
+  return metadataEntriesOf(object)
+    .filter(isGenerated)
+    .map(({ path }) => path);
+}
+
+function complete(object: Fields): Fields {
+  const template = templateOf(object);
+  if (template && markOn(object) && !template.spec.schedulerName) {
+    return withValue(object, [...template.path, 'spec', 'schedulerName'], SCHEDULER_NAME);
+  }
+  if (isPodGroup(object)) return withValue(object, ['spec'], { queue: DEFAULT_QUEUE, ...fieldsAt(object, 'spec') });
+  if (!isQueue(object)) return object;
+  const omitted = RESOURCES.filter((name) => name !== 'gpu' && at(object, 'spec', 'resources', name) === undefined);
+  return omitted.reduce((queue, name) => withValue(queue, ['spec', 'resources', name], UNCAPPED), object);
+}
+
+function skipReason(object: Fields, { isolated }: Capabilities): Skip | undefined {
+  if (!isQueue(object) && !isPodGroup(object) && !(templateOf(object) && usesKai(object))) return undefined;
+  const pool = metadataEntry(object, 'kai.scheduler/node-pool')?.value;
+  if (pool)
+    return {
+      code: 'unknown-scheduler',
+      message: `it is for the node pool ${pool}, and no shard of KAI serves that here`,
+    };
+  if (!isolated && FRACTION_KEYS.some((key) => metadataEntry(object, key))) {
+    return { code: 'not-in-environment', message: "a GPU fraction needs KAI's webhooks, which need user namespaces" };
+  }
+  if (isPodGroup(object) && [...minimumsOf(object).values()].reduce((a, b) => a + b, 0) > LIMITS.podsPerExample) {
+    return { code: 'pod-cap', message: `its gang is larger than the cap of ${LIMITS.podsPerExample} pods` };
+  }
+  return undefined;
+}
+
+function nodeNeeds(workload: Fields, world: Fields[]): { labels: Record<string, string>; demand: ResourceList } {
+  if (!usesKai(workload)) return { labels: {}, demand: {} };
+  const names = [workload, ...world.filter((each) => isPodGroup(each) && isMemberOf(workload, each))].flatMap(
+    topologiesOf,
+  );
+  const levels = world
+    .filter((each) => isTopology(each) && names.includes(nameOf(each)))
+    .flatMap((topology) => listAt(topology, 'spec', 'levels').flatMap((level) => stringAt(level, 'nodeLabel') ?? []));
+  const labels = Object.fromEntries(
+    levels.filter((level) => level !== 'kubernetes.io/hostname').map((level) => [level, 'a']),
+  );
+
+  const number = (key: string): number => Number(metadataEntry(workload, key)?.value) || 0;
+  const installed = Math.max(...world.map((each) => Number(at(each, 'metadata', 'labels', GPU_MEMORY_LABEL)) || 0));
+  // KAI rounds a GPU's memory down to the hundred.
+  const memory = Math.ceil(number('gpu-memory') / 100) * 100;
+  if (memory > installed) labels[GPU_MEMORY_LABEL] = String(memory);
+  const share = number('gpu-fraction') || memory / Math.max(installed, memory, 1);
+  const devices = number('gpu-fraction-num-devices') || 1;
+  return { labels, demand: share > 0 ? { [GPU]: devices > 1 ? devices : 1 / Math.max(1, Math.floor(1 / share)) } : {} };
+}

@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { at, type Fields, fieldsAt, listAt, numberAt, stringAt } from '../../data/json.js';
+import { nameOf, namespaceOf } from '../../kube/objects.js';
+import { podCountOf, templateOf } from '../../kube/workloads.js';
+import { LIMITS } from '../../source/limits.js';
+import type { ProbePlan } from '../addon.js';
+import {
+  childrenOf,
+  GPU,
+  isMemberOf,
+  isPodGroup,
+  isQueue,
+  lineageOf,
+  metadataEntry,
+  POD_GROUP_ANNOTATION,
+  QUEUE_LABEL,
+  SCHEDULER_NAME,
+  SUBGROUP_LABEL,
+  usesKai,
+} from './objects.js';
+
+const REQUESTS = { cpu: '100m', memory: '32Mi' };
+
+/** A leaf Queue gets a pod, and a PodGroup that has no pods gets its minimum of them. */
+export function probes(object: Fields, world: Fields[], image: string): ProbePlan[] {
+  if (isQueue(object)) return childrenOf(object, world).length > 0 ? [] : [probeOf([queueProbe(object, world, image)])];
+  const needsPods = isPodGroup(object) && !world.some((each) => isMemberOf(each, object));
+  const members = needsPods ? absentMembers(object, [], image) : [];
+  return members.length > 0 ? [probeOf(members)] : [];
+}
+
+function probeOf(pods: Fields[]): ProbePlan {
+  const [first] = pods;
+  const resources = fieldsAt(first, 'spec', 'containers', 0, 'resources');
+  const fraction = stringAt(first, 'metadata', 'annotations', 'gpu-fraction');
+  const requests = {
+    ...fieldsAt(resources, 'requests'),
+    ...fieldsAt(resources, 'limits'),
+    ...(fraction && { 'gpu-fraction': fraction }),
+    ...(pods.length > 1 && { pods: String(pods.length) }),
+  };
+  // An annotation asks for a share of a GPU, or ties the pod to a gang.
+  return { objects: pods, requests, isPlain: pods.length === 1 && !at(first, 'metadata', 'annotations') };
+}
+
+/** The rest of the gang that `object` is the first member of. A scheduler says nothing to half a gang. */
+export function companions(object: Fields, world: Fields[], image: string): Fields[] {
+  const group = world.findLast((each) => isPodGroup(each) && isMemberOf(object, each));
+  const members = world.filter((each) => group && templateOf(each) && isMemberOf(each, group));
+  return group && members.at(-1) === object && members.every(usesKai) ? absentMembers(group, members, image) : [];
+}
+
+/** An ordinary preemptible pod: a little CPU and memory and, if the queue speaks of GPUs, one of those. */
+function queueProbe(queue: Fields, world: Fields[], image: string): Fields {
+  // A limit written as 0, with no quota to contradict it, is meant.
+  const isBarred = (name: string): boolean =>
+    at(queue, 'spec', 'resources', name, 'limit') === 0 && !at(queue, 'spec', 'resources', name, 'quota');
+  const requests = Object.fromEntries(Object.entries(REQUESTS).filter(([name]) => !isBarred(name)));
+  const limits = lineageOf(nameOf(queue), world).map(
+    (each) => numberAt(each, 'spec', 'resources', 'gpu', 'limit') ?? 0,
+  );
+  const wantsGpu = at(queue, 'spec', 'resources', 'gpu') !== undefined && !isBarred('gpu');
+  const gpus = wantsGpu ? Math.min(1, ...limits.filter((limit) => limit > 0)) : 0;
+  const metadata = {
+    name: podName('probe', nameOf(queue)),
+    namespace: 'default',
+    labels: { [QUEUE_LABEL]: nameOf(queue) },
+    annotations: gpus > 0 && gpus < 1 ? { 'gpu-fraction': String(gpus) } : undefined,
+  };
+  const resources = { requests, limits: gpus === 1 ? { [GPU]: '1' } : undefined };
+  // The class is named so that a page's global default cannot make the probe non-preemptible.
+  return pod(metadata, { priorityClassName: 'train', containers: [{ name: 'probe', image, resources }] });
+}
+
+/** How many pods each leaf subgroup needs. The group's own count stands under the empty name. */
+export function minimumsOf(group: Fields): Map<string, number> {
+  const subGroups = listAt(group, 'spec', 'subGroups');
+  const leaves = subGroups.filter((each) => !subGroups.some((other) => at(other, 'parent') === at(each, 'name')));
+  const minimums = new Map(leaves.map((each) => [stringAt(each, 'name') ?? '', numberAt(each, 'minMember') ?? 1]));
+  const short = (numberAt(group, 'spec', 'minMember') ?? 1) - [...minimums.values()].reduce((a, b) => a + b, 0);
+  const [first = ''] = minimums.keys();
+  return short > 0 ? minimums.set(first, (minimums.get(first) ?? 0) + short) : minimums;
+}
+
+function absentMembers(group: Fields, members: Fields[], image: string): Fields[] {
+  return [...minimumsOf(group)].flatMap(([subGroup, minimum]) => {
+    const present = members.filter((member) => (metadataEntry(member, SUBGROUP_LABEL)?.value ?? '') === subGroup);
+    const absent = minimum - present.reduce((count, member) => count + podCountOf(member), 0);
+    // Copies of the page's own pod, where it shows one, ask for what the real gang would.
+    const model = templateOf(present[0]);
+    return Array.from({ length: Math.min(absent, LIMITS.podsPerExample) }, (_, index) => {
+      const metadata = {
+        name: podName('member', [nameOf(group), subGroup, index + 1].filter(Boolean).join('-')),
+        namespace: namespaceOf(group),
+        labels: subGroup ? { [SUBGROUP_LABEL]: subGroup } : undefined,
+        annotations: { [POD_GROUP_ANNOTATION]: nameOf(group) },
+      };
+      const containers = [{ name: 'member', image, resources: { requests: REQUESTS } }];
+      return pod(metadata, model?.spec ?? { containers });
+    });
+  });
+}
+
+function pod(metadata: Fields, spec: Fields): Fields {
+  return { apiVersion: 'v1', kind: 'Pod', metadata, spec: { ...spec, schedulerName: SCHEDULER_NAME } };
+}
+
+function podName(role: string, subject: string): string {
+  const isUsable = /^[a-z\d]([a-z\d-]{0,48}[a-z\d])?$/.test(subject);
+  return `${role}-${isUsable ? subject : createHash('sha256').update(subject).digest('hex').slice(0, 10)}`;
+}

@@ -1,0 +1,118 @@
+// What KAI needs, and what it tells, while a trial runs.
+
+import type { Fields } from '../../data/json.js';
+import type { Api } from '../../kube/api.js';
+import { lastEvent } from '../../kube/events.js';
+import { nameOf, OWN_PREFIX } from '../../kube/objects.js';
+import type { Pod } from '../../kube/types.js';
+import type { Diagnosis, Running, Scheduler } from '../addon.js';
+import type { Evidence } from '../observer.js';
+import { KAI } from './messages.js';
+import {
+  type BindRequest,
+  GROUP,
+  isQueue,
+  lineageOf,
+  POD_GROUP_ANNOTATION,
+  type PodGroup,
+  parentOf,
+  QUEUE_LABEL,
+  QUEUES_PATH,
+  type Queue,
+  RESOURCES,
+  UNCAPPED,
+} from './objects.js';
+
+const BIND_REQUESTS_PATH = `/apis/${GROUP}/v1alpha2/bindrequests`;
+const POD_GROUPS_PATH = `/apis/${GROUP}/v2alpha2/podgroups`;
+
+/** A minimum runtime up to this long is waited out. Behind a longer one, a pod counts as Pending. */
+const LONGEST_WAIT_MS = 20_000;
+
+const gangOf = ({ metadata }: Pod): string | undefined => metadata.annotations?.[POD_GROUP_ANNOTATION] || undefined;
+
+export const running: Running = {
+  preflight,
+  isNoise: ({ reason, message = '' }) => reason === 'PodGrouperWarning' && KAI.grouperRace.pattern.test(message),
+  listDerived: async (api) => (await Promise.all([api.list(BIND_REQUESTS_PATH), api.list(POD_GROUPS_PATH)])).flat(),
+};
+
+export const scheduling: Omit<Scheduler, 'name' | 'diagnose'> = {
+  prepareCanary,
+  // podgrouper races its own cache on a new pod, and then waits a second unless the pod changes.
+  wantsTouch: (pod) => !gangOf(pod),
+  busyWith,
+  gangOf,
+  readEvidence,
+  async readEviction(pod, api) {
+    const group = await readPodGroup(pod, api);
+    return (await lastEvent(api, pod, 'Evict')) ?? (group && lastEvent(api, group, 'Evict'));
+  },
+};
+
+/** Canary pods get a queue of their own, since a page may redefine the installed ones. */
+async function prepareCanary(api: Api, name: string): Promise<Record<string, string>> {
+  const resources = Object.fromEntries(RESOURCES.map((each) => [each, UNCAPPED]));
+  const body = { apiVersion: `${GROUP}/v2`, kind: 'Queue', metadata: { name }, spec: { resources } };
+  await api.must({ method: 'POST', path: QUEUES_PATH, body }, 409);
+  return { [QUEUE_LABEL]: name };
+}
+
+/** One pod in a queue that is its own ancestor hangs the scheduler for good. */
+async function preflight(object: Fields, api: Api): Promise<Diagnosis | undefined> {
+  if (!isQueue(object) || !parentOf(object)) return undefined;
+  const lineage = lineageOf(nameOf(object), [...(await api.list(QUEUES_PATH)), object]);
+  if (parentOf(lineage.at(-1)) !== nameOf(object)) return undefined;
+  const cycle = [...lineage, object].map(nameOf).join(' → ');
+  const message = `the queue is its own ancestor (${cycle}); the server accepts that, and a pod in it would hang KAI`;
+  return { rule: 'queue-cycle', message, path: ['spec', 'parentQueue'] };
+}
+
+async function busyWith(pods: Pod[], api: Api): Promise<string | undefined> {
+  const [requests, queues] = await Promise.all([
+    api.list<BindRequest>(BIND_REQUESTS_PATH),
+    api.list<Queue>(QUEUES_PATH),
+  ]);
+  // A pod keeps its stale Unschedulable condition while the binder works on it, which for a GPU fraction takes a while.
+  const binding = requests.find((request) =>
+    pods.some(
+      ({ metadata }) => metadata.name === request.spec.podName && metadata.namespace === request.metadata.namespace,
+    ),
+  );
+  if (binding) return `KAI is binding pod ${binding.spec.podName}: ${binding.status?.reason ?? 'no news'}`;
+
+  const minimums = queues.flatMap(({ spec }) => [spec?.preemptMinRuntime, spec?.reclaimMinRuntime].map(durationMs));
+  const longest = Math.max(0, ...minimums.filter((ms) => ms <= LONGEST_WAIT_MS));
+  if (longest === 0) return undefined;
+  // Canary pods start all the time, and are nobody's victims. Times are rounded to the second.
+  const groups = (await api.list<PodGroup>(POD_GROUPS_PATH)).filter(
+    ({ metadata }) => !metadata.namespace?.startsWith(OWN_PREFIX),
+  );
+  const starts = groups.map(({ metadata }) =>
+    Date.parse(metadata.annotations?.['kai.scheduler/last-start-timestamp'] ?? ''),
+  );
+  const isProtected = starts.some((start) => Date.now() < start + longest + 1500);
+  return isProtected ? 'a running pod is within its minimum runtime' : undefined;
+}
+
+/** Go's durations, such as "1m30s". */
+function durationMs(text: string | undefined): number {
+  const units: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+  const parts = [...String(text).matchAll(/([\d.]+)(ms|s|m|h)/g)];
+  return parts.reduce((ms, [, count, unit = '']) => ms + Number(count) * (units[unit] ?? 0), 0);
+}
+
+async function readPodGroup(pod: Pod, api: Api): Promise<PodGroup | undefined> {
+  const name = gangOf(pod);
+  // The name comes from a page, and goes into a path.
+  if (!name || !/^[a-z\d][a-z\d.-]*$/.test(name)) return undefined;
+  return api.get<PodGroup>(`/apis/${GROUP}/v2alpha2/namespaces/${pod.metadata.namespace}/podgroups/${name}`);
+}
+
+async function readEvidence(pod: Pod, api: Api): Promise<Evidence> {
+  const [queues, group] = await Promise.all([api.list(QUEUES_PATH), readPodGroup(pod, api)]);
+  if (!group)
+    return { objects: queues, event: gangOf(pod) ? undefined : await lastEvent(api, pod, 'PodGrouperWarning') };
+  const isSilent = !pod.status?.conditions;
+  return { objects: [...queues, group], event: isSilent ? await lastEvent(api, group, 'NotReady') : undefined };
+}

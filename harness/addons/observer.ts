@@ -1,0 +1,56 @@
+// How docprobe learns what became of an object that it stored.
+import type { KubeObject, Pod } from '../kube/types.js';
+
+/** An object that is in the cluster, and its path in the API. */
+export interface Stored {
+  object: KubeObject;
+  path: string;
+}
+
+/** The name of the built-in observer, which follows pods. */
+export const POD_OBSERVER = 'pods';
+
+export interface Observer {
+  name: string;
+  handles(object: KubeObject): boolean;
+  /** The object's state now. Any phase but `progressing` may still change until it is confirmed. */
+  read(stored: Stored): Promise<ObjectState>;
+  /** Prods controllers that would otherwise wait out a back-off. It is called often, while objects are blocked. */
+  hurry?(states: ObjectState[]): Promise<void>;
+  /** Waits until the controllers have seen all that was written so far. Resolves to what they are still doing, if anything. */
+  confirm(states: ObjectState[]): Promise<string | undefined>;
+  /** Adds to a final state the evidence that a diagnosis needs. */
+  explain?(state: ObjectState): Promise<ObjectState>;
+}
+
+export interface ObjectState {
+  /** The name of the observer that gave it. */
+  observer: string;
+  /** As the server stored it. */
+  object: KubeObject;
+  /** A `blocked` object waits for something that may never come. A `failed` one has been refused. */
+  phase: 'progressing' | 'ready' | 'blocked' | 'failed';
+  /** The cluster's words on why it is not ready. Empty if it has said nothing. */
+  message: string;
+  /** The pods below it, or itself if it is one. */
+  pods: PodState[];
+  /** The API server's words, if it refused the pods that the object's controller made. */
+  failedCreate?: string;
+}
+
+export interface PodState {
+  /** `starting` is bound but not yet running, `waiting` is not placed, and `evicted` is removed by the cluster. */
+  phase: 'running' | 'starting' | 'waiting' | 'gated' | 'crashed' | 'evicted';
+  /** The cluster's words on why. */
+  message: string;
+  pod: Pod;
+  /** Pods with the same gang pass together. */
+  gang?: string;
+  evidence?: Evidence;
+}
+
+export interface Evidence {
+  objects: KubeObject[];
+  /** The message of an event, for a pod that has no condition. */
+  event?: string;
+}

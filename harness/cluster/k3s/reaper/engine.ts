@@ -1,0 +1,78 @@
+import { rm } from 'node:fs/promises';
+import { hostname, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type ContainerRuntimeClient, getContainerRuntimeClient, ImageName, log } from 'testcontainers';
+import { numberAt } from '../../../data/json.js';
+import { codeOf, EnvironmentError, messageOf } from '../../../runtime/errors.js';
+import { KEEPER_LABEL } from './protocol.js';
+
+const ANSWER_MS = 8000;
+
+export type Engine = ContainerRuntimeClient;
+
+export async function findEngine(): Promise<Engine> {
+  const reasons: string[] = [];
+  // testcontainers says why it refused an engine only in its debug log.
+  log.debug = (line) => {
+    const [, strategy, reason] = /strategy "(\w+)" does not work: "(?:Error: )?(.*)"$/s.exec(line) ?? [];
+    if (reason) reasons.push(reason.trim());
+    // It would go on to the default sockets, and start a privileged container on an engine that nobody chose.
+    if (strategy === 'ConfigurationStrategy') throw new Error(reason);
+  };
+  const silence = sleep(ANSWER_MS).then(() => void reasons.push(`no answer in ${ANSWER_MS / 1000} s`));
+  const engine = await Promise.race([getContainerRuntimeClient().catch(() => undefined), silence]);
+  if (engine) return engine;
+  const cause = reasons.join('; ') || 'DOCKER_HOST is not set, and there is no Docker socket in the usual places';
+  const advice = 'Start Docker, or set DOCKER_HOST to its socket.';
+  throw new EnvironmentError('NO_ENGINE', `k3s needs a container engine, and none works: ${cause}. ${advice}`);
+}
+
+export async function pull(engine: Engine, image: string, progress: (line: string) => void): Promise<void> {
+  const name = ImageName.fromString(image);
+  const start = Date.now();
+  const show = (): void => progress(`Pulling ${name.string} (${Math.round((Date.now() - start) / 1000)} s)`);
+  const ticker = setInterval(show, 1000);
+  try {
+    await engine.image.pull(name);
+    // testcontainers takes a pull that broke off for a finished one.
+    if (!(await engine.image.exists(name))) throw new Error('the download broke off');
+  } catch (cause) {
+    const advice = `Check the network and --k3s-version, or try: docker pull ${name.string}`;
+    throw new EnvironmentError('PULL', `cannot pull ${name.string}: ${messageOf(cause).trim()}\n${advice}`);
+  } finally {
+    clearInterval(ticker);
+  }
+}
+
+/** Removes a container, which may be running or gone, with its volumes. */
+export async function remove(engine: Engine, name: string): Promise<void> {
+  try {
+    await engine.container.getById(name).remove({ force: true, v: true });
+  } catch (error) {
+    // 409: a removal is already under way.
+    if (![404, 409].includes(numberAt(error, 'statusCode') ?? 0)) throw error;
+  }
+}
+
+export const keeperId = (): string => `${hostname()}/${process.pid}`;
+
+/** Removes the containers and folders of keepers that were killed together with their docprobe. */
+export async function removeOrphans(engine: Engine): Promise<void> {
+  const filters = { label: [KEEPER_LABEL] };
+  for (const { Id, Labels, Names } of await engine.container.dockerode.listContainers({ all: true, filters })) {
+    const [host, pid] = (Labels[KEEPER_LABEL] ?? '').split('/');
+    if (host !== hostname() || !isGone(Number(pid))) continue;
+    await remove(engine, Id);
+    const folder = Names.find((each) => /^\/docprobe-k3s-\w+$/.test(each));
+    if (folder) await rm(join(tmpdir(), folder), { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+function isGone(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
+}

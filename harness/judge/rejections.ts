@@ -1,0 +1,94 @@
+// What a refused step says about its lines.
+
+import { at, type Path } from '../data/json.js';
+import { isDotsLine } from '../extract/yaml/marks.js';
+import type { StatusError } from '../kube/api.js';
+import { pathsToField, schemaAt } from '../kube/schema.js';
+import { isBinding, isWrite, type Origin, type Step } from '../plan/trial.js';
+import type { Fault, Skip } from '../result/fault.js';
+import { type BlameContext, faultOf, isWritten, placeOf, touchesPlaceholder } from './blame.js';
+import { type FieldError, fieldErrorsOf } from './field-errors.js';
+import { quoting, suggestion } from './suggestion.js';
+import type { Verdict } from './verdict.js';
+
+const RULES = {
+  unknown: 'unknown-field',
+  'wrong-type': 'wrong-type',
+  required: 'invalid-field',
+  invalid: 'invalid-field',
+  denied: 'denied',
+} as const;
+
+/** With `isInDoubt`, something that the step needs is not there, so admission is not believed. */
+export function judgeRejection(
+  statusError: StatusError,
+  step: Step,
+  isInDoubt: boolean,
+  context: BlameContext,
+): Verdict {
+  const skipReason = step.config?.skipReason(statusError.message) ?? bindingSkip(statusError, step);
+  if (skipReason) return { faults: [], skip: skipReason };
+  const { origin, call } = step;
+  const object = step.config?.object ?? at(call, 'object') ?? at(call, 'patch');
+  const fieldErrors = fieldErrorsOf(statusError, object, origin?.schema, context.addons);
+  const local = fieldErrors.find(({ isLocal }) => isLocal);
+  const faults = fieldErrors
+    .filter(({ type, isLocal }) => !(isInDoubt && type === 'denied') && !isLocal)
+    .filter((fieldError) => !origin || isOwn(fieldError, origin, object))
+    .map(
+      (fieldError): Fault =>
+        explained(fieldError, statusError, step, context) ?? {
+          rule: RULES[fieldError.type],
+          message: fieldError.message,
+          quote: statusError.message,
+          place: origin ? placeOf(origin, fieldError.path) : context.fallback,
+          repair: fieldError.type === 'wrong-type' && origin ? quoting(fieldError, origin, object) : undefined,
+          ...(fieldError.type === 'unknown' && origin && suggestion(fieldError, origin, object)),
+        },
+    );
+  if (faults.length > 0) return { outcome: 'rejected', faults };
+  const skip: Skip = local
+    ? { code: 'not-in-environment', message: `it needs a cluster that is set up otherwise: ${local.message}` }
+    : { code: 'excerpt', message: `it is an excerpt, refused for what it leaves out: ${statusError.message}` };
+  return { faults, skip: step.skip ?? skip };
+}
+
+function bindingSkip({ code }: StatusError, step: Step): Skip | undefined {
+  if (!isBinding(step)) return undefined;
+  if (code === 404) return { code: 'no-target', message: `the pod of ${step.label} is not made by the page` };
+  const message = `${step.label} needs a cluster with no scheduler, and here its pod is already placed`;
+  return code === 409 ? { code: 'not-in-environment', message } : undefined;
+}
+
+/** An add-on may know the field behind its own webhook's words. */
+function explained(
+  { type, message }: FieldError,
+  statusError: StatusError,
+  step: Step,
+  context: BlameContext,
+): Fault | undefined {
+  const { call } = step;
+  if (type !== 'denied' || !isWrite(call)) return undefined;
+  const diagnosis = context.addons.judging.map((each) => each.diagnoseDenial?.(call.object, message)).find(Boolean);
+  return diagnosis && faultOf(diagnosis, statusError.message, step, context).faults[0];
+}
+
+/** An error is not the step's own where it is only about a placeholder, or what an excerpt leaves out. */
+function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boolean {
+  if (type !== 'unknown' && touchesPlaceholder(origin, path)) return false;
+  if (type === 'denied' && origin.placeholders.length > 0) return false;
+  if (!origin.isExcerpt) return true;
+  if (type === 'unknown' && mayLackParents(origin, path)) return false;
+  if (type === 'unknown' || type === 'wrong-type') return path.length === 0 || isWritten(origin, path);
+  // An error about a whole map or list may be about what was left out of it.
+  const value = at(object, ...path);
+  return type === 'invalid' && isWritten(origin, path) && value !== null && typeof value !== 'object';
+}
+
+/** Dots just above a field that belongs further down may stand for the levels in between. */
+function mayLackParents(origin: Origin, path: Path): boolean {
+  const { snippet } = origin.manifest;
+  const above = snippet.lines.slice(0, placeOf(origin, path).line - snippet.line).findLast((line) => line.trim());
+  const below = pathsToField(schemaAt(origin.schema, path.slice(0, -1)), String(path.at(-1)), 3);
+  return isDotsLine(above ?? '') && below.length > 0;
+}

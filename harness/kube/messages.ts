@@ -1,0 +1,110 @@
+// The messages of the API server that docprobe reads, where a status code or a field says too little.
+
+/** A pattern for a program's words, beside something that the program really said. A test holds the two together. */
+export interface Message {
+  pattern: RegExp;
+  recorded: string;
+}
+
+/** Admission names no field, but its words tell which one it means. */
+export type Denial = Message & { field: string };
+
+/** Recorded from Kubernetes v1.34.3. */
+export const API_SERVER = {
+  unknownField: {
+    pattern: /unknown field \\?"(.+?)\\?"/,
+    recorded: 'strict decoding error: unknown field "profiles[0].plugins.Score"',
+  },
+  undecodable: {
+    pattern:
+      /json: cannot unmarshal.*|quantities must match.*|illegal base64.*|unable to parse quantity.*|parsing time.*/s,
+    recorded: 'Secret in version "v1" cannot be handled as a Secret: illegal base64 data at input byte 3',
+  },
+  wrongType: {
+    pattern: /unmarshal (\w+)(?: \S+)? into Go struct field \w*\.(\S+)/,
+    recorded:
+      'json: cannot unmarshal object into Go struct field KubeSchedulerConfiguration.profiles of type []v1.KubeSchedulerProfile',
+  },
+  notBase64: {
+    pattern: /illegal base64/,
+    recorded: 'Secret in version "v1" cannot be handled as a Secret: illegal base64 data at input byte 3',
+  },
+  quotedValue: {
+    pattern: /^(?:Invalid|Unsupported) value: "(.*?)": /,
+    recorded: 'Invalid value: "": name part must be non-empty',
+  },
+  preamble: {
+    pattern: /^.*?(?:is forbidden|denied the request|is invalid): /s,
+    recorded: 'pods "entitled" is forbidden: no PriorityClass with name reserved was found',
+  },
+  immutable: {
+    pattern: /field is immutable/,
+    recorded: 'ConfigMap "c" is invalid: data: Forbidden: field is immutable when `immutable` is set',
+  },
+  /** Faults of a patch, and of a Binding, that come with status 500. */
+  malformedPatch: {
+    pattern: /merge key|cannot restore|unable to find api field|unrecognized type|patch (format|type)/,
+    recorded: 'map: map[image:c] does not contain declared merge key: name',
+  },
+  malformedBinding: {
+    pattern: /^\[?target\./,
+    recorded: 'target.kind: Unsupported value: "Machine": supported values: "Node", "<empty>"',
+  },
+  /** These two follow from how a cluster is set up. The second is text from the program: no default gate draws it. */
+  addressRange: {
+    pattern: /provided IP .*not in the valid range|not configured on this cluster/,
+    recorded:
+      'Invalid value: ["10.0.171.239"]: failed to allocate IP 10.0.171.239: the provided IP (10.0.171.239) is not in the valid range. The range of valid IPs is 10.96.0.0/16',
+  },
+  featureGate: {
+    pattern: /\bfeature[ -]gate\b/i,
+    recorded: 'update is forbidden when the VolumeAttributesClass feature gate is disabled',
+  },
+} satisfies Record<string, Message>;
+
+/** The first that matches, and whose field the object has, counts. */
+export const ADMISSION: Denial[] = [
+  {
+    field: 'priorityClassName',
+    pattern: /no PriorityClass/,
+    recorded: 'pods "entitled" is forbidden: no PriorityClass with name reserved was found',
+  },
+  {
+    field: 'preemptionPolicy',
+    pattern: /PreemptionPolicy/,
+    recorded:
+      'pods "digest" is forbidden: the string value of PreemptionPolicy (Never) must not be provided in pod spec; priority admission controller computed PreemptLowerPriority from the given PriorityClass name',
+  },
+  {
+    field: 'priority',
+    pattern: /integer value of priority/,
+    recorded:
+      'pods "numbered" is forbidden: the integer value of priority (7) must not be provided in pod spec; priority admission controller computed 0 from the given PriorityClass name',
+  },
+  {
+    field: 'globalDefault',
+    pattern: /marked as default/,
+    recorded:
+      'priorityclasses.scheduling.k8s.io "background" is forbidden: PriorityClass everyday is already marked as default. Only one default can exist',
+  },
+  {
+    field: 'replicas',
+    pattern: /requested: (?:count\/)?pods=/,
+    recorded: 'pods "second" is forbidden: exceeded quota: one-seat, requested: pods=1, used: pods=1, limited: pods=1',
+  },
+  {
+    field: 'resources',
+    pattern: /(?:exceeded|failed) quota|usage per|request ratio|must be less than or equal to \S+ limit/,
+    recorded: 'Invalid value: "500m": must be less than or equal to cpu limit of 250m',
+  },
+  {
+    field: 'containers',
+    pattern: /must specify (?:limits|requests|cpu|memory)/,
+    recorded: 'pods "first-try" is forbidden: failed quota: budget: must specify limits.cpu for: app',
+  },
+  {
+    field: 'namespace',
+    pattern: /\bnamespaces? /,
+    recorded: 'pods "root" is forbidden: violates PodSecurity "baseline:latest": host namespaces (hostNetwork=true)',
+  },
+];

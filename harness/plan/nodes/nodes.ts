@@ -1,0 +1,222 @@
+// Gives a stage the nodes that it names or needs.
+
+import { at, type Fields, fieldsAt, listAt } from '../../data/json.js';
+import type { Expectation } from '../../extract/directives.js';
+import { nameOf } from '../../kube/objects.js';
+import { combine, covers, type ResourceList } from '../../kube/quantity.js';
+import { podCountOf, templateOf } from '../../kube/workloads.js';
+import type { Skip } from '../../result/fault.js';
+import { LIMITS } from '../../source/limits.js';
+import type { PageIndex, Provider } from '../page-index.js';
+import { asPrerequisite } from '../prerequisites/prerequisites.js';
+import { referencesOf } from '../prerequisites/references.js';
+import { STUB, stubStep } from '../prerequisites/stubs.js';
+import { isWrite, objectsOf, type Stage, type Step, targetOf } from '../trial.js';
+import {
+  domainLabels,
+  HOSTNAME,
+  hasPodLabels,
+  type LabelRequirements,
+  labelsFor,
+  meets,
+  type NodeNeeds,
+  nodeNeedsOf,
+} from './needs.js';
+import { describeNode, isNode, neighbourPod, nodeObject, onRealNode, sizeOf } from './stub-nodes.js';
+
+const nodeNameOf = ({ call }: Step): string | undefined =>
+  targetOf(call)?.kind === 'Node' ? targetOf(call)?.name : undefined;
+
+/** The labels that the steps give to the node `name`. */
+function labelsGiven(name: string, steps: Step[]): Fields {
+  const bodies = steps
+    .filter((step) => nodeNameOf(step) === name)
+    .map(({ call }) => at(call, 'object') ?? at(call, 'patch'));
+  const labels = Object.assign({}, ...bodies.map((body) => fieldsAt(body, 'metadata', 'labels')));
+  return Object.fromEntries(Object.entries(labels).filter(([, value]) => value !== null));
+}
+
+const holds = (wanted: LabelRequirements, labels: Fields): boolean =>
+  [...wanted].every(([key, values]) => meets(labels, key, values));
+
+/** The steps that supply nodes for the `steps` of the example at `position`, given the `earlier` ones of its trial. */
+export function nodesFor(
+  steps: Step[],
+  earlier: Step[],
+  position: number,
+  page: PageIndex,
+): { steps: Step[]; skip?: Skip } {
+  const { example } = page.stages[position] as Stage;
+  const { expect } = example.directives;
+  const subjects = objectsOf(steps.filter(({ role }) => role === 'subject'));
+  const planner = new NodePlanner(steps, earlier, position, page, expectsNoRoom(expect, subjects));
+
+  const named = steps.flatMap((step) => referencesOf(step, page.snapshot)).filter(({ kind }) => kind === 'Node');
+  for (const { name } of named) planner.addNode(name, new Map());
+  for (const need of planner.needs) planner.meet(need);
+  for (const { node } of expect)
+    if (node && historyOf(node, position, page).length > 0) planner.addNode(node, new Map());
+
+  const { added, model } = planner;
+  return page.snapshot.capabilities.canAddNodes || added.length === 0 ? { steps: added } : onRealNode(added, model);
+}
+
+/** Whether the page says that some pods of `subjects` do not fit, which a stub node would undo. */
+function expectsNoRoom(expectations: Expectation[], subjects: Fields[]): boolean {
+  return expectations.some(({ outcome, pods, of }) => {
+    const meant = subjects.filter((object) => of === undefined || nameOf(object) === of);
+    const asked = meant.filter(templateOf).reduce((count, workload) => count + podCountOf(workload), 0);
+    return meant.length > 0 && (outcome === 'pending' || (pods !== undefined && pods !== asked));
+  });
+}
+
+class NodePlanner {
+  readonly added: Step[] = [];
+  /** The installed node, of which each stub node is a copy. */
+  readonly model: Fields;
+  /** One for each workload. */
+  readonly needs: NodeNeeds[];
+  private readonly world: Fields[];
+  /** What all the workloads ask for at once. */
+  private readonly demand: ResourceList;
+
+  /** With `onlyNamed`, no node is added but those that the page names. */
+  constructor(
+    private readonly steps: Step[],
+    private readonly earlier: Step[],
+    private readonly position: number,
+    private readonly page: PageIndex,
+    private readonly onlyNamed: boolean,
+  ) {
+    const { objects, addons } = page.snapshot;
+    this.world = [...objects, ...objectsOf(this.allSteps())];
+    this.model = objects.find(isNode) ?? {};
+    const needsOf = (step: Step): NodeNeeds[] =>
+      objectsOf([step])
+        .filter(templateOf)
+        .map((workload) => nodeNeedsOf(workload, this.world, fieldsAt(this.model, 'metadata', 'labels'), addons));
+    const sent = steps.filter(({ mode }) => mode !== 'dry-run').map((step) => ({ step, needs: needsOf(step) }));
+    this.needs = sent.flatMap(({ needs }) => needs);
+    // Probes of one pod run one after another, so only the largest needs room.
+    const demandsOf = (isLoneProbe: boolean): ResourceList[] =>
+      sent.flatMap(({ step, needs }) =>
+        (step.role === 'probe' && needs.length === 1) === isLoneProbe ? needs.map(({ demand }) => demand) : [],
+      );
+    this.demand = combine([combine(demandsOf(false)), ...demandsOf(true)], Math.max);
+  }
+
+  /** Adds nodes, and the pods that an affinity rule looks for, unless the cluster already meets `need`. */
+  meet(need: NodeNeeds): void {
+    const labelled = pageNodesFor(need, this.position, this.page);
+    const absentLabelled = labelled.filter(({ name }) => !this.hasNode(name));
+    const neighbours = this.absentNeighbours(need);
+    if (this.countFitting(need) >= need.count && neighbours.length === 0 && absentLabelled.length === 0) return;
+
+    for (const { name, wanted } of labelled) this.addNode(name, wanted, need);
+    const [wanted = new Map()] = need.terms;
+    const selected: string[] = wanted.get(HOSTNAME)?.slice(0, need.count) ?? [];
+    // Two nodes give a scheduler a choice, so that a rule on where pods go is really tried.
+    const count = absentLabelled.length > 0 ? need.count - labelled.length : Math.max(need.count, 2);
+    const names = selected.length > 0 ? selected : this.newNames(count);
+    for (const name of names) this.addNode(name, wanted, need);
+
+    const { discovery, capabilities } = this.page.snapshot;
+    for (const name of [...labelled.map((each) => each.name), ...names]) {
+      const pods = neighbours.map((neighbour, index) => neighbourPod(neighbour, name, index, capabilities.pauseImage));
+      this.added.push(...pods.flatMap((pod) => stubStep(pod, discovery)));
+    }
+  }
+
+  /** Adds the node `name` as the page has left it so far, with the labels that are `wanted`. */
+  addNode(name: string, wanted: LabelRequirements, need?: NodeNeeds): void {
+    if (this.hasNode(name)) return;
+    const { model, page, position } = this;
+    const history = historyOf(name, position, page).filter(
+      ({ step }) => !this.allSteps().some(({ call }) => call === step.call),
+    );
+    const declared = history.map(({ step }) => at(step.call, 'object')).findLast(Boolean);
+    const labels = {
+      ...fieldsAt(model, 'metadata', 'labels'),
+      ...(need && domainLabels(need, name)),
+      [HOSTNAME]: name,
+      ...labelsGiven(
+        name,
+        history.map(({ step }) => step),
+      ),
+    };
+    const size = this.onlyNamed ? sizeOf(model) : combine([sizeOf(model), this.demand], Math.max);
+    const node = nodeObject(
+      name,
+      labelsFor(wanted, labels),
+      { ...size, ...sizeOf(declared) },
+      listAt(declared, 'spec', 'taints'),
+    );
+    this.added.push(
+      ...stubStep(node, page.snapshot.discovery, describeNode(node, model)),
+      ...history.filter(({ step }) => !isWrite(step.call)).map(asPrerequisite),
+    );
+  }
+
+  private countFitting({ terms, domains }: NodeNeeds): number {
+    return this.nodes().filter((node) => {
+      const labels = this.labelsOf(node);
+      const hasRoom = this.onlyNamed || covers(sizeOf(node), this.demand);
+      return hasRoom && terms.some((wanted) => holds(wanted, labels)) && domains.every((key) => key in labels);
+    }).length;
+  }
+
+  /** The page's own pod serves as the podAffinity target only if every node has the topologyKey label. */
+  private absentNeighbours({ neighbours, domains }: NodeNeeds): NodeNeeds['neighbours'] {
+    if (this.onlyNamed) return [];
+    const isEveryNodeInDomain = this.nodes().every((node) => domains.every((key) => key in this.labelsOf(node)));
+    return neighbours.filter(
+      ({ labels }) => !(isEveryNodeInDomain && this.world.some((each) => hasPodLabels(each, labels))),
+    );
+  }
+
+  private newNames(count: number): string[] {
+    const length = this.onlyNamed ? 0 : Math.min(count, LIMITS.podsPerExample);
+    const first = this.nodes().length;
+    return Array.from({ length }, (_, index) => `${STUB}-${first + index}`);
+  }
+
+  private allSteps(): Step[] {
+    return [...this.earlier, ...this.added, ...this.steps];
+  }
+
+  private nodes(): Fields[] {
+    return [...this.page.snapshot.objects, ...objectsOf(this.allSteps())].filter(isNode);
+  }
+
+  private hasNode(name: string): boolean {
+    return this.nodes().some((node) => nameOf(node) === name);
+  }
+
+  private labelsOf(node: Fields): Fields {
+    return { ...fieldsAt(node, 'metadata', 'labels'), ...labelsGiven(nameOf(node), this.allSteps()) };
+  }
+}
+
+/** What the page has done to a node before this point. */
+function historyOf(name: string, position: number, page: PageIndex): Provider[] {
+  return (page.byKind.get('Node') ?? []).filter(
+    ({ step, position: at }) => at < position && nodeNameOf(step) === name && step.call.verb !== 'remove' && !step.skip,
+  );
+}
+
+/** The nodes that the page has labelled with something that the workload selects. */
+function pageNodesFor(
+  { terms }: NodeNeeds,
+  position: number,
+  page: PageIndex,
+): { name: string; wanted: LabelRequirements }[] {
+  const earlier = (page.byKind.get('Node') ?? []).filter((each) => each.position < position).map(({ step }) => step);
+  return [...new Set(earlier.flatMap((step) => nodeNameOf(step) ?? []))].flatMap((name) => {
+    const given = { ...labelsGiven(name, earlier), [HOSTNAME]: name };
+    const wanted = terms.find((term) => {
+      const decided = [...term].filter(([key]) => key in given);
+      return decided.some(([, values]) => values !== null) && holds(new Map(decided), given);
+    });
+    return wanted ? [{ name, wanted }] : [];
+  });
+}

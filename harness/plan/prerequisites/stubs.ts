@@ -1,0 +1,79 @@
+// Stubs: the objects that any reader would supply without being told.
+import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
+import { type Discovery, findKind, refOf } from '../../kube/discovery.js';
+import { apiVersionOf, isKind, keyOf, kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
+import { resourceOf } from '../subjects/object.js';
+import { type ClusterSnapshot, keyOfStep, objectsOf, type Step } from '../trial.js';
+import type { Reference } from './references.js';
+
+const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+
+/** Stubs are named and filled with this. Pages can name them, as in `expect running node=stand-in-1`, so it stays. */
+export const STUB = 'stand-in';
+
+/** Every cluster has these, so no reader would make them. */
+const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
+
+export function stubStep(object: Fields, discovery: Discovery, label: string = labelOf(object)): Step[] {
+  const kind = findKind(discovery, apiVersionOf(object), kindOf(object));
+  if (!kind || (isKind(object, '', 'Namespace') && BUILT_IN_NAMESPACES.includes(nameOf(object)))) return [];
+  const call = { verb: 'apply', resource: resourceOf(kind), namespace: namespaceOf(object), object } as const;
+  return [{ role: 'stub', mode: 'observe', call, label }];
+}
+
+/** Undefined for a kind whose absence is the page's to answer for, such as a PriorityClass. */
+export function stubFor(reference: Reference, all: Reference[]): Fields | undefined {
+  const { group, kind, namespace, name } = reference;
+  const object = { apiVersion: 'v1', kind, metadata: { name, namespace: namespace || undefined } };
+  const keys = all.flatMap((each) => (keyOf(each) === keyOf(reference) ? (each.keys ?? []) : []));
+  const data = Object.fromEntries(keys.map((key) => [key, STUB]));
+  switch (`${group}/${kind}`) {
+    case '/Namespace':
+    case '/ServiceAccount':
+      return object;
+    case '/Secret':
+      return { ...object, stringData: data };
+    case '/ConfigMap':
+      return { ...object, data };
+    case '/PersistentVolumeClaim':
+      return { ...object, spec: reference.spec ?? CLAIM_SPEC };
+    case 'node.k8s.io/RuntimeClass':
+      return { ...object, apiVersion: 'node.k8s.io/v1', handler: 'runc' };
+    default:
+      return undefined;
+  }
+}
+
+/** The steps, after a volume for each claim that they, the `earlier` steps or the set-up make. */
+export function withVolumes(steps: Step[], earlier: Step[], { discovery, objects }: ClusterSnapshot): Step[] {
+  const made = new Set([...earlier.map(keyOfStep), ...objects.map((object) => keyOf(refOf(object)))]);
+  const volumes = [...objects, ...objectsOf([...earlier, ...steps])]
+    .flatMap(volumeFor)
+    .flatMap((volume) => stubStep(volume, discovery))
+    .filter((step) => !made.has(keyOfStep(step)));
+  // A claim may name the page's own volume, which is on the reader's storage. That one is then only validated.
+  const taken = new Set(volumes.map(keyOfStep));
+  return [...volumes, ...steps.map((step): Step => (taken.has(keyOfStep(step)) ? { ...step, mode: 'dry-run' } : step))];
+}
+
+/** A volume reserved for `claim`, in place of the reader's storage. Its folder is never made, nor erased. */
+function volumeFor(claim: Fields): Fields[] {
+  if (!isKind(claim, '', 'PersistentVolumeClaim') || !nameOf(claim)) return [];
+  const spec = fieldsAt(claim, 'spec');
+  const name = stringAt(spec, 'volumeName') ?? `${STUB}-${namespaceOf(claim)}-${nameOf(claim)}`;
+  const volume = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolume',
+    metadata: { name },
+    spec: {
+      accessModes: listAt(spec, 'accessModes'),
+      capacity: { storage: at(spec, 'resources', 'requests', 'storage') ?? '1Gi' },
+      claimRef: { namespace: namespaceOf(claim), name: nameOf(claim) },
+      hostPath: { path: `/var/lib/docprobe/${name}` },
+      persistentVolumeReclaimPolicy: 'Retain',
+      storageClassName: spec.storageClassName,
+      volumeMode: spec.volumeMode,
+    },
+  };
+  return [volume];
+}

@@ -1,0 +1,84 @@
+// Turns one object, whole or wrapped, into the steps that send it.
+
+import { at, type Fields, fieldsAt, isFields, withValue } from '../../data/json.js';
+import type { Action, ManifestVerb } from '../../extract/example.js';
+import { PLACEHOLDER } from '../../extract/yaml/marks.js';
+import { findKind, type Kind } from '../../kube/discovery.js';
+import { type APIResource, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
+import type { Fault, Skip } from '../../result/fault.js';
+import type { ClusterSnapshot, Origin, Step } from '../trial.js';
+import { complete } from './excerpt.js';
+import { fillPlaceholders, nameFor } from './placeholders.js';
+
+/** What one action comes to. */
+export interface Part {
+  steps?: Step[];
+  fault?: Fault;
+  skip?: Skip;
+  supplied?: string;
+  wrapper?: string;
+}
+
+export type Shown = Extract<Action, { verb: ManifestVerb }>;
+
+export const HAS_PLACEHOLDERS: Skip = {
+  code: 'sketch',
+  message: 'it has placeholders, and the server found no fault in the rest',
+};
+
+export const resourceOf = ({ apiVersion, kind, plural, namespaced }: APIResource): APIResource => ({
+  apiVersion,
+  kind,
+  plural,
+  namespaced,
+});
+
+export function objectPart(
+  { manifest, verb, namespace: flag }: Shown,
+  written: Fields,
+  kind: Kind,
+  snapshot: ClusterSnapshot,
+  how: Partial<Origin>,
+): Part {
+  const generated = manifest.fromServer
+    ? snapshot.addons.planning.flatMap((each) => each.generatedFields?.(written) ?? [])
+    : [];
+  const authored = generated.reduce((rest, path) => withValue(rest, path, undefined), written);
+  const { filled, placeholders } = fillPlaceholders(authored, kind.schema);
+  const isExcerpt = manifest.elided || Boolean(how.isExcerpt);
+  const whole = isExcerpt ? complete(filled, kind.schema, snapshot) : filled;
+  const given = flag !== undefined && PLACEHOLDER.test(flag) ? namespaceOf(whole) || nameFor(flag) : flag;
+  const namespace = kind.namespaced ? (given ?? (namespaceOf(whole) || 'default')) : '';
+  const object =
+    namespace && !namespaceOf(whole) && isFields(whole.metadata)
+      ? withValue(whole, ['metadata', 'namespace'], namespace)
+      : whole;
+
+  const resource = resourceOf(kind);
+  const origin: Origin = { manifest, schema: kind.schema, base: [], within: [], ...how, isExcerpt, placeholders };
+  const skip = manifest.elided || placeholders.length > 0 ? HAS_PLACEHOLDERS : undefined;
+  const step = { role: 'subject', mode: skip ? 'dry-run' : 'observe', label: labelOf(object), origin, skip } as const;
+  if (verb === 'delete')
+    return { steps: [{ ...step, call: { verb: 'remove', resource, namespace, name: nameOf(object) } }] };
+  const text = isExcerpt || skip ? undefined : manifest.text;
+  const call = { verb: verb === 'create' ? verb : 'apply', resource, namespace, object, text } as const;
+  const jobs = findKind(snapshot.discovery, 'batch/v1', 'Job');
+  if (kind.kind !== 'CronJob' || kind.crd || !jobs) return { steps: [{ ...step, call }] };
+
+  // A CronJob makes no pod until it is due, so the Job that it would make is tried.
+  const metadata = {
+    ...fieldsAt(object, 'spec', 'jobTemplate', 'metadata'),
+    name: nameOf(object) || 'cron',
+    namespace,
+  };
+  const job = {
+    apiVersion: jobs.apiVersion,
+    kind: jobs.kind,
+    metadata,
+    spec: at(object, 'spec', 'jobTemplate', 'spec'),
+  };
+  const jobOrigin = { ...origin, schema: jobs.schema, within: ['spec', 'jobTemplate'] };
+  const jobCall = { ...call, resource: resourceOf(jobs), object: job, text: undefined };
+  const jobSteps = skip ? [] : [{ ...step, call: jobCall, origin: jobOrigin }];
+  return { steps: [{ ...step, mode: 'dry-run', call }, ...jobSteps], supplied: 'the Job that the CronJob would make' };
+}

@@ -1,0 +1,36 @@
+// Which kinds a page is about, which tells what its fragments may be pieces of.
+
+import { manifestsOf, type Page } from '../../extract/example.js';
+import { findKind, type Kind } from '../../kube/discovery.js';
+import { apiVersionOf, kindOf } from '../../kube/objects.js';
+import type { ClusterSnapshot } from '../trial.js';
+import type { PageKinds } from './wrapper.js';
+
+/** For a line of the page, its kinds in the order of their distance from it. */
+export function pageKindsOf(page: Page, { discovery }: ClusterSnapshot): (line: number) => PageKinds {
+  const shown = page.examples.flatMap((example) =>
+    manifestsOf(example)
+      .filter(({ value }) => apiVersionOf(value) && kindOf(value))
+      .map(({ value }) => ({
+        line: example.place.line,
+        kind: findKind(discovery, apiVersionOf(value), kindOf(value)),
+      })),
+  );
+  const text = page.texts.get(page.path) ?? '';
+  const words = new Set(text.match(/\b[A-Z]\w+/g));
+  const types = new Set([...text.matchAll(/kubectl \w+ (\w+)/g)].map(([, type]) => type));
+  const mentioned = discovery.kinds.filter(
+    ({ crd, kind, names }) => crd && (words.has(kind) || names.some((name) => types.has(name))),
+  );
+  const hasUnservedKinds = shown.some(({ kind }) => !kind);
+  return (line) => {
+    const ordered = [
+      ...shown.filter((each) => each.line <= line).reverse(),
+      ...shown.filter((each) => each.line > line),
+    ];
+    return {
+      onPage: [...new Set<Kind>([...ordered.flatMap(({ kind }) => kind ?? []), ...mentioned])],
+      hasUnservedKinds,
+    };
+  };
+}

@@ -1,0 +1,67 @@
+// What to make of an object whose kind the cluster does not serve.
+
+import { nearest } from '../../data/nearest.js';
+import { PLACEHOLDER } from '../../extract/yaml/marks.js';
+import type { Discovery, Kind } from '../../kube/discovery.js';
+import { apiVersionOf, groupOf, kindOf } from '../../kube/objects.js';
+import type { Fault, Skip } from '../../result/fault.js';
+import { locate, type Manifest } from '../../source/manifest.js';
+
+/** Groups that Kubernetes once had. No third party would use their names. */
+const REMOVED_GROUPS = ['extensions', 'settings.k8s.io', 'auditregistration.k8s.io', 'core'];
+
+/** Kinds that were removed, with no successor, from a group that lives on. */
+const REMOVED_KINDS = ['PodSecurityPolicy', 'Initializer', 'InitializerConfiguration', 'ScheduledJob', 'PetSet'];
+
+/** Kinds of the core group that are files or replies, not resources. */
+const CORE_DOCUMENTS = ['Config', 'Status', 'List', 'Policy'];
+
+export function unserved(manifest: Manifest, discovery: Discovery): { fault: Fault } | { skip: Skip } {
+  const [apiVersion, kind] = [apiVersionOf(manifest.value), kindOf(manifest.value)];
+  const group = groupOf(apiVersion);
+  if (PLACEHOLDER.test(apiVersion + kind) || /[|,]/.test(apiVersion + kind)) {
+    return { skip: { code: 'sketch', message: 'its kind or version is a placeholder' } };
+  }
+  if ((group === '' && CORE_DOCUMENTS.includes(kind)) || discovery.bodies.includes(kind)) {
+    return { skip: { code: 'not-a-manifest', message: `a ${kind} is not an object that a cluster stores` } };
+  }
+  if (group.endsWith('.config.k8s.io')) {
+    return { skip: { code: 'not-a-manifest', message: `a ${kind} is a program's own file, which no cluster serves` } };
+  }
+  const inGroup = discovery.kinds.filter((each) => groupOf(each.apiVersion) === group);
+  const namesakes = discovery.kinds.filter((each) => each.kind === kind);
+  const guessedGroup = nearest(group, namesakes.map((each) => groupOf(each.apiVersion)).filter(Boolean));
+  // A kind of the same name in another project is another kind.
+  const isSameProject = ({ source }: Kind): boolean =>
+    REMOVED_GROUPS.includes(group) ? source === undefined : inGroup.some((each) => each.source === source);
+  const served =
+    namesakes.find((each) => groupOf(each.apiVersion) === (guessedGroup ?? group)) ?? namesakes.find(isSameProject);
+  const guessedKind = nearest(
+    kind,
+    inGroup.map((each) => each.kind),
+  );
+  const fail = (field: string, message: string, value?: string): { fault: Fault } => {
+    const repair = value === undefined ? undefined : ({ manifest, path: [field], op: 'replace', value } as const);
+    return { fault: { rule: 'kind-not-served', message, place: locate(manifest, [field]), repair } };
+  };
+
+  if (served) {
+    return fail(
+      'apiVersion',
+      `the cluster serves ${kind} as \`${served.apiVersion}\`, not \`${apiVersion}\``,
+      served.apiVersion,
+    );
+  }
+  if (guessedKind) return fail('kind', `\`${apiVersion}\` has no kind \`${kind}\`; did you mean \`${guessedKind}\`?`);
+  // Projects share their custom groups, so another's kind may be there. Tools also give their own files a bare version.
+  const isBuiltIn = inGroup.some(({ crd }) => !crd) && (group !== '' || apiVersion === 'v1');
+  const isOptional = /alpha|beta/.test(apiVersion) && !inGroup.some((each) => each.apiVersion === apiVersion);
+  if (isBuiltIn && isOptional && !REMOVED_KINDS.includes(kind)) {
+    const message = `the cluster does not serve ${kind} in ${apiVersion}, which may be off by default or newer than it`;
+    return { skip: { code: 'not-in-environment', message } };
+  }
+  if (isBuiltIn || REMOVED_GROUPS.includes(group))
+    return fail('kind', `the cluster serves no kind \`${kind}\` in \`${apiVersion}\``);
+  const what = inGroup.length > 0 ? `${kind} in ${apiVersion}` : `the API group ${group}`;
+  return { skip: { code: 'unknown-api', message: `the cluster does not serve ${what}; give its CRDs with --crds` } };
+}

@@ -1,0 +1,104 @@
+// Finds a fragment's wrapper: the kind that it belongs in, and its path there.
+import { isFields, type Path } from '../../data/json.js';
+import { nearest } from '../../data/nearest.js';
+import type { Discovery, Kind } from '../../kube/discovery.js';
+import { childSchema, type Schema } from '../../kube/schema.js';
+
+export interface Wrapper {
+  kind: Kind;
+  path: Path;
+}
+
+/** What a page says about the kinds that its fragments may be from. */
+export interface PageKinds {
+  /** Nearest first. */
+  onPage: Kind[];
+  /** Whether the page uses CRDs that the cluster lacks. A fragment may belong to one, so matching is then strict. */
+  hasUnservedKinds: boolean;
+}
+
+const COMMON_KINDS = ['Pod', 'Deployment', 'Job', 'StatefulSet', 'DaemonSet', 'CronJob', 'Service'];
+const MAX_DEPTH = 8;
+
+interface Fit {
+  known: number;
+  /** Keys that are one typo away from a field. */
+  typos: number;
+  /** Keys, and shapes, that do not belong. */
+  unknown: number;
+}
+
+/** The best place for `fragment`, if there is one that can be trusted. */
+export function findWrapper(
+  fragment: unknown,
+  discovery: Discovery,
+  { onPage, hasUnservedKinds }: PageKinds,
+): Wrapper | undefined {
+  const common = COMMON_KINDS.flatMap((name) => discovery.kinds.find(({ kind, crd }) => kind === name && !crd) ?? []);
+  const others = hasUnservedKinds ? common.slice(0, 1) : [...common, ...discovery.kinds.filter(({ crd }) => crd)];
+  const keys = Object.keys((Array.isArray(fragment) ? fragment[0] : fragment) ?? {});
+  const isOnlyMetadata = keys.length === 1 && ['metadata', 'labels', 'annotations'].includes(keys[0] ?? '');
+  if (keys.length === 0 || (isOnlyMetadata && hasUnservedKinds)) return undefined;
+
+  let best: (Wrapper & { score: number }) | undefined;
+  for (const kind of new Set([...(isOnlyMetadata ? [] : onPage), ...others])) {
+    const isOnPage = onPage.includes(kind);
+    for (const [schema, path] of placesIn(kind)) {
+      const fields = (Array.isArray(fragment) ? schema.items : schema)?.properties;
+      if (!fields || (schema.type === 'array') !== Array.isArray(fragment)) continue;
+      const matched = keys.filter((key) => Object.hasOwn(fields, key)).length;
+      if (matched * 2 <= keys.length) continue;
+      const { known, typos, unknown } = fitOf(fragment, schema);
+      // An unknown field is the page's fault only if the page leaves no doubt about the kind.
+      if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
+      // One plain key, such as `name` or `enabled`, is found somewhere in most kinds.
+      if (known < 2 && path.length > 1 && !isOnPage) continue;
+      const score = known - typos / 2 - unknown - (keys.some((key) => isPodLevel(schema, key)) ? 0.25 : 0);
+      if (!best || score > best.score) best = { kind, path, score };
+    }
+  }
+  return best && { kind: best.kind, path: best.path };
+}
+
+/** A pod can have `resources` of its own, but a fragment nearly always means a container's. */
+const isPodLevel = (schema: Schema, key: string | number): boolean =>
+  key === 'resources' && schema.properties?.containers !== undefined;
+
+function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, unknown: 0 }): Fit {
+  if (value === null || !schema.type) return fit;
+  const shape = Array.isArray(value) ? 'array' : isFields(value) ? 'object' : 'scalar';
+  if (shape !== (['array', 'object'].includes(schema.type) ? schema.type : 'scalar')) {
+    // A string where a map belongs may be a placeholder.
+    fit[typeof value === 'string' && /^[<$]/.test(value) ? 'typos' : 'unknown']++;
+  } else if (schema.format === 'byte') {
+    if (/[^\w+/=\s]/.test(String(value))) fit.unknown++;
+  } else if (shape !== 'scalar') {
+    for (const [key, child] of Object.entries(value as object)) {
+      const childsSchema = childSchema(schema, key);
+      if (!childsSchema) fit[nearest(key, Object.keys(schema.properties ?? {})) ? 'typos' : 'unknown']++;
+      else fitOf(child, childsSchema, fit);
+      if (childsSchema && shape === 'object') fit.known++;
+    }
+  }
+  return fit;
+}
+
+const placesByKind = new WeakMap<Kind, Map<Schema, Path>>();
+
+/** Each map and list of a kind's schema, at its shallowest path. */
+function placesIn(kind: Kind): Map<Schema, Path> {
+  const known = placesByKind.get(kind);
+  if (known) return known;
+  const places = new Map<Schema, Path>([[kind.schema, []]]);
+  for (const [schema, path] of places) {
+    const children: [string | number, Schema][] =
+      schema.type === 'array' && schema.items ? [[0, schema.items]] : Object.entries(schema.properties ?? {});
+    for (const [key, child] of path.length < MAX_DEPTH ? children : []) {
+      const isServers = key === 'status' || key === 'managedFields' || key === 'ephemeralContainers';
+      if (!isServers && !isPodLevel(schema, key) && !places.has(child) && (child.properties || child.type === 'array'))
+        places.set(child, [...path, key]);
+    }
+  }
+  placesByKind.set(kind, places);
+  return places;
+}

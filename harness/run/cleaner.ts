@@ -1,0 +1,137 @@
+import { groupBy } from '../data/group.js';
+import { at, type Fields, withValue } from '../data/json.js';
+import type { Api } from '../kube/api.js';
+import { deleteNow } from '../kube/delete.js';
+import { findKind, isCrd } from '../kube/discovery.js';
+import { type APIResource, apiVersionOf, kindOf, labelOf, PODS, pathOf } from '../kube/objects.js';
+import { isOwnedBy, type KubeObject } from '../kube/types.js';
+import { templateOf } from '../kube/workloads.js';
+import { EnvironmentError } from '../runtime/errors.js';
+import { NotYet } from '../runtime/wait.js';
+import { awaitAdmission } from './admission.js';
+import type { Connection } from './connection.js';
+
+/** An object that a trial made or changed. */
+export interface Tracked {
+  resource: APIResource;
+  path: string;
+  /** The object as it was, unless the trial made it. */
+  before?: KubeObject;
+  /** The last object that the page applied, from which a later apply knows what to remove. */
+  applied?: Fields;
+}
+
+/** Tracks what trials do to a cluster, and undoes it. */
+export class Cleaner {
+  /** By path, in the order of first touch. */
+  private readonly tracked = new Map<string, Tracked>();
+  /** The uids of what was made, by which the things that it owns are known. */
+  private readonly uids = new Set<string>();
+  private readonly stops: (() => Promise<void>)[] = [];
+  private hasMadePods = false;
+
+  /** `keptPods` are the uids of the pods that must outlast the trials. */
+  constructor(
+    private readonly connection: Connection,
+    private readonly keptPods: ReadonlySet<string>,
+  ) {}
+
+  /** Only the first `before` of a path is kept. `stored` is the object that the server now has there. */
+  add(object: Tracked, stored?: KubeObject): void {
+    const first = this.tracked.get(object.path);
+    this.tracked.set(object.path, first ? { ...first, applied: object.applied ?? first.applied } : object);
+    if (stored && !(first ?? object).before) this.uids.add(stored.metadata.uid);
+    this.hasMadePods ||= templateOf(stored) !== undefined;
+  }
+
+  /** Registers the function that stops a program. */
+  addProgram(stop: () => Promise<void>): void {
+    this.stops.push(stop);
+  }
+
+  get(path: string): Tracked | undefined {
+    return this.tracked.get(path);
+  }
+
+  countOf(kind: string): number {
+    return [...this.tracked.values()].filter(({ resource }) => resource.kind === kind).length;
+  }
+
+  /** Deletes one object ahead of the rest. */
+  async delete(path: string): Promise<void> {
+    await deleteNow(this.connection.api, path);
+    this.tracked.delete(path);
+  }
+
+  /** Deletes what was made, restores what was changed, and throws unless both are seen to be done. */
+  async run(): Promise<void> {
+    const { api, pods } = this.connection;
+    const lost = [...pods.gone.values()].find(({ metadata }) => this.keptPods.has(metadata.uid));
+    if (lost) throw new EnvironmentError('RESET', `pod ${lost.metadata.name} was evicted, and cannot be restored`);
+
+    const all = [...this.tracked.values()];
+    const made = groupBy(all, ({ before, resource }) => {
+      if (before) return undefined;
+      return templateOf(resource) ? 'workloads' : isCrd(resource) ? 'crds' : 'others';
+    });
+    const deleteAll = (group: string): Promise<unknown> =>
+      Promise.all((made.get(group) ?? []).map(({ path }) => deleteNow(api, path)));
+    await Promise.all(this.stops.map((stop) => stop()));
+    await deleteAll('workloads');
+    await Promise.all([this.hasMadePods && this.deleteDependents(), deleteAll('others')]);
+    await deleteAll('crds');
+    for (const each of all) await restore(api, each);
+    for (const { resource, path, before } of all) await awaitAdmission(this.connection, resource, path, before);
+    pods.gone.clear();
+  }
+
+  /** Deletes what controllers and schedulers made for the workloads. The garbage collector would too, but later. */
+  private async deleteDependents(): Promise<void> {
+    const { api, pods, discovery, addons } = this.connection;
+    const owners = new Set(this.uids);
+    const hasControllers = [...this.tracked.values()].some(({ resource }) => templateOf(resource)?.path.length);
+    const pathTo = (object: KubeObject): string =>
+      pathOf(
+        findKind(discovery, apiVersionOf(object), kindOf(object)) ?? PODS,
+        object.metadata.namespace,
+        object.metadata.name,
+      );
+
+    await api.until('the pods of the trial to be gone', async () => {
+      const sets = this.countOf('Deployment') > 0 ? await api.list('/apis/apps/v1/replicasets') : [];
+      const ownSets = sets
+        .filter((set) => isOwnedBy(set, owners))
+        .map((set) => ({ ...set, apiVersion: 'apps/v1', kind: 'ReplicaSet' }));
+      // A controller may have made a pod that the informer has yet to see.
+      const ownPods = (hasControllers ? await api.list(pathOf(PODS)) : [...pods.live.values()])
+        .filter(({ metadata }) => !this.keptPods.has(metadata.uid))
+        .map((pod) => ({ ...pod, apiVersion: 'v1', kind: 'Pod' }));
+      for (const { metadata } of [...ownSets, ...ownPods, ...pods.gone.values()]) owners.add(metadata.uid);
+      const derived = await Promise.all(addons.running.map((each) => each.listDerived?.(api) ?? []));
+      const left = [...ownSets, ...ownPods, ...derived.flat().filter((object) => isOwnedBy(object, owners))];
+      await Promise.all(left.map((object) => deleteNow(api, pathTo(object))));
+      return left[0] ? new NotYet(`${labelOf(left[0])} was still there`) : undefined;
+    });
+  }
+}
+
+async function restore(api: Api, { resource, path, before }: Tracked): Promise<void> {
+  if (!before) return;
+  const body = ['resourceVersion', 'uid', 'managedFields'].reduce(
+    (rest, key) => withValue(rest, ['metadata', key], undefined),
+    before,
+  );
+  // Others may have immutable fields, so they are made afresh.
+  const isUpdated = ['Namespace', 'Node'].includes(resource.kind) && (await api.get(path));
+  if (!isUpdated) await deleteNow(api, path);
+  const restored = await api.must({
+    method: isUpdated ? 'PUT' : 'POST',
+    path: isUpdated ? path : pathOf(resource),
+    body,
+  });
+  if (isUpdated && resource.kind === 'Node') await api.must({ method: 'PUT', path: `${path}/status`, body });
+  const essence = (object: unknown): string =>
+    JSON.stringify([at(object, 'spec'), at(object, 'value'), at(object, 'metadata', 'labels')]);
+  if (essence(restored) !== essence(before) || restored?.metadata.deletionTimestamp)
+    throw new EnvironmentError('RESET', `${labelOf(before)} could not be restored`);
+}

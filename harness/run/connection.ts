@@ -1,0 +1,42 @@
+import type { Addons } from '../addons/addons.js';
+import type { Observer } from '../addons/observer.js';
+import type { Cluster } from '../cluster/cluster.js';
+import { Api } from '../kube/api.js';
+import type { Discovery } from '../kube/discovery.js';
+import { readDiscovery } from '../kube/read-discovery.js';
+import type { Task } from '../runtime/task.js';
+import { Namespaces } from './namespaces.js';
+import { CANARY, SchedulerBarrier } from './observe/barrier.js';
+import { PodInformer } from './observe/pod-informer.js';
+import { PodObserver } from './observe/pod-observer.js';
+
+/** A cluster with the means to drive and observe it. */
+export interface Connection {
+  cluster: Cluster;
+  api: Api;
+  addons: Addons;
+  /** The kinds that the cluster itself came with. */
+  discovery: Discovery;
+  namespaces: Namespaces;
+  pods: PodInformer;
+  barrier: SchedulerBarrier;
+  /** The first that handles an object observes it. */
+  observers: Observer[];
+}
+
+/** Resolves once every scheduler has run a canary pod. Everything on the connection ends when the task's signal aborts. */
+export async function connect(
+  cluster: Cluster,
+  addons: Addons,
+  { signal, debug }: Pick<Task, 'signal' | 'debug'>,
+): Promise<Connection> {
+  const api = new Api(cluster.access, AbortSignal.any([signal, cluster.failed]), debug);
+  const namespaces = new Namespaces(api);
+  const [pods, discovery] = await Promise.all([PodInformer.open(api), readDiscovery(api, cluster.crds?.())]);
+  const barrier = new SchedulerBarrier(cluster, api, pods, addons);
+  if (!cluster.isProven) await namespaces.ensure(CANARY);
+  await barrier.open();
+  const podObserver = new PodObserver(cluster, api, pods, addons, barrier);
+  const observers = [...addons.running.flatMap((each) => each.observers?.(api, podObserver) ?? []), podObserver];
+  return { cluster, api, addons, discovery, namespaces, pods, barrier, observers };
+}

@@ -1,0 +1,150 @@
+import { randomUUID } from 'node:crypto';
+import type { Scheduler } from '../../addons/addon.js';
+import type { Addons } from '../../addons/addons.js';
+import type { Cluster } from '../../cluster/cluster.js';
+import type { Fields } from '../../data/json.js';
+import { type Api, MERGE_PATCH } from '../../kube/api.js';
+import { NODES, nameOf, OWN_PREFIX, PODS, pathOf } from '../../kube/objects.js';
+import type { Node, Pod } from '../../kube/types.js';
+import { EnvironmentError } from '../../runtime/errors.js';
+import { NotYet, scaled } from '../../runtime/wait.js';
+import type { PodInformer } from './pod-informer.js';
+import { stateOf } from './pod-state.js';
+
+/** The namespace of canary pods, and the name of what a scheduler makes for them. */
+export const CANARY = `${OWN_PREFIX}canary`;
+
+/** How long a pod may go untouched. */
+export const TOUCH_MS = 30;
+
+/** A write that changes nothing of meaning, and puts the pod back on its controllers' queues. */
+export function touchPod(api: Api, { metadata }: Pod): Promise<unknown> {
+  const body = { metadata: { annotations: { 'docprobe/touched': randomUUID() } } };
+  return api.send({
+    method: 'PATCH',
+    path: pathOf(PODS, metadata.namespace, metadata.name),
+    body,
+    contentType: MERGE_PATCH,
+  });
+}
+
+/**
+ * Shows that a scheduler has seen all that was written so far, by having it run a canary: a pod that is created
+ * afterwards. The canary asks for nothing and tolerates everything, so it fits a full cluster and evicts nobody.
+ */
+export class SchedulerBarrier {
+  private readonly labels = new Map<string, Record<string, string> | undefined>();
+  private readonly underWay = new Map<string, Promise<void>>();
+  private readonly queued = new Map<string, Promise<void>>();
+  private readonly hasKubelet: boolean;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly api: Api,
+    private readonly pods: PodInformer,
+    private readonly addons: Addons,
+  ) {
+    this.hasKubelet = cluster.capabilities.images !== 'none';
+  }
+
+  /** Makes what canaries need, and passes each scheduler once, unless an earlier run has. */
+  async open(): Promise<void> {
+    const openOne = async (scheduler: Scheduler): Promise<void> => {
+      this.labels.set(scheduler.name, await scheduler.prepareCanary?.(this.api, CANARY));
+      // A new cluster's schedulers are still starting, and a real node has an image to pull.
+      if (!this.cluster.isProven) await this.runCanary(scheduler.name, this.hasKubelet ? 180_000 : 30_000);
+    };
+    await Promise.all(this.addons.schedulers.map(openOne));
+  }
+
+  /** Callers share a canary, as long as it is created after they call. */
+  pass(schedulerName: string): Promise<void> {
+    const start = (): Promise<void> => {
+      this.queued.delete(schedulerName);
+      const run = this.runCanary(schedulerName, this.timeoutMs);
+      this.underWay.set(schedulerName, run);
+      return run;
+    };
+    const next = this.queued.get(schedulerName) ?? (this.underWay.get(schedulerName) ?? Promise.resolve()).then(start);
+    this.queued.set(schedulerName, next);
+    return next;
+  }
+
+  /**
+   * Why a scheduler cannot run a pod that asks for a little CPU and memory, if one cannot. An empty canary would not
+   * show that its queue has lost its limits.
+   */
+  async checkSchedulers(): Promise<string | undefined> {
+    try {
+      for (const { name } of this.addons.schedulers)
+        await this.runCanary(name, this.timeoutMs, { cpu: '1m', memory: '1Mi' });
+      return undefined;
+    } catch (error) {
+      this.api.signal.throwIfAborted();
+      if (error instanceof EnvironmentError) return error.message;
+      throw error;
+    }
+  }
+
+  /** Shows that kube-controller-manager is at work, for when the evidence is that it did nothing. */
+  async passControllers(): Promise<void> {
+    const { api } = this;
+    const sets = `/apis/apps/v1/namespaces/${CANARY}/replicasets`;
+    const labels = { canary: 'controllers' };
+    const containers = [{ name: 'canary', image: this.cluster.capabilities.pauseImage }];
+    const spec = {
+      replicas: 0,
+      selector: { matchLabels: labels },
+      template: { metadata: { labels }, spec: { containers } },
+    };
+    const created = await api.must({
+      method: 'POST',
+      path: sets,
+      body: { metadata: { generateName: 'canary-' }, spec },
+    });
+    const path = `${sets}/${nameOf(created)}`;
+    await api.until('the controllers to see a ReplicaSet', async () =>
+      (await api.get(path))?.status?.observedGeneration ? undefined : new NotYet('it has no status'),
+    );
+    await api.must({ method: 'DELETE', path });
+  }
+
+  private get timeoutMs(): number {
+    return scaled(this.hasKubelet ? 60_000 : 15_000);
+  }
+
+  private async runCanary(schedulerName: string, timeoutMs: number, requests?: Fields): Promise<void> {
+    const { api, pods } = this;
+    const scheduler = this.addons.schedulerNamed(schedulerName);
+    const body = {
+      metadata: { generateName: 'canary-', labels: this.labels.get(schedulerName) },
+      spec: {
+        schedulerName,
+        automountServiceAccountToken: false,
+        tolerations: [{ operator: 'Exists' }],
+        containers: [{ name: 'canary', image: this.cluster.capabilities.pauseImage, resources: { requests } }],
+      },
+    };
+    const created = (await api.must<Pod>({ method: 'POST', path: pathOf(PODS, CANARY), body })) as Pod;
+    let touchedAt = performance.now();
+    const check = async (): Promise<undefined | NotYet> => {
+      const pod = pods.live.get(created.metadata.uid) ?? created;
+      const { phase, message } = stateOf(pod, 'none');
+      if (phase === 'running') return undefined;
+      // A page's own profile may match no node, so for those any PodScheduled condition counts.
+      if (message && scheduler.name !== schedulerName) return undefined;
+      // If every node is cordoned the canary cannot run. Its Unschedulable condition still proves that it was seen.
+      if (message && (await api.list<Node>(pathOf(NODES))).every(({ spec }) => spec.unschedulable)) return undefined;
+      if (performance.now() - touchedAt > TOUCH_MS && scheduler.wantsTouch?.(pod)) {
+        await touchPod(api, pod);
+        touchedAt = performance.now();
+      }
+      return new NotYet(pod.spec.nodeName ? 'it is bound, but not running' : message || 'it has had no answer');
+    };
+    await api.until(`${schedulerName} to run a canary pod`, check, timeoutMs, () => pods.changed(TOUCH_MS));
+    await api.must(
+      { method: 'DELETE', path: `${pathOf(PODS, CANARY, created.metadata.name)}?gracePeriodSeconds=0` },
+      404,
+    );
+  }
+}

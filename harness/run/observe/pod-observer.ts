@@ -1,0 +1,162 @@
+import type { Scheduler } from '../../addons/addon.js';
+import type { Addons } from '../../addons/addons.js';
+import { KUBE_SCHEDULER } from '../../addons/kube-scheduler/messages.js';
+import { type ObjectState, type Observer, POD_OBSERVER, type PodState, type Stored } from '../../addons/observer.js';
+import type { Cluster } from '../../cluster/cluster.js';
+import type { Api } from '../../kube/api.js';
+import { lastEvent } from '../../kube/events.js';
+import { labelOf } from '../../kube/objects.js';
+import { type Controller, isOwnedBy, type KubeObject, type Pod } from '../../kube/types.js';
+import { DEFAULT_SCHEDULER, podCountOf, templateOf } from '../../kube/workloads.js';
+import { type SchedulerBarrier, touchPod } from './barrier.js';
+import type { PodInformer } from './pod-informer.js';
+import { evictedState, stateOf } from './pod-state.js';
+
+/** What a workload has made so far. */
+interface Progress extends Pick<ObjectState, 'pods' | 'failedCreate'> {
+  /** What its controller has yet to do, if anything. */
+  behind?: string;
+}
+
+/** Follows a Pod, or a built-in workload down to its pods. */
+export class PodObserver implements Observer {
+  readonly name = POD_OBSERVER;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly api: Api,
+    private readonly informer: PodInformer,
+    private readonly addons: Addons,
+    private readonly barrier: SchedulerBarrier,
+  ) {}
+
+  handles(object: KubeObject): boolean {
+    return templateOf(object) !== undefined;
+  }
+
+  async read({ object, path }: Stored): Promise<ObjectState> {
+    const { behind, pods, failedCreate } =
+      object.kind === 'Pod' ? this.readPod(object as Pod) : await this.readController(path);
+    const state = (phase: ObjectState['phase'], message = ''): ObjectState => ({
+      observer: this.name,
+      object,
+      phase,
+      message,
+      pods,
+      failedCreate,
+    });
+    const moving = pods.find(isMoving);
+    if (behind || moving) return state('progressing', behind ?? (moving && describePod(moving)));
+    const waiting = pods.filter(({ phase }) => phase === 'waiting');
+    if (waiting.length > 0) return state('blocked', waiting.every(({ message }) => message) ? waiting[0]?.message : '');
+    if (failedCreate) return state('failed', failedCreate);
+    // A DaemonSet with no pods may want none, or its controller may not have seen the newest node yet.
+    return state(object.kind === 'DaemonSet' && pods.length === 0 ? 'blocked' : 'ready');
+  }
+
+  async hurry(states: ObjectState[]): Promise<void> {
+    const stalled = waitingPods(states).filter((pod) => this.schedulerOf(pod).wantsTouch?.(pod));
+    await Promise.all(stalled.map((pod) => touchPod(this.api, pod)));
+  }
+
+  /** Passes a canary through each scheduler that has a waiting pod. */
+  async confirm(states: ObjectState[]): Promise<string | undefined> {
+    const waiting = waitingPods(states);
+    const names = new Set(waiting.length > 0 ? waiting.map(({ spec }) => spec.schedulerName) : [DEFAULT_SCHEDULER]);
+    const answers = [...names].map(async (name) => {
+      await this.barrier.pass(name);
+      const own = waiting.filter(({ spec }) => spec.schedulerName === name);
+      const latest = own.map((pod) => this.informer.live.get(pod.metadata.uid) ?? pod);
+      return this.addons.schedulerNamed(name).busyWith(latest, this.api);
+    });
+    return (await Promise.all(answers)).find(Boolean);
+  }
+
+  async explain(state: ObjectState): Promise<ObjectState> {
+    const explained = async (each: PodState): Promise<PodState> => {
+      const scheduler = this.schedulerOf(each.pod);
+      if (each.phase === 'waiting') return { ...each, evidence: await scheduler.readEvidence?.(each.pod, this.api) };
+      if (each.phase !== 'evicted' || each.message) return each;
+      return { ...each, message: (await scheduler.readEviction?.(each.pod, this.api)) ?? '' };
+    };
+    return { ...state, pods: await Promise.all(state.pods.map(explained)) };
+  }
+
+  private readPod(stored: Pod): Progress {
+    const { uid, resourceVersion } = stored.metadata;
+    const evicted = this.informer.gone.get(uid);
+    if (evicted) return { pods: [evictedState(evicted)] };
+    // The informer may have yet to see the write that the server answered.
+    const cached = this.informer.live.get(uid);
+    const isNewer = cached && Number(cached.metadata.resourceVersion) >= Number(resourceVersion);
+    return { pods: [this.stateOf(isNewer ? cached : stored)] };
+  }
+
+  private async readController(path: string): Promise<Progress> {
+    const workload = await this.api.get<Controller>(path);
+    if (!workload) return { pods: [] };
+    const owner = workload.kind === 'Deployment' ? await this.newestReplicaSet(workload) : workload;
+    const isOwn = (pod: Pod): boolean => isOwnedBy(pod, new Set([owner?.metadata.uid]));
+    // A DaemonSet's pod on a node that it was not meant for is no failure, so its pods pass together.
+    const gang = workload.kind === 'DaemonSet' ? workload.metadata.uid : undefined;
+    const live = [...this.informer.live.values()].filter(isOwn).map((pod) => this.stateOf(pod, gang));
+    const pods = [...live, ...[...this.informer.gone.values()].filter(isOwn).map(evictedState)];
+
+    const wanted = podsWantedBy(workload);
+    if (wanted === 0 && workload.kind !== 'DaemonSet') return { pods };
+    const isSeen = workload.kind === 'Job' || workload.status?.observedGeneration === workload.metadata.generation;
+    if (!isSeen || !owner) return { pods, behind: `its controller has not seen ${labelOf(workload)}` };
+    if (live.length >= wanted || makesNoMore(workload, live)) return { pods };
+    const failedCreate = await lastEvent(this.api, owner, 'FailedCreate');
+    return failedCreate
+      ? { pods, failedCreate }
+      : { pods, behind: `${labelOf(workload)} has ${live.length} of ${wanted} pods` };
+  }
+
+  private async newestReplicaSet({ metadata }: Controller): Promise<KubeObject | undefined> {
+    const revisionOf = (set: KubeObject): number =>
+      Number(set.metadata.annotations?.['deployment.kubernetes.io/revision']);
+    const sets = await this.api.list(`/apis/apps/v1/namespaces/${metadata.namespace}/replicasets`);
+    return sets
+      .filter((set) => isOwnedBy(set, new Set([metadata.uid])))
+      .sort((a, b) => revisionOf(b) - revisionOf(a))[0];
+  }
+
+  private stateOf(pod: Pod, gang?: string): PodState {
+    return { ...stateOf(pod, this.cluster.capabilities.images), gang: gang ?? this.schedulerOf(pod).gangOf?.(pod) };
+  }
+
+  private schedulerOf({ spec }: Pod): Scheduler {
+    return this.addons.schedulerNamed(spec.schedulerName);
+  }
+}
+
+const waitingPods = (states: ObjectState[]): Pod[] =>
+  states.flatMap(({ pods }) => pods).flatMap(({ phase, pod }) => (phase === 'waiting' ? [pod] : []));
+
+function isMoving({ phase, pod, message }: PodState): boolean {
+  const isTerminating = phase !== 'evicted' && pod.metadata.deletionTimestamp !== undefined;
+  // Every PersistentVolumeClaim has a volume reserved for it, so an unbound one soon binds.
+  return phase === 'starting' || isTerminating || KUBE_SCHEDULER.unboundClaim.pattern.test(message);
+}
+
+const describePod = ({ pod, phase, message }: PodState): string =>
+  `pod ${pod.metadata.name} is ${phase}${message ? `: ${message}` : ''}`;
+
+/** Whether its pods come one at a time, as in a StatefulSet or a rollout. */
+const isStepwise = ({ kind, metadata }: Controller): boolean => kind === 'StatefulSet' || metadata.generation !== 1;
+
+function podsWantedBy(workload: Controller): number {
+  if (workload.kind === 'DaemonSet') return workload.status?.desiredNumberScheduled ?? 0;
+  // Each further pod would come only after that many seconds, and show nothing new.
+  const isPaced = workload.spec.minReadySeconds && isStepwise(workload);
+  return isPaced ? Math.min(podCountOf(workload), 1) : podCountOf(workload);
+}
+
+/** A Job that has ended makes no more pods, nor does a rollout after one that is stuck. */
+function makesNoMore(workload: Controller, pods: PodState[]): boolean {
+  if (workload.kind === 'Job')
+    return workload.status?.conditions?.some(({ type }) => /Fail|Complete/.test(type)) ?? false;
+  const isRollout = ['StatefulSet', 'Deployment'].includes(workload.kind ?? '') && isStepwise(workload);
+  return isRollout && pods.some(({ phase }) => phase !== 'running' && phase !== 'starting');
+}

@@ -1,0 +1,150 @@
+// Takes the steps of one trial on a cluster.
+
+import type { ObjectState, Stored } from '../addons/observer.js';
+import { type Fields, stringAt } from '../data/json.js';
+import type { StatusError } from '../kube/api.js';
+import { findKind } from '../kube/discovery.js';
+import { apiVersionOf, kindOf, namespaceOf, PODS, pathOf } from '../kube/objects.js';
+import {
+  type Call,
+  type Edit,
+  isEdit,
+  isWorkloadStep,
+  isWrite,
+  type Step,
+  targetOf,
+  type Write,
+} from '../plan/trial.js';
+import { LIMITS } from '../source/limits.js';
+import type { Cleaner } from './cleaner.js';
+import type { Connection } from './connection.js';
+import type { Observed, StageObservation, StepPosition, StepResult } from './observation.js';
+import { observerOf, settle } from './observe/settle.js';
+import { edit } from './send/edit.js';
+import type { Sent, StageContext } from './send/store.js';
+import { write } from './send/write.js';
+
+interface StageRun extends StageContext {
+  /** The objects whose state is read after each stage, by path. They carry over to the next stage of a walkthrough. */
+  observed: Map<string, Stored & StepPosition>;
+  /** Whether a probe that waits is left in the cluster, for a person to look at. */
+  keepsProbes: boolean;
+}
+
+/** Yields what each stage showed, once its objects have settled. */
+export async function* runStages(
+  stages: Step[][],
+  connection: Connection,
+  cleaner: Cleaner,
+  keepsProbes = false,
+): AsyncGenerator<StageObservation> {
+  const observed: StageRun['observed'] = new Map();
+  for (const [stage, steps] of stages.entries()) {
+    yield await runStage(steps, stage, {
+      connection,
+      cleaner,
+      budget: { pods: LIMITS.podsPerExample },
+      observed,
+      keepsProbes,
+    });
+  }
+}
+
+async function runStage(steps: Step[], stage: number, run: StageRun): Promise<StageObservation> {
+  const results: StepResult[] = [];
+  const probes: Observed[] = [];
+  for (const [index, step] of steps.entries()) {
+    const position = { stage, step: index };
+    // After a refusal, pods could only wait for something that is not there.
+    const isSpoilt = results.some(({ statusError, preflight, isAbsent }) => statusError || preflight || isAbsent);
+    // A reader's prerequisites are running by the time that they come to the example.
+    const opensSubject = step.role === 'subject' && steps[index - 1]?.role !== 'subject' && stage === 0;
+    if (opensSubject && !isSpoilt) await settleAll([...run.observed.values()], run);
+
+    if (step.call.verb !== 'probe') {
+      results.push(await runStep(step, step.call, position, isSpoilt, run));
+    } else if (isSpoilt || step.mode !== 'observe') {
+      results.push({});
+    } else {
+      const { statusError, states } = await runProbe(step.call.objects, position, run);
+      probes.push(...states);
+      results.push({ statusError });
+    }
+  }
+  const hasTainted = steps.some(({ call, role }) => role === 'subject' && call.verb === 'taint');
+  return { steps: results, objects: [...(await settleAll([...run.observed.values()], run, hasTainted)), ...probes] };
+}
+
+async function settleAll(
+  objects: (Stored & StepPosition)[],
+  { connection }: StageRun,
+  mayEvict = false,
+): Promise<Observed[]> {
+  const states = await settle(objects, connection, mayEvict);
+  return objects.map(({ stage, step }, index) => ({ ...(states[index] as ObjectState), stage, step }));
+}
+
+async function runStep(
+  step: Step,
+  call: Exclude<Call, { verb: 'probe' }>,
+  position: StepPosition,
+  isSpoilt: boolean,
+  run: StageRun,
+): Promise<StepResult> {
+  const { connection, observed } = run;
+  const dryRun = step.mode === 'dry-run' || (isSpoilt && isWorkloadStep(step));
+  const { stored, ...result } = 'config' in call ? await sendConfig(call, run) : await send(call, dryRun, run);
+  const isObservable = stored && step.mode === 'observe' && observerOf(stored.object, connection);
+  if (isObservable && (!isEdit(call) || observed.has(stored.path)))
+    observed.set(stored.path, { ...stored, ...position });
+  if (call.verb === 'remove' && !dryRun && !result.isGuarded)
+    observed.delete(pathOf(call.resource, call.namespace, call.name));
+  // Our values for an example's placeholders may be what a preflight check objects to.
+  return dryRun && step.skip ? { ...result, preflight: undefined } : result;
+}
+
+async function send(call: Write | Edit, dryRun: boolean, context: StageContext): Promise<Sent> {
+  const { cluster, namespaces } = context.connection;
+  const { group = '', kind, name = '' } = targetOf(call) ?? {};
+  await cluster.requireCrd?.(kind === 'CustomResourceDefinition' ? name : `${call.resource.plural}.${group}`);
+  if (call.namespace) await namespaces.ensure(call.namespace);
+  return isWrite(call) ? write(call, dryRun, context) : edit(call, dryRun, context);
+}
+
+async function sendConfig(
+  { verb, config }: Extract<Call, { config: string }>,
+  { connection, cleaner }: StageContext,
+): Promise<Sent> {
+  const program = connection.cluster.schedulerProgram;
+  if (!program) return { isAbsent: true };
+  const complaint = await program.load(config);
+  if (complaint !== undefined) return { statusError: { code: 400, message: complaint, causes: [] } };
+  if (verb === 'serve') {
+    cleaner.addProgram(await program.serve(config));
+    await connection.barrier.pass(stringAt(JSON.parse(config), 'profiles', 0, 'schedulerName') ?? '');
+  }
+  return {};
+}
+
+/** Creates a probe's objects together, waits for them, and deletes them to make room for what comes next. */
+async function runProbe(
+  objects: Fields[],
+  position: StepPosition,
+  run: StageRun,
+): Promise<{ statusError?: StatusError; states: Observed[] }> {
+  const sent: Sent[] = [];
+  for (const object of objects) {
+    const resource = findKind(run.connection.discovery, apiVersionOf(object), kindOf(object)) ?? PODS;
+    sent.push(await send({ verb: 'create', resource, namespace: namespaceOf(object), object }, false, run));
+  }
+  const stored = sent.flatMap((each) => each.stored ?? []);
+  const statusError = sent.find((each) => each.statusError)?.statusError;
+  const observable = statusError ? [] : stored.filter(({ object }) => observerOf(object, run.connection));
+  const states = await settleAll(
+    observable.map((each) => ({ ...each, ...position })),
+    run,
+  );
+  const isKept = run.keepsProbes && states.some(({ phase }) => phase === 'blocked');
+  if (!isKept) await Promise.all(stored.map(({ path }) => run.cleaner.delete(path)));
+  return { statusError, states };
+}

@@ -1,0 +1,46 @@
+// What writing and editing an object have in common.
+
+import type { Diagnosis } from '../../addons/addon.js';
+import type { Stored } from '../../addons/observer.js';
+import type { Fields } from '../../data/json.js';
+import { establish } from '../../kube/crds.js';
+import { isCrd } from '../../kube/discovery.js';
+import type { KubeObject } from '../../kube/types.js';
+import { awaitAdmission } from '../admission.js';
+import type { Cleaner, Tracked } from '../cleaner.js';
+import type { Connection } from '../connection.js';
+import type { StepResult } from '../observation.js';
+
+/** What came of sending a call. */
+export interface Sent extends StepResult {
+  stored?: Stored;
+}
+
+/** What the steps of one stage share. */
+export interface StageContext {
+  connection: Connection;
+  cleaner: Cleaner;
+  /** How many more pods the example may make. */
+  budget: { pods: number };
+}
+
+export const query = (dryRun: boolean): string => `?fieldValidation=Strict${dryRun ? '&dryRun=All' : ''}`;
+export const dryRunOnly = (why: string): StepResult => ({ isGuarded: true, note: `got a dry run only, since ${why}` });
+
+/** The first reason that an add-on has not to let `object` be stored. */
+export async function runPreflight(object: Fields, { addons, api }: Connection): Promise<Diagnosis | undefined> {
+  return (await Promise.all(addons.running.map((each) => each.preflight?.(object, api)))).find(Boolean);
+}
+
+/** Tracks a stored object for clean-up, and waits until the API server acts on it. */
+export async function track(
+  tracked: Tracked,
+  object: KubeObject,
+  { connection, cleaner }: StageContext,
+): Promise<Sent> {
+  const { resource, path } = tracked;
+  cleaner.add(tracked, object);
+  await awaitAdmission(connection, resource, path, object);
+  const clash = isCrd(object) ? await establish(connection.api, object.metadata.name) : undefined;
+  return clash ? { statusError: { code: 422, message: clash, causes: [] } } : { stored: { object, path } };
+}

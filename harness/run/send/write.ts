@@ -1,0 +1,123 @@
+// Creates or applies an object, within the guard.
+import { at, type Fields, fieldsAt, isFields } from '../../data/json.js';
+import type { Reply } from '../../kube/api.js';
+import { deleteNow } from '../../kube/delete.js';
+import { NAMESPACES, nameOf, PODS, pathOf } from '../../kube/objects.js';
+import type { Write } from '../../plan/trial.js';
+import { awaitAdmission } from '../admission.js';
+import type { StepResult } from '../observation.js';
+import { edit } from './edit.js';
+import { guardByName, guardByReference, guardExisting } from './guard.js';
+import { sanitize } from './sanitize.js';
+import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './store.js';
+
+export async function write(call: Write, dryRun: boolean, context: StageContext): Promise<Sent> {
+  const { resource, namespace, object } = call;
+  const { connection, cleaner } = context;
+  const why = guardByName(resource, namespace, nameOf(object), connection);
+  if (why) return validate(call, dryRunOnly(why), context);
+  if (resource.kind === NAMESPACES.kind) return dryRun ? validate(call, {}, context) : writeNamespace(call, context);
+  const path = pathOf(resource, namespace, nameOf(object));
+  const isSecondApply = !dryRun && call.verb === 'apply' && cleaner.get(path) && (await connection.api.get(path));
+  return isSecondApply ? reapply(call, path, context) : create(call, dryRun, context);
+}
+
+async function create(call: Write, dryRun: boolean, context: StageContext): Promise<Sent> {
+  const { resource, namespace, object } = call;
+  const { connection, cleaner } = context;
+  // The server may read the page's text differently from us, so what is judged is its own preview.
+  const isPlainPod = resource.kind === PODS.kind && connection.cluster.capabilities.images !== 'pause';
+  const preview = isPlainPod && !dryRun ? undefined : await post(call, true, context);
+  if (preview?.statusError && !alreadyExists(preview)) return { statusError: preview.statusError };
+  const seen = preview?.object ?? object;
+  const why = guardByName(resource, namespace, nameOf(seen), connection) ?? guardByReference(seen, connection);
+  if (why) return dryRunOnly(why);
+  const preflight = await runPreflight(seen, connection);
+  if (preflight || dryRun) return { preflight };
+
+  const sanitized = isPlainPod ? {} : sanitize(call, seen, context);
+  if (sanitized.isGuarded) return sanitized;
+  const reply = preview?.statusError ? preview : await post(call, false, context, sanitized.sent);
+  if (alreadyExists(reply) && nameOf(object) && !cleaner.get(pathOf(resource, namespace, nameOf(object)))) {
+    return replaceInstalled(call, context);
+  }
+  if (reply.statusError) return { statusError: reply.statusError };
+  if (resource.kind === 'Binding') return bound(call, context);
+  const path = pathOf(resource, namespace, reply.object.metadata.name);
+  return { ...sanitized, ...(await track({ resource, path, applied: object }, reply.object, context)) };
+}
+
+/** Sends the page's own text where it can, and `body` in its place if there is one. */
+function post(
+  { resource, namespace, object, text }: Write,
+  dryRun: boolean,
+  { connection }: StageContext,
+  body?: Fields,
+): Promise<Reply> {
+  const content = body || !text ? { body: body ?? object } : { body: text, contentType: 'application/yaml' };
+  return connection.api.send({ method: 'POST', path: pathOf(resource, namespace) + query(dryRun), ...content });
+}
+
+const alreadyExists = ({ statusError }: Reply): boolean => statusError?.reason === 'AlreadyExists';
+
+/** A dry run, which gives `result` if the object is valid. */
+async function validate(call: Write, result: StepResult, context: StageContext): Promise<Sent> {
+  const reply = await post(call, true, context);
+  return reply.statusError && !alreadyExists(reply) ? { statusError: reply.statusError } : result;
+}
+
+/** A page that declares an installed object is tried as it is written, in that object's place. */
+async function replaceInstalled(call: Write, context: StageContext): Promise<Sent> {
+  const { resource, namespace, object } = call;
+  const { connection, cleaner } = context;
+  const why = guardExisting(resource, nameOf(object), true);
+  if (why) return dryRunOnly(why);
+  const path = pathOf(resource, namespace, nameOf(object));
+  cleaner.add({ resource, path, before: await connection.api.get(path) });
+  await deleteNow(connection.api, path);
+  await awaitAdmission(connection, resource, path, undefined);
+  return create(call, false, context);
+}
+
+/** A Binding is not stored. What there is to observe is its pod. */
+async function bound({ namespace, object }: Write, { connection }: StageContext): Promise<Sent> {
+  const path = pathOf(PODS, namespace, nameOf(object));
+  const pod = await connection.api.get(path);
+  return pod ? { stored: { object: pod, path } } : {};
+}
+
+/** Namespaces are kept between trials, so a page's own is a bare one with its labels put on. */
+async function writeNamespace(call: Write, context: StageContext): Promise<Sent> {
+  const { labels, annotations } = fieldsAt(call.object, 'metadata');
+  const name = nameOf(call.object);
+  const tried = await validate(call, {}, context);
+  if (tried.statusError || !name) return tried;
+  const statusError = await context.connection.namespaces.ensure(name);
+  if (statusError || !(labels || annotations)) return { statusError };
+  const patch = { metadata: { labels: labels ?? undefined, annotations: annotations ?? undefined } };
+  return edit(
+    { verb: 'patch', patchType: 'merge', patch, resource: call.resource, namespace: '', name },
+    false,
+    context,
+  );
+}
+
+/** As kubectl does, a second apply is a patch that also removes what the first had and this one lacks. */
+function reapply({ resource, namespace, object }: Write, path: string, context: StageContext): Promise<Sent> {
+  const removing = (before: unknown, after: unknown): unknown =>
+    isFields(before) && isFields(after)
+      ? Object.fromEntries(
+          Object.keys({ ...before, ...after }).map((key) => [key, removing(at(before, key), at(after, key) ?? null)]),
+        )
+      : after;
+  const patch = removing(context.cleaner.get(path)?.applied, object);
+  context.cleaner.add({ resource, path, applied: object });
+  const isBuiltIn = context.connection.discovery.kinds.some(
+    ({ apiVersion, crd }) => apiVersion === resource.apiVersion && !crd,
+  );
+  return edit(
+    { verb: 'patch', patchType: isBuiltIn ? 'strategic' : 'merge', patch, resource, namespace, name: nameOf(object) },
+    false,
+    context,
+  );
+}

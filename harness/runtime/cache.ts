@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { toolVersion } from './package.js';
+
+/** The folder for what can be made again: programs, and the schemas of each Kubernetes version. */
+export function cacheFolder(): string {
+  const { DOCPROBE_CACHE_DIR, XDG_CACHE_HOME } = process.env;
+  return resolve(DOCPROBE_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'docprobe'));
+}
+
+/** What `make` gives, made once for each `key` and release. This cache is a convenience, so its failures are ignored. */
+export async function cachedJson<T>(folder: string, key: unknown, make: () => Promise<T>): Promise<T> {
+  const digest = createHash('sha256')
+    .update(JSON.stringify([key, toolVersion]))
+    .digest('hex');
+  const file = join(cacheFolder(), folder, `${digest.slice(0, 16)}.json`);
+  try {
+    return JSON.parse(await readFile(file, 'utf8'));
+  } catch {
+    const made = await make();
+    await mkdir(dirname(file), { recursive: true })
+      .then(() => writeFileAtomic(file, JSON.stringify(made), { fsync: false }))
+      .catch(() => {});
+    return made;
+  }
+}

@@ -1,0 +1,15 @@
+import { addonSpec } from '../../harness/cluster/addon-spec.js';
+import { type Bundle, coreBundle } from '../../harness/cluster/programs/bundles.js';
+
+export const KAI_VERSION = addonSpec('kai').versions.local;
+
+/** A bundle of KAI's, or a core one. */
+export function bundle(name: string, version: string): Bundle {
+  const ofKai = addonSpec('kai').bundles.find((each) => each.name === name);
+  return ofKai ? { ...ofKai, version } : coreBundle(name as 'etcd', version);
+}
+
+export const bundles = (versions: Record<string, string>): Bundle[] =>
+  Object.entries(versions).map(([name, version]) => bundle(name, version));
+
+export const filesOf = (name: string): string[] => bundle(name, '').files.map((file) => file.name);

@@ -1,0 +1,56 @@
+// What a real cluster served and answered for the fixture pages. `npm run record` writes it.
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { parse, stringify } from 'flatted';
+import { builtInAddons } from '../../harness/addons/built-in.js';
+import { judgeTrial } from '../../harness/judge/result.js';
+import { planPage } from '../../harness/plan/plan.js';
+import type { ClusterSnapshot, Trial } from '../../harness/plan/trial.js';
+import type { Result } from '../../harness/result/schema.js';
+import type { Observation } from '../../harness/run/observation.js';
+import { trialKey } from '../../harness/run/run-trials.js';
+import { packagePath } from '../../harness/runtime/package.js';
+import { openPage } from './fixture-pages.js';
+import { LOCAL } from './options.js';
+
+const SNAPSHOT = packagePath('test/fixtures/recordings/snapshot.json.gz');
+const OBSERVATIONS = packagePath('test/fixtures/recordings/observations.jsonl');
+
+/** An observation answers only the plan that it was recorded for. */
+const planOf = (trial: Trial): string => createHash('sha256').update(trialKey('', trial)).digest('hex').slice(0, 16);
+
+export function writeRecordings({ addons: _, ...snapshot }: ClusterSnapshot, seen: [Trial, Observation][]): void {
+  // Schemas refer to one another in circles, which JSON alone cannot hold.
+  writeFileSync(SNAPSHOT, gzipSync(stringify(snapshot)));
+  const lines = seen.map(([trial, observation]) => ({
+    id: trial.stages[0].example.id,
+    plan: planOf(trial),
+    observation,
+  }));
+  const withoutBulk = (key: string, value: unknown) => (key === 'managedFields' ? undefined : value);
+  writeFileSync(OBSERVATIONS, lines.map((line) => `${JSON.stringify(line, withoutBulk)}\n`).join(''));
+}
+
+export function recordedSnapshot(): ClusterSnapshot {
+  return { ...parse(gunzipSync(readFileSync(SNAPSHOT)).toString()), addons: builtInAddons(LOCAL.addons) };
+}
+
+/** A function that takes a fixture page through plan/ and judge/, with the recordings in the place of run/. */
+export function replayer(snapshot = recordedSnapshot()): (folder: string, path: string) => Promise<Result[]> {
+  const lines = readFileSync(OBSERVATIONS, 'utf8').trimEnd().split('\n');
+  const recorded = new Map(lines.map((line) => JSON.parse(line)).map(({ plan, observation }) => [plan, observation]));
+  const observationOf = (trial: Trial): Observation => {
+    if (trial.stages.every(({ steps }) => steps.length === 0)) return { stages: [] };
+    if (recorded.has(planOf(trial))) return structuredClone(recorded.get(planOf(trial)));
+    throw new Error(`The plan of ${trial.stages[0].example.id} has changed. If that is meant, run: npm run record`);
+  };
+  return async (folder, path) => {
+    const { project, page } = await openPage(folder, path);
+    const policy = { severities: {}, isProposal: project.isProposal(path) };
+    return planPage(page, snapshot)
+      .flatMap((trial) => judgeTrial(trial, observationOf(trial), page, snapshot.addons, policy))
+      .map(({ result }) => result)
+      .sort((a, b) => a.line - b.line);
+  };
+}
