@@ -5,10 +5,10 @@ import { cacheFolder } from '../../runtime/cache.js';
 import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
 import { NotYet, waitFor } from '../../runtime/wait.js';
+import type { SOURCE_NAMES } from '../names.js';
 import type { Bundle, Source } from './bundles.js';
 import { cachedFolder, fileNameOf, isCached } from './cached.js';
 import { hasPackageTools, isBuildable, packages } from './packages.js';
-import type { ProgramOptions } from './programs.js';
 
 /** Long enough for another run's first build on a slow machine. */
 const LOCK_WAIT_MS = 60 * 60_000;
@@ -16,7 +16,7 @@ const LOCK_WAIT_MS = 60 * 60_000;
 /** Fills the cache with the bundles. Each appears whole or not at all. */
 export async function installBundles(
   bundles: Bundle[],
-  choice: NonNullable<ProgramOptions['source']>,
+  choice: (typeof SOURCE_NAMES)[number],
   task: Task,
 ): Promise<void> {
   const jobs = await Promise.all(bundles.map(async (bundle) => ({ bundle, source: await sourceOf(bundle, choice) })));
@@ -31,7 +31,7 @@ export async function installBundles(
   }
 }
 
-async function sourceOf(bundle: Bundle, choice: ProgramOptions['source']): Promise<Source> {
+async function sourceOf(bundle: Bundle, choice: (typeof SOURCE_NAMES)[number]): Promise<Source> {
   if (choice === 'packages' || (choice === 'auto' && hasPackageTools() && isBuildable(bundle))) return packages;
   return (await import('./releases/releases.js')).releases;
 }
