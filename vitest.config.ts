@@ -6,11 +6,11 @@ const withoutCluster = (name: string) => ({
   test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: MINUTE_MS, hookTimeout: MINUTE_MS, maxWorkers: 2 },
 });
 
-const withCluster = (name: string) => ({
+const withCluster = (name: string, ...globalSetup: string[]) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
-    globalSetup: ['test/support/get-programs.ts'],
+    globalSetup: ['test/support/get-programs.ts', ...globalSetup],
     // One cluster keeps two cores busy.
     fileParallelism: false,
     sequence: { groupOrder: 1 },
@@ -20,5 +20,12 @@ const withCluster = (name: string) => ({
 });
 
 export default defineConfig({
-  test: { projects: [withoutCluster('unit'), withoutCluster('replay'), withCluster('smoke'), withCluster('e2e')] },
+  test: {
+    projects: [
+      withoutCluster('unit'),
+      withoutCluster('replay'),
+      withCluster('smoke'),
+      withCluster('e2e', 'test/support/get-operators.ts'),
+    ],
+  },
 });

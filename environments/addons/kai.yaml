@@ -1,7 +1,7 @@
 # KAI-Scheduler. On `local` its programs run as processes, and on `k3s` its chart is installed.
 title: KAI-Scheduler
 versions: { local: v0.16.9, k3s: v0.18.6 }
-kinds: [scheduling.run.ai/Queue, scheduling.run.ai/PodGroup, kai.scheduler/Topology]
+kinds: [scheduling.run.ai/Queue, scheduling.run.ai/PodGroup, kai.scheduler/Topology, kai.scheduler/SchedulingShard]
 crds: crds
 
 bundles:
@@ -27,6 +27,18 @@ bundles:
         package: cmd/queuecontroller
         image: { repository: kai-scheduler/kai-scheduler/queuecontroller, path: workspace/app }
 
+  - name: kai-operator
+    module: *module
+    buildableBefore: *replaces
+    publisher: ghcr
+    files:
+      - name: operator
+        package: cmd/operator
+        image: { repository: kai-scheduler/kai-scheduler/operator, path: workspace/app }
+      - name: podgroupcontroller
+        package: cmd/podgroupcontroller
+        image: { repository: kai-scheduler/kai-scheduler/podgroupcontroller, path: workspace/app }
+
   - name: kai-crds
     module: *module
     buildableBefore: *replaces
@@ -36,9 +48,9 @@ bundles:
 
 local:
   absent:
-    - KAI's operator and PodGroup controller
+    - what KAI's operator would do for a Config
     - when: { isolated: false }
-      use: KAI's webhooks, Queue controller and GPU fractions (no user namespaces here)
+      use: KAI's webhooks, operator, controllers and GPU fractions (no user namespaces here)
     - when: { byHand: true }
       use: KAI's eviction of stale gangs
 
@@ -114,7 +126,9 @@ local:
             - { when: { byHand: true }, use: --default-staleness-grace-period=-1s }
             - --qps=500
             - --burst=1000
-            - --v=0
+            - { when: { byHand: false }, use: --v=0 }
+            # At this level its log shows each decision.
+            - { when: { byHand: true }, use: --v=3 }
           env: { GOGC: "400" }
 
         - name: kai-podgrouper
@@ -282,23 +296,81 @@ local:
                 containers: [{ name: check, image: none }]
             denial: denied the request
 
-    # These CRDs cost the API server a second each.
+    - name: KAI's PodGroup controller
+      bundles: [kai-operator]
+      startsFor: [podgroups.scheduling.run.ai]
+      processes:
+        - when: { isolated: true }
+          use:
+            name: kai-podgroupcontroller
+            program: podgroupcontroller
+            # No flag moves its webhook off the Queue controller's port.
+            ownNetwork: { inner: 9443, outer: 9445 }
+            args:
+              - --metrics-bind-address=0
+              - --health-probe-bind-address=0
+              - { when: { byHand: false }, use: --qps=1 }
+              - --burst=20
+      objects:
+        - when: { isolated: true }
+          use:
+            /apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations:
+              - apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingWebhookConfiguration
+                metadata: { name: kai-podgroup-validation }
+                webhooks:
+                  - name: podgroup-validation.kai.scheduler
+                    admissionReviewVersions: [v1]
+                    sideEffects: None
+                    clientConfig:
+                      url: https://127.0.0.1:9445/validate-scheduling-run-ai-v2alpha2-podgroup
+                      caBundle: ${caBundle}
+                    rules:
+                      [
+                        {
+                          apiGroups: [scheduling.run.ai],
+                          apiVersions: [v2alpha2],
+                          operations: [CREATE, UPDATE],
+                          resources: [podgroups],
+                        },
+                      ]
+                    # Not in the install. Without it, podgrouper's groups would fare by whether this part had started.
+                    matchConditions: [{ name: written-by-hand, expression: "!has(object.metadata.ownerReferences)" }]
+      ready:
+        - when: { isolated: true }
+          use:
+            dryRun: /apis/scheduling.run.ai/v2alpha2/namespaces/default/podgroups
+            object:
+              apiVersion: scheduling.run.ai/v2alpha2
+              kind: PodGroup
+              metadata: { name: webhook-check }
+              spec: { subGroups: [{ name: twin, minMember: 1 }, { name: twin, minMember: 1 }] }
+            denial: denied the request
+
+    # These CRDs cost the API server a second each. harness/addons/kai/shards.ts starts the operator.
     - name: KAI's shards
-      startsFor: [schedulingshards.kai.scheduler]
-      crds: [schedulingshards.kai.scheduler]
+      bundles: [kai-operator]
+      startsFor: &operatorCrds [schedulingshards.kai.scheduler, configs.kai.scheduler]
+      crds: *operatorCrds
       objects:
         - /apis/kai.scheduler/v1/schedulingshards:
             - { apiVersion: kai.scheduler/v1, kind: SchedulingShard, metadata: { name: default }, spec: {} }
-
-    - name: KAI's config
-      startsFor: [configs.kai.scheduler]
-      crds: [configs.kai.scheduler]
-      objects:
-        - /apis/kai.scheduler/v1/configs:
+          /apis/kai.scheduler/v1/configs:
             - apiVersion: kai.scheduler/v1
               kind: Config
               metadata: { name: kai-config }
-              spec: { namespace: kai-scheduler }
+              spec:
+                namespace: kai-scheduler
+                # The parts above are already running, and a rendered scheduler is run as a process.
+                admission: &off { service: { enabled: false } }
+                binder: *off
+                podGrouper: *off
+                podGroupController: *off
+                queueController: *off
+                nodeScaleAdjuster: *off
+                scheduler: { replicas: 0 }
+                # A page's own Config is not stored, and its shards may count on the Prometheus that it sets up.
+                prometheus: { externalPrometheusUrl: "http://127.0.0.1:9" }
 
 k3s:
   # fake-gpu-operator's chart grants itself rights in this namespace only if it exists already. Without them no

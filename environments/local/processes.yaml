@@ -52,7 +52,7 @@ first:
         use: --egress-selector-config-file=egress.yaml
     # The limit is soft. It keeps a long run from tripling a heap that holds its recent history.
     # It does half of the cluster's work, so it alone may use every core.
-    env: { GOGC: "200", GOMEMLIMIT: 450MiB, GOMAXPROCS: "" }
+    env: { GOGC: "200", GOMEMLIMIT: "${apiServerMiB}MiB", GOMAXPROCS: "" }
 
 # These start once the CRDs are served.
 then:

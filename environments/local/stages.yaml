@@ -44,6 +44,22 @@ spec:
 ---
 apiVersion: kwok.x-k8s.io/v1alpha1
 kind: Stage
+# A pod that a finalizer keeps would hold its room. A Job lifts its own only with its next pod, after a back-off.
+metadata: { name: deleted-pod-stops }
+spec:
+  resourceRef: { apiGroup: v1, kind: Pod }
+  selector:
+    matchExpressions:
+      - { key: .metadata.deletionTimestamp, operator: Exists }
+      - { key: ".metadata.finalizers.[]", operator: Exists }
+      - { key: ".metadata.deletionGracePeriodSeconds | tostring", operator: In, values: ["0"] }
+      - { key: .status.phase, operator: In, values: [Running] }
+  next:
+    statusTemplate: |
+      phase: Failed
+---
+apiVersion: kwok.x-k8s.io/v1alpha1
+kind: Stage
 metadata: { name: deleted-pod-goes }
 spec:
   resourceRef: { apiGroup: v1, kind: Pod }

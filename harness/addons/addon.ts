@@ -1,5 +1,6 @@
 // What an add-on can tell the core. How it is installed is data, in environments/addons/.
 
+import type { WorkloadKind } from '../cluster/addon-spec.js';
 import type { Capabilities } from '../cluster/cluster.js';
 import type { Fields, Path } from '../data/json.js';
 import type { Api } from '../kube/api.js';
@@ -8,8 +9,8 @@ import type { ObjectRef } from '../kube/objects.js';
 import type { ResourceList } from '../kube/quantity.js';
 import type { Event, KubeObject, Pod } from '../kube/types.js';
 import type { Skip } from '../result/fault.js';
-import type { RuleId } from '../result/rules.js';
-import type { Evidence, ObjectState, Observer } from './observer.js';
+import type { Diagnosis } from './diagnosis.js';
+import type { Evidence, ObjectState, Observer, ObserverContext } from './observer.js';
 
 /**
  * A project on the cluster, such as a scheduler or an operator. Its code says what to send and how to read the answer,
@@ -19,6 +20,7 @@ export interface Addon {
   name: string;
   /** The custom kinds that are safe to store, as group/kind. Its other kinds get a dry run only. */
   kinds: string[];
+  workloads?: WorkloadKind[];
   planning?: Planning;
   running?: Running;
   judging?: Judging;
@@ -30,6 +32,14 @@ export interface Addon {
 export interface Planning {
   /** The objects that `object` depends on. */
   references?(object: Fields): ObjectRef[];
+  /** What `object` needs but does not name, such as the shard for its node pool. */
+  requirements?(object: Fields): Requirement[];
+  /** The object that a bug report takes for granted when it names `reference`. */
+  stubFor?(reference: ObjectRef): Fields | undefined;
+  /** What is wrong with `object` that the add-on would pass over in silence. */
+  lint?(object: Fields, world: Fields[]): Diagnosis[];
+  /** How long the add-on may protect a running pod from eviction. */
+  evictionDelayMs?(world: Fields[]): number;
   /** Whether these keys are the add-on's labels, or its annotations. */
   metadataFieldOf?(keys: string[]): 'labels' | 'annotations' | undefined;
   /** Fields that the add-on writes, to be dropped from pasted output. */
@@ -50,6 +60,12 @@ export interface Planning {
   configFile?(object: Fields): ConfigFile | undefined;
 }
 
+export interface Requirement {
+  isMetBy(object: Fields): boolean;
+  /** For a page that has no such object. */
+  stub: Fields;
+}
+
 /** Objects that are created together, observed, and deleted. */
 export interface ProbePlan {
   objects: Fields[];
@@ -57,6 +73,8 @@ export interface ProbePlan {
   requests: Record<string, string>;
   /** Whether it is one pod that takes nothing but its requests, so that it can run beside other probes. */
   isPlain: boolean;
+  /** Whether it only warns. It is then sent only if the probes before it ran. */
+  isAdvisory?: boolean;
 }
 
 export interface ConfigFile {
@@ -72,8 +90,10 @@ export interface ConfigFile {
 export interface Running {
   /** A fault in `object`, as the server would store it, that would harm the add-on. Such an object is not stored. */
   preflight?(object: Fields, api: Api): Promise<Diagnosis | undefined>;
-  /** They are asked before `pods`, to which they can hand an object over. */
-  observers?(api: Api, pods: Observer): Observer[];
+  /** They are asked before the built-in observers. */
+  observers?(context: ObserverContext): Observer[];
+  /** Why objects of one of its kinds must not be stored on this cluster. */
+  guard?(resource: unknown, capabilities: Capabilities): string | undefined;
   /** The objects that the add-on makes for pods, so that clean-up need not wait for the garbage collector. */
   listDerived?(api: Api): Promise<KubeObject[]>;
   /** Whether an event is one that healthy pods get too. */
@@ -94,8 +114,10 @@ export interface Scheduler {
   name: string;
   /** The label or annotation that shows a workload to be meant for this scheduler. */
   markOn?(workload: Fields): Path | undefined;
+  /** The part of the cluster that a pod is for, where each part has a scheduler process of its own. */
+  partitionOf?(pod: Pod): string | undefined;
   /** Makes what canary pods need, under this name. Resolves to their labels. */
-  prepareCanary?(api: Api, name: string): Promise<Record<string, string>>;
+  prepareCanary?(api: Api, name: string, partition?: string): Promise<Record<string, string>>;
   /** Whether a write to a new pod would get it looked at sooner. */
   wantsTouch?(pod: Pod): boolean;
   /** What the scheduler is still doing about these unplaced pods, if anything. */
@@ -120,21 +142,4 @@ export interface WaitingPod {
   shown: Fields[];
   isProbe: boolean;
   evidence: Evidence;
-}
-
-/** A fault, by the field that holds it. The judge finds that field's line, which makes it a `Fault`. */
-export interface Diagnosis {
-  rule: RuleId;
-  message: string;
-  brief?: string;
-  /** The object that holds the cause, if that is not the one diagnosed. */
-  object?: ObjectRef;
-  /** The field behind it, written or omitted. */
-  path: Path;
-  /** A value for the omitted field at `path` that would fix it. */
-  add?: unknown;
-  /** Whether the cause is something that the page does not show, which an excerpt need not. */
-  isMissing?: boolean;
-  /** Whether the cause is too few pods, which may be the doing of docprobe's cap. */
-  isShortOfPods?: boolean;
 }

@@ -1,3 +1,4 @@
+import type { WorkloadKind } from '../cluster/addon-spec.js';
 import { groupKindOf } from '../kube/objects.js';
 import type { Addon, Judging, Planning, Running, Scheduler } from './addon.js';
 import { kubeScheduler } from './kube-scheduler/kube-scheduler.js';
@@ -10,7 +11,11 @@ export class Addons {
   readonly running: Running[];
   readonly judging: Judging[];
 
-  constructor(chosen: Addon[]) {
+  /** `offered` gives the name of the add-on, on or off, that has a kind. */
+  constructor(
+    chosen: Addon[],
+    readonly offered: (groupKind: string) => string | undefined = () => undefined,
+  ) {
     this.all = [...chosen, kubeScheduler];
     this.schedulers = this.all.flatMap(({ scheduler }) => scheduler ?? []);
     this.planning = this.all.flatMap(({ planning }) => planning ?? []);
@@ -21,6 +26,11 @@ export class Addons {
   /** A name that is no scheduler's own belongs to a profile of kube-scheduler. */
   schedulerNamed(name: string): Scheduler {
     return this.schedulers.find((scheduler) => scheduler.name === name) ?? kubeScheduler.scheduler;
+  }
+
+  /** Defined for an object whose operator is installed, and makes pods. */
+  workloadKindOf(object: unknown): WorkloadKind | undefined {
+    return this.all.flatMap(({ workloads }) => workloads ?? []).find(({ kind }) => kind === groupKindOf(object));
   }
 
   /** Whether an add-on acts on objects of this kind, so that storing one shows more than a dry run does. */

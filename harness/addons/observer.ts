@@ -1,5 +1,9 @@
 // How docprobe learns what became of an object that it stored.
+
+import type { Processes } from '../cluster/cluster.js';
+import type { Api } from '../kube/api.js';
 import type { KubeObject, Pod } from '../kube/types.js';
+import type { Diagnosis } from './diagnosis.js';
 
 /** An object that is in the cluster, and its path in the API. */
 export interface Stored {
@@ -9,6 +13,14 @@ export interface Stored {
 
 /** The name of the built-in observer, which follows pods. */
 export const POD_OBSERVER = 'pods';
+
+export interface ObserverContext {
+  api: Api;
+  /** Absent where docprobe cannot start processes. */
+  processes?: Processes;
+  /** Resolves once a scheduler has answered a new canary pod. */
+  passCanary(schedulerName: string, partition?: string): Promise<void>;
+}
 
 export interface Observer {
   name: string;
@@ -21,6 +33,8 @@ export interface Observer {
   confirm(states: ObjectState[]): Promise<string | undefined>;
   /** Adds to a final state the evidence that a diagnosis needs. */
   explain?(state: ObjectState): Promise<ObjectState>;
+  /** Stops what it started for objects that clean-up has since removed. */
+  reset?(): Promise<void>;
 }
 
 export interface ObjectState {
@@ -36,6 +50,10 @@ export interface ObjectState {
   pods: PodState[];
   /** The API server's words, if it refused the pods that the object's controller made. */
   failedCreate?: string;
+  /** What the observer itself found wrong. */
+  diagnoses?: Diagnosis[];
+  /** How what was run departs from the object. */
+  note?: string;
 }
 
 export interface PodState {
@@ -54,3 +72,7 @@ export interface Evidence {
   /** The message of an event, for a pod that has no condition. */
   event?: string;
 }
+
+/** Whether the object, or one of its pods, has this name. */
+export const isNamed = ({ object, pods }: ObjectState, name: string): boolean =>
+  [object, ...pods.map(({ pod }) => pod)].some(({ metadata }) => metadata.name === name);

@@ -100,7 +100,8 @@ export function clusterOptionsOf({ root, config, options }: Project): ClusterOpt
   const chosen: Record<string, string | boolean | undefined> = Array.isArray(config.addons)
     ? Object.fromEntries(config.addons.map((name) => [name, true]))
     : { ...config.addons };
-  const isOn = (name: string): boolean => Boolean(chosen[name] ?? DEFAULT_ADDONS.includes(name));
+  const isOn = (name: string): boolean =>
+    Boolean(options.addons?.includes(name)) || Boolean(chosen[name] ?? DEFAULT_ADDONS.includes(name));
   const versions = Object.fromEntries(
     Object.entries(chosen).flatMap(([name, choice]) => (typeof choice === 'string' ? [[name, choice]] : [])),
   );

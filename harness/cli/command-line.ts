@@ -21,6 +21,7 @@ export function commandLine(name: string, paths: string[], flags: Flags): string
     ['--root', flags.root && '.'],
     ['--config', flags.config && fromRoot(flags.config)],
     ...(flags.crds ?? []).map((path): [string, string] => ['--crds', fromRoot(path)]),
+    ...(flags.addon ?? []).map((name): [string, string] => ['--addon', name]),
     ['--env', flags.env],
     ['--bin-dir', flags.binDir && fromRoot(flags.binDir)],
     ['--kai-version', flags.kaiVersion],

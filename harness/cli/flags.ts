@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { ADDON_NAMES } from '../addons/names.js';
 import type { Shard } from '../check/check.js';
 import type { Options } from '../check/project.js';
 import { ENVIRONMENT_NAMES, SOURCE_NAMES, VERSION_PATTERN } from '../cluster/names.js';
@@ -8,6 +9,7 @@ import { FORMATS, type Format } from '../report/formats.js';
 export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' | 'source' | 'binDir' | 'runImages'> {
   format?: Format;
   output?: { format: Format; file: string }[];
+  addon?: string[];
   kaiVersion?: string;
   k3sVersion?: string;
   fakeGpuOperatorVersion?: string;
@@ -29,6 +31,7 @@ export function optionsOf(flags: Flags): Options {
   const given = (values: Record<string, string | undefined>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== undefined));
   const { root, config, crds, env, source, binDir, runImages } = flags;
+  const addons = (flags.addon ?? []).map((text) => text.split('@'));
   return {
     root,
     config,
@@ -37,7 +40,11 @@ export function optionsOf(flags: Flags): Options {
     source,
     binDir,
     runImages,
-    versions: given({ kai: flags.kaiVersion, k3s: flags.k3sVersion, fakeGpuOperator: flags.fakeGpuOperatorVersion }),
+    addons: addons.map(([name = '']) => name),
+    versions: {
+      ...given(Object.fromEntries(addons)),
+      ...given({ kai: flags.kaiVersion, k3s: flags.k3sVersion, fakeGpuOperator: flags.fakeGpuOperatorVersion }),
+    },
     charts: given({ kai: flags.kaiChart, fakeGpuOperator: flags.fakeGpuOperatorChart }),
   };
 }
@@ -45,6 +52,14 @@ export function optionsOf(flags: Flags): Options {
 function version(text: string): string {
   if (!VERSION_PATTERN.test(text)) throw new InvalidArgumentError('Give a version such as v0.16.9.');
   return text;
+}
+
+function addon(text: string, earlier: string[] = []): string[] {
+  const [name, ...rest] = text.split('@');
+  if (!ADDON_NAMES.some((each) => each === name))
+    throw new InvalidArgumentError(`Give one of ${ADDON_NAMES.join(', ')}.`);
+  if (rest.length > 0) version(rest.join('@'));
+  return [...earlier, text];
 }
 
 function versionPair(text: string): string[] {
@@ -105,6 +120,7 @@ export function withClusterFlags(command: Command): Command {
   return command
     .optionsGroup('Cluster:')
     .addOption(new Option('--env <name>', 'the environment (default: local on Linux)').choices(ENVIRONMENT_NAMES))
+    .option('--addon <name[@version]>', `turn on one of ${ADDON_NAMES.join(', ')}; may be repeated`, addon)
     .option('--kai-version <version>', 'the version of KAI-Scheduler', version)
     .addOption(new Option('--source <name>', 'where to get programs that are not cached').choices(SOURCE_NAMES))
     .option('--bin-dir <dir>', 'programs to use before any other')

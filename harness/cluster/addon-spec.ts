@@ -10,25 +10,43 @@ import { chooseVersions } from './versions.js';
 export interface AddonSpec {
   /** Its name in reports. */
   title: string;
-  versions: Record<ClusterOptions['env'], string>;
+  versions: { local: string; k3s?: string };
   /** The custom kinds that are safe to store, as group/kind. */
   kinds: string[];
+  /** Those of `kinds` whose operator makes pods. */
+  workloads?: WorkloadKind[];
   bundles: Omit<Bundle, 'version'>[];
   /** The file of a bundle that is the folder of its CRDs. */
   crds: string;
   local: {
     parts: AddonPart[];
+    /** What its CRDs add to the API server's heap. */
+    apiServerMiB?: number;
     /** KWOK stages that play what its pods would do. */
     stages?: Fields[];
     /** What a full install has and this one lacks. */
     absent?: string[];
   };
-  k3s: {
+  /** Absent for an add-on that runs only on `local`. */
+  k3s?: {
     /** Made before any chart is installed. */
     objects?: ObjectGroup;
     chart: ChartData;
     ready: ReadyCheck[];
   };
+}
+
+/** How to follow a custom object down to its pods. Fields are dotted paths. */
+export interface WorkloadKind {
+  /** As group/kind. */
+  kind: string;
+  /** For `each` map that matches, the product of the fields in `count`, with the first held between `least` and `most`. */
+  replicas: { each: string; count?: string[]; least?: string; most?: string }[];
+  suspendedBy?: string;
+  /** The API paths of the collections that hold the owners between it and its pods. */
+  through?: string[];
+  /** Those that hold what else the operator makes for it. */
+  alsoMakes?: string[];
 }
 
 /** What starts together on a local cluster. */
@@ -77,5 +95,5 @@ export function addonSpec(
 }
 
 export function addonVersion(name: string, { env, versions }: Pick<ClusterOptions, 'env' | 'versions'>): string {
-  return chooseVersions({ [name]: addonSpec(name).versions[env] }, versions)[name] ?? '';
+  return chooseVersions({ [name]: addonSpec(name).versions[env] ?? '' }, versions)[name] ?? '';
 }

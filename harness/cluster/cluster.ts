@@ -21,6 +21,8 @@ export interface Capabilities {
   canAddNodes: boolean;
   /** Whether its processes have a network of their own. Without one, those that listen on every interface do not run. */
   isolated: boolean;
+  /** Whether operators run as processes of docprobe's own, where a page cannot make them reach anything. */
+  runsOperators: boolean;
   /** What a bound pod starts: nothing, `pauseImage` in place of its own images, or the images as written. */
   images: 'none' | 'pause' | 'as-written';
   /** The image of docprobe's own pods. */
@@ -45,12 +47,28 @@ export interface SchedulerProgram {
   serve(config: string): Promise<() => Promise<void>>;
 }
 
+/** For an add-on that plays the kubelet to what its operator renders. */
+export interface Processes {
+  /** Starts a program, whose exit does not fail the cluster. `files` are written into its folder first. */
+  start(process: { name: string; program: string; args: string[]; files?: Record<string, string> }): Promise<Process>;
+  /** Stops or resumes one of the cluster's own processes. */
+  setPaused(name: string, isPaused: boolean): Promise<void>;
+}
+
+export interface Process {
+  /** Set once it has ended. */
+  exit?: Exit;
+  log(): Promise<string>;
+  end(): Promise<void>;
+}
+
 /** A running cluster with its add-ons installed and a GPU node Ready. */
 export interface Cluster {
   access: Access;
   description: Run['environment'];
   capabilities: Capabilities;
   schedulerProgram?: SchedulerProgram;
+  processes?: Processes;
   /** Its CRDs, where the environment knows them. One may not be served until `requireCrd` has been called for it. */
   crds?(): Promise<Fields[]>;
   requireCrd?(name: string): Promise<void>;

@@ -3,7 +3,7 @@ import type { Fault } from '../result/fault.js';
 import { LIMITS } from '../source/limits.js';
 import type { Place } from '../source/snippet.js';
 
-const OUTCOMES = ['running', 'accepted', 'pending', 'rejected', 'preempted'] as const;
+const OUTCOMES = ['running', 'accepted', 'pending', 'rejected', 'preempted', 'evicted'] as const;
 const QOS_CLASSES = ['Guaranteed', 'Burstable', 'BestEffort'];
 
 /** What a page expects will happen. */
@@ -13,11 +13,19 @@ export interface Expectation {
   reason?: string;
   /** The name of the object whose pods are meant, when that is not the example's own. */
   of?: string;
+  /** One name, or several joined by commas. */
   node?: string;
+  /** A label that has one value on the nodes of all the pods. */
+  same?: string;
+  /** How many seconds it may take to come true. */
+  within?: number;
   qos?: string;
   pods?: number;
   place: Place;
 }
+
+export const isEviction = (outcome: Expectation['outcome']): boolean =>
+  outcome === 'preempted' || outcome === 'evicted';
 
 export interface Directives {
   skip?: string;
@@ -39,7 +47,10 @@ const FORMS: Record<string, { usage: string; settings: string[] }> = {
   skip: { usage: 'skip reason="…"', settings: ['reason'] },
   id: { usage: 'id NAME', settings: [] },
   needs: { usage: 'needs NAME', settings: [] },
-  expect: { usage: `expect ${OUTCOMES.join('|')}`, settings: ['reason', 'of', 'node', 'qos', 'pods'] },
+  expect: {
+    usage: `expect ${OUTCOMES.join('|')}`,
+    settings: ['reason', 'of', 'node', 'same', 'qos', 'pods', 'within'],
+  },
   walkthrough: { usage: 'walkthrough, or walkthrough end', settings: [] },
 };
 
@@ -86,19 +97,34 @@ function addDirective(directives: Directives, { text, place }: Comment): string 
   else {
     const outcome = name === 'expect' ? OUTCOMES.find((each) => each === argument?.toLowerCase()) : undefined;
     if (!outcome) return misuse;
-    const { pods, ...rest } = Object.fromEntries(settings);
-    const expectation = { ...rest, outcome, pods: pods === undefined ? undefined : Number(pods), place };
+    const { pods, within, ...rest } = Object.fromEntries(settings);
+    const expectation = {
+      ...rest,
+      outcome,
+      pods: pods === undefined ? undefined : Number(pods),
+      within: within === undefined ? undefined : secondsIn(within),
+      place,
+    };
     directives.expect.push(expectation);
     return flawOf(expectation);
   }
   return undefined;
 }
 
-function flawOf({ outcome, reason, of, node, qos, pods }: Expectation): string | undefined {
+function secondsIn(duration: string): number {
+  const [, count, unit] = /^(\d+)([sm])$/.exec(duration) ?? [];
+  return Number(count) * (unit === 'm' ? 60 : 1);
+}
+
+function flawOf({ outcome, reason, of, node, same, qos, pods, within }: Expectation): string | undefined {
   if ((outcome === 'pending' || outcome === 'rejected') && !reason?.trim()) {
     return `an expected failure must name its reason, as in \`expect ${outcome} reason="the cluster's words"\``;
   }
-  if (outcome === 'preempted' && !of) return 'say which pod is preempted, as in `expect preempted of=NAME`';
+  if (isEviction(outcome) && !of) return `say which pod is ${outcome}, as in \`expect ${outcome} of=NAME\``;
+  if (within !== undefined && !(within > 0)) return '`within` is a duration, such as 90s or 2m';
+  if (within !== undefined && outcome !== 'running' && !isEviction(outcome))
+    return '`within` goes only with `running`, `preempted` and `evicted`';
+  if (same !== undefined && (outcome !== 'running' || !same)) return 'write `same` as in `expect running same=LABEL`';
   if (qos !== undefined && !QOS_CLASSES.includes(qos)) return `\`qos\` is one of ${QOS_CLASSES.join(', ')}`;
   if (pods !== undefined && !(Number.isInteger(pods) && pods > 0)) return '`pods` is a whole number above 0';
   if ((outcome === 'accepted' || outcome === 'rejected') && (of ?? node ?? qos ?? pods) !== undefined) {

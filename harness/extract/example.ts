@@ -58,6 +58,8 @@ export interface Example extends Content {
 
 export interface Page {
   path: string;
+  /** Whether it is a bug report, which takes for granted what a docs page must show. */
+  isPasted?: boolean;
   /** The text of the page and of each file that it read, by path. */
   texts: Map<string, string>;
   /** All that was read to make the page. A change to anything else cannot change its examples. */

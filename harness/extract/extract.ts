@@ -10,6 +10,7 @@ import { PageFiles } from './files.js';
 import { linkedManifests, linksIn } from './links.js';
 import { settleOutput } from './output.js';
 import { examplesOf, overLimit, type UnnamedExample } from './page-examples.js';
+import { withoutPasteMarks } from './paste-marks.js';
 import { SavedFiles } from './saved.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
@@ -29,7 +30,7 @@ export function extractPage(files: Workspace, path: string, { urls = {}, pasted 
   const workspace = inputs.record(files);
   const isFile = isManifestFile(path) && !pasted;
   const text = readPage(workspace, path, pasted);
-  const source = wholeFile(path, text);
+  const source = wholeFile(path, pasted ? withoutPasteMarks(text) : text);
   const around: Surroundings = {
     files: new PageFiles(workspace, path, urls),
     saved: new SavedFiles(),
@@ -41,7 +42,7 @@ export function extractPage(files: Workspace, path: string, { urls = {}, pasted 
   const examples = withIds(found.map((example) => ({ ...example, ...settleOutput(example, pasted) })));
   const linked = examples.length > 0 ? linkedManifests(source, around) : [];
   const { texts, ranges } = around.files;
-  return { path, examples, linked, texts: texts.set(path, text), inputs, ranges };
+  return { path, isPasted: pasted, examples, linked, texts: texts.set(path, text), inputs, ranges };
 }
 
 export function readPage(workspace: Workspace, path: string, pasted = false): string {

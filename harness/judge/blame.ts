@@ -1,7 +1,7 @@
 // From a field of an object that was sent, back to the line that it came from.
 
-import type { Diagnosis } from '../addons/addon.js';
 import type { Addons } from '../addons/addons.js';
+import type { Diagnosis } from '../addons/diagnosis.js';
 import { type Fields, type Path, startsWith } from '../data/json.js';
 import { keyOf } from '../kube/objects.js';
 import { isWrite, keyOfStep, type Origin, type Step } from '../plan/trial.js';
@@ -47,7 +47,7 @@ export function touchesPlaceholder({ placeholders }: Origin, path: Path): boolea
 }
 
 export function faultOf(diagnosis: Diagnosis, quote: string, step: Step, { steps, fallback }: BlameContext): Verdict {
-  const { rule, message, brief, path, object, add, isMissing } = diagnosis;
+  const { rule, severity, message, brief, path, object, add, isMissing } = diagnosis;
   const holder = object ? steps.findLast((each) => isWrite(each.call) && keyOfStep(each) === keyOf(object)) : step;
   const origin = holder?.origin;
   const leavesOut = (step.origin?.isExcerpt && isMissing) || (origin?.isExcerpt && !isWritten(origin, path));
@@ -55,6 +55,7 @@ export function faultOf(diagnosis: Diagnosis, quote: string, step: Step, { steps
   const written = origin && writtenPath(origin, path);
   const fault: Fault = {
     rule,
+    severity,
     message: object && !holder ? `${message} (in ${object.kind} ${object.name}, which is not on the page)` : message,
     brief,
     quote: quote || undefined,

@@ -1,9 +1,10 @@
 // Holds a page's `expect` directives against what happened.
 
-import type { PodState } from '../addons/observer.js';
-import type { Expectation } from '../extract/directives.js';
+import { isNamed, type PodState } from '../addons/observer.js';
+import { stringAt } from '../data/json.js';
+import { type Expectation, isEviction } from '../extract/directives.js';
 import type { Fault } from '../result/fault.js';
-import type { Observed } from '../run/observation.js';
+import type { Observed, StageObservation } from '../run/observation.js';
 import { isError, type Verdict } from './verdict.js';
 
 /** The phases of a pod that each outcome means. */
@@ -11,14 +12,15 @@ const PHASES: Partial<Record<Expectation['outcome'], PodState['phase'][]>> = {
   running: ['running'],
   pending: ['waiting', 'gated'],
   preempted: ['evicted'],
+  evicted: ['evicted'],
 };
 
-/** `own` are the example's objects, each with its verdict. `all` are those of the whole trial so far. */
+/** `own` are the example's objects, each with its verdict. `seen` has those of the whole trial so far. */
 export function withExpectations(
   verdict: Verdict,
   expectations: Expectation[],
   own: Map<Observed, Verdict>,
-  all: Observed[],
+  seen: StageObservation,
 ): Verdict {
   if (expectations.length === 0 || !wasTried(verdict)) return verdict;
   let result = verdict;
@@ -26,8 +28,10 @@ export function withExpectations(
   const meantToWait = new Set<Observed>();
   for (const expectation of expectations) {
     const { outcome, of, pods, reason, place } = expectation;
-    const objects = of === undefined ? [...own.keys()] : all.filter((each) => isNamed(each, of));
-    const instead = PHASES[outcome] ? againstPods(expectation, objects, verdict) : againstReply(expectation, verdict);
+    const objects = of === undefined ? [...own.keys()] : seen.objects.filter((each) => isNamed(each, of));
+    const instead = PHASES[outcome]
+      ? (againstPods(expectation, objects, verdict) ?? againstNodes(expectation, objects, seen))
+      : againstReply(expectation, verdict);
     if (instead) {
       const expected = describeExpectation(expectation);
       unmet.push({
@@ -55,9 +59,6 @@ function wasTried({ skip, faults }: Verdict): boolean {
   return !skip || skip.code === 'no-answer' || skip.code === 'excerpt' || faults.some(isError);
 }
 
-const isNamed = ({ object, pods }: Observed, name: string): boolean =>
-  [object, ...pods.map(({ pod }) => pod)].some(({ metadata }) => metadata.name === name);
-
 /** The faults, less those that say why the pods of `meantToWait` wait. Another object that waits is still at fault. */
 function withoutWaiting(faults: Fault[], own: Map<Observed, Verdict>, meantToWait: Set<Observed>): Fault[] {
   const explained = [...own].flatMap(([object, { outcome, faults: its }]) =>
@@ -69,9 +70,17 @@ function withoutWaiting(faults: Fault[], own: Map<Observed, Verdict>, meantToWai
 const says = ({ quote = '', message }: Fault, words = ''): boolean =>
   quote.includes(words) || (!quote && message.includes(words));
 
-export function describeExpectation({ outcome, reason, of, node, qos, pods }: Expectation): string {
+export function describeExpectation({ outcome, reason, of, node, same, qos, pods, within }: Expectation): string {
   const subject = [pods !== undefined && `${pods} pod${pods === 1 ? '' : 's'}`, of].filter(Boolean).join(' of ');
-  return [subject, outcome, node && `on ${node}`, qos && `as ${qos}`, reason && `with "${reason}"`]
+  return [
+    subject,
+    outcome,
+    node && `on ${node}`,
+    same && `on nodes with one ${same}`,
+    qos && `as ${qos}`,
+    reason && `with "${reason}"`,
+    within && `within ${within} s`,
+  ]
     .filter(Boolean)
     .join(' ');
 }
@@ -94,15 +103,30 @@ function againstPods(expectation: Expectation, objects: Observed[], verdict: Ver
   }
   const count = pods.filter((pod) => meets(pod, expectation)).length;
   if (expectation.pods !== undefined) return count === expectation.pods ? undefined : `that is true of ${count}`;
-  if (outcome === 'preempted' && count > 0) return undefined;
+  if (isEviction(outcome) && count > 0) return undefined;
   const odd = pods.find((pod) => !meets(pod, expectation));
   return odd && describePod(odd, expectation);
+}
+
+function againstNodes(
+  expectation: Expectation,
+  objects: Observed[],
+  { nodeLabels = {} }: StageObservation,
+): string | undefined {
+  const { same } = expectation;
+  if (same === undefined) return undefined;
+  const nodes = podsMeantBy(expectation, objects).flatMap(({ pod }) => pod.spec.nodeName ?? []);
+  const valueOn = (node: string): string | undefined => stringAt(nodeLabels, node, same);
+  const bare = nodes.find((node) => valueOn(node) === undefined);
+  if (bare) return `node ${bare} has no such label`;
+  const values = [...new Set(nodes.map(valueOn))].sort();
+  return values.length > 1 ? `their nodes have ${values.join(' and ')}` : undefined;
 }
 
 function podsMeantBy({ outcome, of }: Expectation, objects: Observed[]): PodState[] {
   // A controller replaces an evicted pod, so the old one counts only if eviction is what is expected.
   const pods = objects.flatMap(({ object, pods: its }) =>
-    its.filter(({ phase }) => phase !== 'evicted' || outcome === 'preempted' || object.kind === 'Pod'),
+    its.filter(({ phase }) => phase !== 'evicted' || isEviction(outcome) || object.kind === 'Pod'),
   );
   const namesAPod = objects.some((each) => each.pods.some(({ pod }) => pod.metadata.name === of));
   return namesAPod ? pods.filter(({ pod }) => pod.metadata.name === of) : pods;
@@ -117,7 +141,7 @@ function meets(state: PodState, { outcome, reason = '', node, qos }: Expectation
   return (
     Boolean(PHASES[outcome]?.includes(state.phase)) &&
     [messageOn(state), ...codes].some((text) => text.includes(reason)) &&
-    (node === undefined || node === spec.nodeName) &&
+    (node === undefined || node.split(',').includes(spec.nodeName ?? '')) &&
     (qos === undefined || qos === status?.qosClass)
   );
 }

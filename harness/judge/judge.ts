@@ -47,7 +47,7 @@ export function judgeStage(
     ...stage.steps.map((step, position) => judgeStep(step, seen.steps[position] ?? {}, doubt !== undefined, context)),
     ...byObject.values(),
   ]);
-  return withExpectations(verdict, stage.example.directives.expect, byObject, seen.objects);
+  return withExpectations(verdict, stage.example.directives.expect, byObject, seen);
 }
 
 function combined(doubt: Skip | undefined, parts: Verdict[]): Verdict {
@@ -68,7 +68,13 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
       return { code: 'not-in-environment', message: 'this environment cannot start a second scheduler' };
     if (statusError)
       return { code: 'prerequisite', message: `it needs ${label}, which is refused: ${statusError.message}`, needs };
-    const pods = seen.objects.find((each) => each.stage === index && each.step === position)?.pods ?? [];
+    const {
+      pods = [],
+      diagnoses = [],
+      message,
+    } = seen.objects.find((each) => each.stage === index && each.step === position) ?? {};
+    if (message && diagnoses.some(({ severity }) => !severity) && role !== 'probe')
+      return { code: 'prerequisite', message: `it needs ${label}, which fails: ${message}`, needs };
     const isUnschedulable = pods.some(({ phase, message }) => phase === 'waiting' && message);
     if (role === 'prerequisite' && isUnschedulable && editsWorkload) {
       return { code: 'prerequisite', message: `it needs ${label}, which does not run`, needs };
@@ -88,7 +94,10 @@ function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: 
       : { code: 'not-in-environment', message: 'this environment has no scheduler program to load the file' };
     return { faults: [], skip };
   }
-  if (statusError) return judgeRejection(statusError, step, isInDoubt, context);
+  if (statusError) {
+    const verdict = judgeRejection(statusError, step, isInDoubt, context);
+    return step.checksTemplate ? { ...verdict, skip: undefined } : verdict;
+  }
   if (isGuarded && step.mode === 'observe' && isWorkloadStep(step)) {
     return {
       faults: [],
@@ -108,15 +117,26 @@ function judgeObject(state: Observed, { steps }: Stage, seen: StageObservation, 
       outcome: state.phase === 'failed' ? 'rejected' : 'pending',
       ...faultOf(diagnosis, state.message, step, context),
     };
-  if (state.phase === 'blocked' && state.observer !== POD_OBSERVER) {
+  if (state.diagnoses?.length) {
+    const faults = state.diagnoses.flatMap(
+      (each) => faultOf(each, each.severity ? '' : state.message, step, context).faults,
+    );
+    if (faults.length > 0) return { outcome: state.phase === 'failed' ? 'rejected' : 'accepted', faults };
+    if (state.phase === 'failed')
+      return { faults, skip: { code: 'excerpt', message: `it is an excerpt: ${state.message}` } };
+  }
+  if (state.phase !== 'ready' && state.observer !== POD_OBSERVER) {
     return {
       faults: [],
-      skip: { code: 'no-answer', message: `${step.label} waits: ${state.message || 'no reason is given'}` },
+      skip: { code: 'no-answer', message: `${step.label} is ${state.phase}: ${state.message || 'no reason is given'}` },
     };
   }
 
   const running = seen.objects.flatMap(({ pods }) => pods).filter(({ phase }) => phase === 'running');
   const verdict = judgePods(state, step, { running, isCapped: Boolean(seen.steps[state.step]?.isCapped) }, context);
+  if (step.call.verb === 'probe' && step.call.isAdvisory) {
+    return { faults: verdict.faults.map((fault) => ({ ...fault, severity: 'warning' })) };
+  }
   // A probe that asks for nothing runs under any limit, so it proves no more than a dry run.
   const asksNothing = step.call.verb === 'probe' && Object.keys(step.call.requests).length === 0;
   return asksNothing && verdict.outcome === 'running' ? { ...verdict, outcome: 'accepted' } : verdict;

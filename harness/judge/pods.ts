@@ -1,12 +1,12 @@
 // What the fate of an example's pods says about its lines.
 
-import type { Diagnosis } from '../addons/addon.js';
-import type { Addons } from '../addons/addons.js';
+import type { Diagnosis } from '../addons/diagnosis.js';
 import type { ObjectState, PodState } from '../addons/observer.js';
-import { at, type Fields, stringAt } from '../data/json.js';
+import { at, type Fields, walk } from '../data/json.js';
 import { labelOf } from '../kube/objects.js';
 import type { Pod } from '../kube/types.js';
-import { templateOf } from '../kube/workloads.js';
+import { podSetOf, schedulerNameOf, templateOf } from '../kube/workloads.js';
+import { wrongScheduler } from '../plan/scheduler-names.js';
 import { isWrite, type Step } from '../plan/trial.js';
 import type { Skip } from '../result/fault.js';
 import { type BlameContext, faultOf } from './blame.js';
@@ -28,7 +28,8 @@ export function judgePods(
 ): Verdict {
   const { failedCreate, pods } = state;
   const sent = isWrite(step.call) && templateOf(step.call.object) ? step.call.object : state.object;
-  const template = templateOf(sent)?.path ?? [];
+  const workloadOf = (pod: Pod | undefined): Fields => podSetFor(pod, step, pods.length) ?? sent;
+  const template = templateOf(workloadOf(pods[0]?.pod))?.path ?? [];
   const blame = (diagnosis: Diagnosis, quote: string): Verdict => faultOf(diagnosis, quote, step, context);
   const skip = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
 
@@ -54,7 +55,7 @@ export function judgePods(
     const { addons, shown } = context;
     const diagnosis = addons
       .schedulerNamed(schedulerName)
-      .diagnose({ pod, message, evidence, workload: sent, shown, isProbe: step.role === 'probe' });
+      .diagnose({ pod, message, evidence, workload: workloadOf(pod), shown, isProbe: step.role === 'probe' });
     if (!diagnosis) return skip('no-answer', `${schedulerName} neither placed pod ${pod.metadata.name} nor said why`);
     if (diagnosis.isShortOfPods && isCapped) return skip('pod-cap', 'its gang is larger than the cap on pods');
     return { outcome: 'pending', ...blame(diagnosis, message || (evidence.event ?? '')) };
@@ -71,7 +72,10 @@ export function judgePods(
         : 'its pod was removed before it ran',
     );
   }
-  const misplaced = placed && wrongScheduler(sent, placed.pod, context.addons);
+  const misplaced = pods
+    .filter(({ phase }) => phase === 'running')
+    .map(({ pod }) => wrongScheduler(workloadOf(pod), pod.spec.schedulerName, context.addons))
+    .find(Boolean);
   if (misplaced) return { outcome: 'running', ...blame(misplaced, '') };
   if (waiting.length === 0) return { outcome: 'running', faults: [] };
   const message = `${waiting.length} of the ${pods.length} pods of ${labelOf(sent)} wait, though enough of them run`;
@@ -79,22 +83,16 @@ export function judgePods(
   return { outcome: 'running', faults: faults.map((fault) => ({ ...fault, severity: 'warning' })) };
 }
 
-/** Running is not enough, if the settings that the pod carries are for a scheduler that never saw it. */
-function wrongScheduler(workload: Fields, pod: Pod, addons: Addons): Diagnosis | undefined {
-  const template = templateOf(workload);
-  const actual = pod.spec.schedulerName;
-  for (const { name, markOn } of addons.schedulers) {
-    const mark = markOn?.(workload);
-    if (!mark || !template || name === actual || stringAt(template.spec, 'nodeName')) continue;
-    const path = [...template.path, 'spec', 'schedulerName'];
-    const isOmitted = at(workload, ...path) === undefined;
-    return {
-      rule: 'wrong-scheduler',
-      message: `\`${mark.at(-1)}\` is for ${name}, but \`schedulerName\` is ${isOmitted ? 'omitted' : 'not that'}, so ${actual} places the pod and ignores it`,
-      brief: `placed by ${actual}`,
-      path,
-      add: isOmitted ? name : undefined,
-    };
-  }
-  return undefined;
+/** The template of an operator's workload that a pod is most like, read as the whole gang of `count` pods. */
+function podSetFor(pod: Pod | undefined, { podSets = [] }: Step, count: number): Fields | undefined {
+  const likeness = (podSet: Fields): number => {
+    const { metadata, spec } = templateOf(podSet) ?? {};
+    const traits = { metadata, spec: { schedulerName: schedulerNameOf(spec), containers: spec?.containers } };
+    const written = [...walk(traits)].filter(([, value]) => typeof value === 'string');
+    const shared = written.filter(([path, value]) => at(pod, ...path) === value).length;
+    // Of two templates that the pod fits wholly, the one that says more is its own.
+    return shared === written.length ? shared : shared - written.length;
+  };
+  const [best] = podSets.toSorted((a, b) => likeness(b) - likeness(a));
+  return best && podSetOf(best, templateOf(best)?.path ?? [], count);
 }

@@ -6,7 +6,7 @@ import { keyOf } from '../kube/objects.js';
 import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
 import { type Fault, orInternalError } from '../result/fault.js';
 import type { Finding, Result } from '../result/schema.js';
-import type { Observation, StageObservation } from '../run/observation.js';
+import type { Observation, Observed, StageObservation } from '../run/observation.js';
 import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';
 import { type Policy, underPolicy } from './policy.js';
@@ -49,7 +49,7 @@ export function judgeTrial(
       outcome,
       reason,
       findings: faults.map((fault) => findingOf(fault, page)),
-      ...detailsOf(stage, observation.stages[index]),
+      ...detailsOf(stage, index, observation),
       proposal: policy.isProposal || undefined,
     };
     // As it would be read back from JSON, with no undefined fields.
@@ -94,7 +94,12 @@ function findingOf({ rule, severity, message, brief, quote, place }: Fault, page
   return { rule, severity: severity ?? 'error', message, brief, quote, ...place, excerpt };
 }
 
-function detailsOf({ example, steps, supplied, wrapper }: Stage, seen: StageObservation | undefined): Partial<Result> {
+function detailsOf(
+  { example, steps, supplied, wrapper }: Stage,
+  index: number,
+  observation: Observation,
+): Partial<Result> {
+  const seen = observation.stages[index];
   const labels = (role: Step['role']): string[] => steps.filter((step) => step.role === role).map(({ label }) => label);
   const targets = steps.flatMap(({ role, call, origin }) =>
     role === 'subject' && !origin?.isExcerpt ? (targetOf(call) ?? []) : [],
@@ -106,17 +111,35 @@ function detailsOf({ example, steps, supplied, wrapper }: Stage, seen: StageObse
     objects: targets.filter(({ name }) => name).map(keyOf),
     prerequisites: labels('prerequisite'),
     standIns: [...supplied, ...labels('stub')],
-    probes: steps.flatMap(({ call }, index) =>
-      call.verb === 'probe' && seen?.objects.some(({ step }) => step === index)
+    probes: steps.flatMap(({ call }, position) =>
+      call.verb === 'probe' && !call.isAdvisory && seen?.objects.some(({ step }) => step === position)
         ? [{ target: call.target, requests: call.requests }]
         : [],
     ),
     expects: example.directives.expect.length > 0 ? example.directives.expect.map(describeExpectation) : undefined,
     wrapper,
-    notes: steps.flatMap(({ label }, index) =>
-      seen?.steps[index]?.note ? [`${label} ${seen.steps[index].note}`] : [],
-    ),
+    notes: seen ? notesOn(steps, index, seen, observation.stages[index - 1]) : [],
   };
+}
+
+function notesOn(steps: Step[], stage: number, seen: StageObservation, before: StageObservation | undefined): string[] {
+  const departures = steps.flatMap(({ label, call }, index) => {
+    const observed = seen.objects.find((each) => each.stage === stage && each.step === index);
+    // A verdict never rests on an advisory probe, so it is not among the probes that two runs must share.
+    if (observed && call.verb === 'probe' && call.isAdvisory) {
+      return [
+        `${call.target} also got a probe with ${Object.entries(call.requests)
+          .map((entry) => entry.join(' '))
+          .join(', ')}`,
+      ];
+    }
+    const note = seen.steps[index]?.note ?? observed?.note;
+    return note ? [`${label} ${note}`] : [];
+  });
+  const evictedIn = (objects: Observed[] = []): string[] =>
+    objects.flatMap(({ pods }) => pods).flatMap(({ phase, pod }) => (phase === 'evicted' ? pod.metadata.name : []));
+  const evicted = evictedIn(seen.objects).filter((name) => !evictedIn(before?.objects).includes(name));
+  return [...departures, ...(evicted.length > 0 ? [`The cluster evicted ${evicted.join(', ')}`] : [])];
 }
 
 /** A long text ends in a digest of the whole, so that two results have equal text only if their examples do. */

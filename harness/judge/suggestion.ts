@@ -29,7 +29,10 @@ export function suggestion({ path, message }: FieldError, origin: Origin, object
     if (!isMisspelling(word, key)) {
       return { brief, message: `${message}; the nearest is \`${key}\`, which may mean something else` };
     }
-    const isCertain = homes.length === 0 && fields.filter((field) => isMisspelling(word, field)).length === 1;
+    // A real field from further down, such as a port's `hostIP`, is not a misspelt `hostIPC`.
+    const isRealField =
+      homes.length > 0 || pathsToField(schemaAt(origin.schema, parent), word, 2 * LEVELS_DOWN).length > 0;
+    const isCertain = !isRealField && fields.filter((field) => isMisspelling(word, field)).length === 1;
     const repair = isCertain ? ({ manifest, path: written, op: 'rename', key } as const) : undefined;
     return { brief, message: `${message}; did you mean \`${key}\`?`, repair };
   }

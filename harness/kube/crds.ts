@@ -6,6 +6,9 @@ import { type Crd, conditionOf } from './types.js';
 
 export const CRDS_PATH = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
+/** The server takes many seconds over a CRD of a megabyte. */
+const ESTABLISH_MS = 60_000;
+
 /** Waits until a stored CRD is served. Resolves to the server's reason if it never will be, as when names clash. */
 export async function establish(api: Api, name: string): Promise<string | undefined> {
   const path = `${CRDS_PATH}/${name}`;
@@ -13,11 +16,15 @@ export async function establish(api: Api, name: string): Promise<string | undefi
     const names = conditionOf(crd, 'NamesAccepted');
     return names?.status === 'False' ? (names.message ?? 'its names were not accepted') : undefined;
   };
-  const crd = await api.until(`CRD ${name} to be established`, async () => {
-    const found = await api.get<Crd>(path);
-    const isDecided = clashOf(found) || conditionOf(found, 'Established')?.status === 'True';
-    return found && isDecided ? found : new NotYet('no Established condition');
-  });
+  const crd = await api.until(
+    `CRD ${name} to be established`,
+    async () => {
+      const found = await api.get<Crd>(path);
+      const isDecided = clashOf(found) || conditionOf(found, 'Established')?.status === 'True';
+      return found && isDecided ? found : new NotYet('no Established condition');
+    },
+    ESTABLISH_MS,
+  );
   if (clashOf(crd)) return clashOf(crd);
 
   // For 5 s after a CRD is established the server holds each create for 2 s, to let its replicas catch up.

@@ -108,3 +108,10 @@ export const ADMISSION: Denial[] = [
     recorded: 'pods "root" is forbidden: violates PodSecurity "baseline:latest": host namespaces (hostNetwork=true)',
   },
 ];
+
+/** Of the warning events on an operator's workload. Recorded from KubeRay v1.5.1 and Kubernetes v1.34.3. */
+export const OPERATORS = {
+  /** This one is an event's reason. */
+  makesNoPods: { pattern: /^(FailedCreate$|Failed(To)?Create\w*Pod|Invalid)/, recorded: 'InvalidRayClusterMetadata' },
+  race: { pattern: /already exists/, recorded: 'pods "held" already exists' },
+} satisfies Record<string, Message>;

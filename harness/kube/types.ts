@@ -74,7 +74,7 @@ export type Crd = KubeObject<{
 
 export type Event = {
   metadata: ObjectMeta;
-  involvedObject: { kind: string; name: string };
+  involvedObject: { kind: string; name: string; uid?: string };
   type: 'Normal' | 'Warning';
   reason: string;
   message?: string;

@@ -1,5 +1,5 @@
-// The built-in kinds that make pods.
-import { at, type Fields, fieldsAt, listAt, numberAt, type Path, stringAt } from '../data/json.js';
+// The kinds that make pods.
+import { at, type Fields, fieldsAt, listAt, numberAt, type Path, stringAt, walk } from '../data/json.js';
 import { groupKindOf, kindOf } from './objects.js';
 import { combine, type ResourceList, resourceListOf } from './quantity.js';
 
@@ -24,9 +24,33 @@ export interface Template {
   spec: Fields;
 }
 
-/** Undefined for an object that is not a workload. */
+const CHOSEN = Symbol('the template that stands for the object');
+
+type PodSet = Fields & { [CHOSEN]?: { path: Path; count: number } };
+
+/**
+ * A custom object, marked to read as a workload of `count` pods from the template at `path`. Its fields are untouched,
+ * so a path into it is a path into the page.
+ */
+export const podSetOf = (object: Fields, path: Path, count: number): PodSet => ({
+  ...object,
+  [CHOSEN]: { path, count },
+});
+
+const chosenIn = (object: unknown): PodSet[typeof CHOSEN] => (object as PodSet | undefined)?.[CHOSEN];
+
+/** Where a custom object holds pod templates. A policy's pattern and a patch only look like one. */
+export function templatePathsIn(object: Fields): Path[] {
+  if (TEMPLATE_PATHS.has(groupKindOf(object))) return [];
+  return [...walk(object)].flatMap(([path, value]) => {
+    const isTemplate = /template(spec)?$/i.test(String(path.at(-1))) && Array.isArray(at(value, 'spec', 'containers'));
+    return isTemplate && !path.some((key) => /pattern|patch|mutat/i.test(String(key))) ? [[...path]] : [];
+  });
+}
+
+/** Undefined for an object that is neither a built-in workload nor a pod set. */
 export function templateOf(object: unknown): Template | undefined {
-  const path = TEMPLATE_PATHS.get(groupKindOf(object));
+  const path = chosenIn(object)?.path ?? TEMPLATE_PATHS.get(groupKindOf(object));
   return path && { path, metadata: fieldsAt(object, ...path, 'metadata'), spec: fieldsAt(object, ...path, 'spec') };
 }
 
@@ -40,6 +64,8 @@ export const scalePathOf = (workload: Fields): Path => [
 
 /** How many pods a workload asks for at once. A DaemonSet's count is up to its controller, and reads as 1. */
 export function podCountOf(workload: Fields): number {
+  const chosen = chosenIn(workload);
+  if (chosen) return chosen.count;
   const isHeld = at(workload, 'spec', 'suspend') === true || at(workload, 'spec', 'paused') === true;
   const manager = stringAt(workload, 'spec', 'managedBy') ?? 'kubernetes.io/job-controller';
   if (isHeld || manager !== 'kubernetes.io/job-controller') return 0;

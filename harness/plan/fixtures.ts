@@ -1,4 +1,4 @@
-// What a project has in place before any of its examples: CRDs, set-up manifests and nodes.
+// Plans the steps that install a project's fixtures: its CRDs, nodes and set-up manifests.
 import { createHash } from 'node:crypto';
 import type { Config } from '../config/schema.js';
 import { type Fields, fieldsAt, withValue } from '../data/json.js';

@@ -5,7 +5,7 @@ import { templateOf } from '../kube/workloads.js';
 import type { Skip } from '../result/fault.js';
 import type { PageIndex } from './page-index.js';
 import { unknownScheduler } from './scheduler-names.js';
-import { isBinding, isWorkloadStep, isWrite, keyOfStep, objectsOf, type Stage, type Step } from './trial.js';
+import { isBinding, isWorkloadStep, isWrite, keyOfStep, objectsOf, partsOf, type Stage, type Step } from './trial.js';
 
 /** The step as this cluster can take it. `subjects` are its example's steps, and `earlier` those of a walkthrough so far. */
 export function adaptedToCluster(step: Step, subjects: Step[], earlier: Step[], page: PageIndex): Step {
@@ -38,11 +38,11 @@ function overStub(step: Step, earlier: Step[]): Step {
 export function withSkipReason(step: Step, page: PageIndex): Step {
   if (step.skip) return step;
   const { addons, capabilities } = page.snapshot;
-  const reasons = (step.config ? [] : objectsOf([step])).flatMap((object) => [
+  const reasons = (step.config ? [] : partsOf(step)).flatMap((object) => [
     missingDriver(object),
     ...addons.planning.map((each) => each.skipReason?.(object, capabilities)),
   ]);
-  const skip = reasons.find(Boolean);
+  const skip = step.podSets && !capabilities.runsOperators ? NO_OPERATOR : reasons.find(Boolean);
   if (skip) return { ...step, mode: 'dry-run', skip };
   const name = unknownScheduler(step, page);
   if (!name) return step;
@@ -53,6 +53,11 @@ export function withSkipReason(step: Step, page: PageIndex): Step {
     skip: { code: 'unknown-scheduler', message: `no scheduler here answers to ${name}` },
   };
 }
+
+const NO_OPERATOR: Skip = {
+  code: 'not-in-environment',
+  message: 'its operator runs only inside user namespaces, and there are none here',
+};
 
 function missingDriver(object: Fields): Skip | undefined {
   const spec = templateOf(object)?.spec;

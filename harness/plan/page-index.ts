@@ -29,6 +29,8 @@ export interface PageIndex {
   snapshot: ClusterSnapshot;
   /** One for each example, holding only its own steps. */
   stages: Stage[];
+  /** Whether the page is a bug report. */
+  isPasted: boolean;
   providers: Provider[];
   byKey: Map<string, Provider[]>;
   byKind: Map<string, Provider[]>;
@@ -60,6 +62,7 @@ export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
   return {
     snapshot,
     stages,
+    isPasted: Boolean(page.isPasted),
     providers,
     byKey: groupBy(providers, ({ step }) => (isWrite(step.call) ? keyOfStep(step) : undefined)),
     byKind: groupBy(providers, ({ step: { call, config } }) =>

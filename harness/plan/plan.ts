@@ -1,14 +1,16 @@
 // From a page's examples to trials, with no cluster. For each example, in this order:
 //   subjects/       its own objects and commands become steps
 //   prerequisites/  what they refer to is taken from the page, or stubbed
+//   lint.ts         what no program would report is looked for
 //   probes.ts       add-ons say what to send to learn whether it works
 //   nodes/          the nodes that its pods need are added
 //   modes.ts        each step becomes a dry run, is stored, or is observed
+// stage.ts joins those.
 import { type Example, type Page, trialsIn } from '../extract/example.js';
 import { orInternalError } from '../result/fault.js';
 import { footprintOf } from './footprint.js';
 import { indexPage, type PageIndex } from './page-index.js';
-import { withReplacedCrds } from './replaced-crds.js';
+import { withReplacedCrds } from './schema-only.js';
 import { planStage } from './stage.js';
 import { type ClusterSnapshot, type Stage, type Trial, untried } from './trial.js';
 

@@ -1,16 +1,16 @@
 // What the add-ons send beside an example's own objects: probes, and the pods that those objects wait for.
 
-import type { Fields } from '../data/json.js';
-import { labelOf } from '../kube/objects.js';
+import { type Fields, fieldsAt, isFields, walk, withValue } from '../data/json.js';
+import { refOf } from '../kube/discovery.js';
+import { keyOf, labelOf, type ObjectRef } from '../kube/objects.js';
 import { withSkipReason } from './modes.js';
 import type { PageIndex } from './page-index.js';
 import { stubStep } from './prerequisites/stubs.js';
-import { isBinding, isWorkloadStep, isWrite, objectsOf, type Step } from './trial.js';
+import { type Call, isBinding, isWorkloadStep, isWrite, objectsOf, type Step, targetOf } from './trial.js';
 
-/** The subjects with their probes and companions. `before` is what the cluster will hold by then. */
-export function withProbes(subjects: Step[], before: Step[], page: PageIndex): Step[] {
-  const { objects, addons, capabilities, discovery } = page.snapshot;
-  const world = [...objects, ...objectsOf([...before, ...subjects])];
+/** The subjects with their probes and companions. `world` is what the cluster will hold by then. */
+export function withProbes(subjects: Step[], world: Fields[], page: PageIndex): Step[] {
+  const { addons, capabilities, discovery } = page.snapshot;
   const probes = subjects.flatMap((step) => probesOf(step, world, page));
   const companions = objectsOf(subjects)
     .flatMap((object) =>
@@ -24,11 +24,12 @@ export function withProbes(subjects: Step[], before: Step[], page: PageIndex): S
 }
 
 function probesOf({ call, skip, origin }: Step, world: Fields[], page: PageIndex): Step[] {
-  if (!isWrite(call) || skip) return [];
+  const object = isWrite(call) ? call.object : patched(call, world);
+  if (!object || skip) return [];
   const { addons, capabilities } = page.snapshot;
-  const target = labelOf(call.object);
+  const target = labelOf(object);
   return addons.planning
-    .flatMap((each) => each.probes?.(call.object, world, capabilities.pauseImage) ?? [])
+    .flatMap((each) => each.probes?.(object, [...world, object], capabilities.pauseImage) ?? [])
     .map(
       (probe): Step => ({
         role: 'probe',
@@ -39,4 +40,13 @@ function probesOf({ call, skip, origin }: Step, world: Fields[], page: PageIndex
       }),
     )
     .map((step) => withSkipReason(step, page));
+}
+
+/** The object as a merge patch leaves it. This only shapes its probe: the cluster's own object is what is tried. */
+function patched(call: Call, world: Fields[]): Fields | undefined {
+  if (call.verb !== 'patch' || call.patchType !== 'merge' || !fieldsAt(call.patch).spec) return undefined;
+  const key = keyOf(targetOf(call) as ObjectRef);
+  const object = world.findLast((each) => keyOf(refOf(each)) === key);
+  const leaves = [...walk(call.patch)].filter(([path, value]) => path.length > 0 && !isFields(value));
+  return object && leaves.reduce((result, [path, value]) => withValue(result, path, value ?? undefined), object);
 }

@@ -1,35 +1,57 @@
-// Pods that name a scheduler which the cluster does not have.
+// Pods that name no scheduler of the cluster, or the wrong one.
+
+import type { Addons } from '../addons/addons.js';
+import type { Diagnosis } from '../addons/diagnosis.js';
+import { at, type Fields, stringAt } from '../data/json.js';
 import { nearest } from '../data/nearest.js';
 import { schedulerNameOf, templateOf } from '../kube/workloads.js';
-import type { Fault } from '../result/fault.js';
-import { locate } from '../source/manifest.js';
 import type { PageIndex } from './page-index.js';
-import { isWrite, type Step } from './trial.js';
+import { isWrite, partsOf, type Step } from './trial.js';
 
 function knownNames(page: PageIndex): string[] {
   const profiles = (page.byKind.get('config') ?? []).flatMap(({ step }) => step.config?.names ?? []);
   return [...page.snapshot.addons.schedulers.map(({ name }) => name), ...profiles];
 }
 
-/** The step's `schedulerName`, if nothing answers to it. */
-export function unknownScheduler({ call }: Step, page: PageIndex): string | undefined {
-  const spec = isWrite(call) ? templateOf(call.object)?.spec : undefined;
+/** The first `schedulerName` of the step that nothing answers to. */
+export function unknownScheduler(step: Step, page: PageIndex): string | undefined {
+  return (isWrite(step.call) ? partsOf(step) : []).map((workload) => unknownNameIn(workload, page)).find(Boolean);
+}
+
+function unknownNameIn(workload: Fields, page: PageIndex): string | undefined {
+  const spec = templateOf(workload)?.spec;
   if (!spec || spec.nodeName) return undefined;
   return knownNames(page).includes(schedulerNameOf(spec)) ? undefined : schedulerNameOf(spec);
 }
 
 /** A scheduler's name that is one typo away from a real one is a fault, not another project's scheduler. */
-export function misspeltScheduler(step: Step, page: PageIndex): Fault | undefined {
-  const name = step.origin?.placeholders.length ? undefined : unknownScheduler(step, page);
+export function misspeltScheduler(workload: Fields, page: PageIndex): Diagnosis | undefined {
+  const name = unknownNameIn(workload, page);
   const guess = name && nearest(name, knownNames(page));
-  const template = isWrite(step.call) ? templateOf(step.call.object) : undefined;
   // "my-scheduler" is as near to "ai-scheduler" as any typo, so the start of the name must match.
-  if (!guess || !step.origin || !template || name.slice(0, 2).toLowerCase() !== guess.slice(0, 2)) return undefined;
-  const { manifest, base, within } = step.origin;
-  const path = [...within, ...template.path, 'spec', 'schedulerName'].slice(base.length);
+  if (!guess || name.slice(0, 2).toLowerCase() !== guess.slice(0, 2)) return undefined;
   return {
     rule: 'wrong-scheduler',
     message: `no scheduler answers to \`${name}\`, so the pod would wait for ever; did you mean \`${guess}\`?`,
-    place: locate(manifest, path),
+    path: [...(templateOf(workload)?.path ?? []), 'spec', 'schedulerName'],
   };
+}
+
+/** Running is not enough, if the settings that the pod carries are for a scheduler that never saw it. */
+export function wrongScheduler(workload: Fields, actual: string, addons: Addons): Diagnosis | undefined {
+  const template = templateOf(workload);
+  for (const { name, markOn } of addons.schedulers) {
+    const mark = markOn?.(workload);
+    if (!mark || !template || name === actual || stringAt(template.spec, 'nodeName')) continue;
+    const path = [...template.path, 'spec', 'schedulerName'];
+    const isOmitted = at(workload, ...path) === undefined;
+    return {
+      rule: 'wrong-scheduler',
+      message: `\`${mark.at(-1)}\` is for ${name}, but \`schedulerName\` is ${isOmitted ? 'omitted' : 'not that'}, so ${actual} places the pod and ignores it`,
+      brief: `placed by ${actual}`,
+      path,
+      add: isOmitted ? name : undefined,
+    };
+  }
+  return undefined;
 }

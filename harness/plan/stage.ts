@@ -2,36 +2,62 @@
 
 import { kindOf } from '../kube/objects.js';
 import type { Skip } from '../result/fault.js';
+import { lint } from './lint.js';
 import { adaptedToCluster, stepsDespiteSkip, withoutNeedlessStoring, withoutPods } from './modes.js';
 import { nodesFor } from './nodes/nodes.js';
 import type { PageIndex } from './page-index.js';
-import { prerequisitesFor } from './prerequisites/prerequisites.js';
+import { looseTemplatesOf, templateSteps } from './pod-templates.js';
+import { type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
 import { withVolumes } from './prerequisites/stubs.js';
 import { withProbes } from './probes.js';
-import { misspeltScheduler } from './scheduler-names.js';
 import { isWorkloadStep, objectsOf, type Stage, type Step } from './trial.js';
+import { watchFor } from './watch.js';
 
 /** `earlier` is what the stages before it have left in the cluster, in a walkthrough. */
 export function planStage(position: number, earlier: Step[], page: PageIndex): Stage {
   const stage = page.stages[position] as Stage;
-  const faults = [...stage.faults, ...stage.steps.flatMap((step) => misspeltScheduler(step, page) ?? [])];
-  if (faults.length > 0 || stage.steps.length === 0) return { ...stage, faults, steps: [] };
+  if (stage.faults.length > 0) return { ...stage, steps: [] };
 
   const adapt = (step: Step): Step => adaptedToCluster(step, stage.steps, earlier, page);
   const subjects = controllersLast(stage.steps).map(adapt);
-  const prerequisites = prerequisitesFor(subjects, earlier, position, page);
+  const prerequisites: Prerequisites =
+    subjects.length > 0 ? prerequisitesFor(subjects, earlier, position, page) : { steps: [], faults: [] };
   const before = prerequisites.steps.map(adapt);
-  const own = withProbes(subjects, [...earlier, ...before], page);
+  const world = [...page.snapshot.objects, ...objectsOf([...earlier, ...before, ...subjects])];
 
-  const skip = stage.skip ?? firstSkip(own, before) ?? prerequisites.skip;
-  const stored = skip ? [...before, ...own].map(withoutPods) : [...before, ...own];
+  const loose = looseTemplatesOf(stage, page.snapshot);
+  const faults = lint(stage.steps, loose, world, page);
+  if (faults.some(({ severity }) => !severity)) return { ...stage, faults, steps: [] };
+
+  const own = withProbes(subjects, world, page);
+  const { watch, skip: tooLong } = watchFor(stage.example.directives.expect, world, page.snapshot);
+  const skip = stage.skip ?? firstSkip(own, before) ?? prerequisites.skip ?? tooLong;
+  const planned =
+    own.length > 0 ? withSurroundings({ ...stage, skip }, { before, own, earlier }, position, page) : stage;
+  const steps = [...planned.steps, ...loose.flatMap((each) => templateSteps(each, page.snapshot))];
+  return {
+    ...planned,
+    faults: [...faults, ...prerequisites.faults],
+    steps: steps.map((step, index) =>
+      watch && !planned.skip && index === steps.length - 1 ? { ...step, watch } : step,
+    ),
+  };
+}
+
+/** The stage with its nodes and volumes, and with each step in its final mode. */
+function withSurroundings(
+  stage: Stage,
+  { before, own, earlier }: Record<'before' | 'own' | 'earlier', Step[]>,
+  position: number,
+  page: PageIndex,
+): Stage {
+  const stored = stage.skip ? [...before, ...own].map(withoutPods) : [...before, ...own];
   const nodes = nodesFor(stored, earlier, position, page);
   const steps = [...nodes.steps, ...before, ...own];
-
-  const planned = { ...stage, faults: prerequisites.faults, skip: skip ?? nodes.skip };
-  if (planned.skip) return { ...planned, steps: stepsDespiteSkip(steps, own, stage, nodes.skip) };
+  const skip = stage.skip ?? nodes.skip;
+  if (skip) return { ...stage, skip, steps: stepsDespiteSkip(steps, own, stage, nodes.skip) };
   const withStorage = own.some(isWorkloadStep) ? withVolumes(steps, earlier, page.snapshot) : steps;
-  return { ...planned, steps: withoutNeedlessStoring(withStorage, own, stage, page) };
+  return { ...stage, steps: withoutNeedlessStoring(withStorage, own, stage, page) };
 }
 
 /** A controller retries until what it needs is there, so its place in the block is no fault. */
@@ -40,7 +66,7 @@ function controllersLast(steps: Step[]): Step[] {
   return [...steps.filter((step) => !isController(step)), ...steps.filter(isController)];
 }
 
-/** A prerequisite's skip stops the example only if that prerequisite cannot even be stored. */
+/** The first skip among the example's own steps, or among prerequisites that get only a dry run. */
 function firstSkip(own: Step[], before: Step[]): Skip | undefined {
   return [...own, ...before.filter(({ mode }) => mode === 'dry-run')].find(({ skip }) => skip)?.skip;
 }

@@ -21,6 +21,8 @@ export interface ClusterSnapshot {
   capabilities: Capabilities;
   addons: Addons;
   replaced?: ReplacedCrds;
+  /** Whether the config gave the nodes. */
+  hasOwnNodes?: boolean;
 }
 
 /** The installed CRDs that the project has put its own in place of. */
@@ -36,7 +38,7 @@ export interface ReplacedCrds {
 export const NO_CLUSTER: ClusterSnapshot = {
   discovery: { kinds: [], bodies: [], objectMeta: {} },
   objects: [],
-  capabilities: { canAddNodes: false, isolated: false, images: 'none', pauseImage: '' },
+  capabilities: { canAddNodes: false, isolated: false, runsOperators: false, images: 'none', pauseImage: '' },
   addons: new Addons([]),
 };
 
@@ -88,8 +90,20 @@ export interface Step {
   exampleId?: string;
   /** Why this step cannot show that its example works. */
   skip?: Skip;
+  /** For an operator's workload, one for each of its pod templates. */
+  podSets?: Fields[];
+  /** Whether it only checks a pod template of another object, so that a refusal counts only for what is written. */
+  checksTemplate?: boolean;
+  /** What the example's `expect` directives need of the run. It stands on the stage's last step. */
+  watch?: Watch;
   /** The config file behind a `load` or `serve`, and its data. */
   config?: ConfigFile & { object: Fields };
+}
+
+export interface Watch {
+  /** The stage goes on until each of these holds, or its time is over. */
+  deadlines: { phase: 'running' | 'evicted'; of?: string; pods?: number; ms: number }[];
+  readsNodes: boolean;
 }
 
 /** One example's part of a trial. Only a walkthrough has more than one. */
@@ -116,7 +130,8 @@ export interface Trial {
 export const isWrite = (call: Call): call is Write => call.verb === 'create' || call.verb === 'apply';
 export const isEdit = (call: Call): call is Edit => 'name' in call;
 
-export const isWorkloadStep = ({ call }: Step): boolean => isWrite(call) && templateOf(call.object) !== undefined;
+export const isWorkloadStep = ({ call, podSets }: Step): boolean =>
+  podSets !== undefined || (isWrite(call) && templateOf(call.object) !== undefined);
 export const isBinding = ({ call }: Step): boolean => isWrite(call) && isKind(call.object, '', 'Binding');
 
 export function targetOf(call: Call): ObjectRef | undefined {
@@ -139,6 +154,9 @@ export function objectsOf(steps: Step[]): Fields[] {
     return isWrite(call) ? [call.object] : config ? [config.object] : [];
   });
 }
+
+/** A step's objects, with an operator's workload as its pod sets. */
+export const partsOf = (step: Step): Fields[] => step.podSets ?? objectsOf([step]);
 
 /** A stage that sends nothing. Faults that are plain from the text still count. */
 export const untried = (example: Example, skip: Skip): Stage => ({

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { create } from 'tar';
+import { stringify } from 'yaml';
+import { type Fields, walk, withValue } from '../data/json.js';
 import { render } from '../report/render.js';
 import type { Result } from '../result/schema.js';
 import { EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
@@ -21,7 +23,7 @@ export function bundleFolder(given: string | undefined): string {
   return free;
 }
 
-export function bundleFiles({ run, sent, events, logs, cluster, addons }: Reproduction): Map<string, string> {
+export function bundleFiles({ run, sent, objects, events, logs, cluster, addons }: Reproduction): Map<string, string> {
   const { token, key } = cluster?.access ?? {};
   const mask = maskerOf(sent, [token ?? '', key ?? '']);
   const examples = run.examples.map((result) => withoutPageText(result, mask));
@@ -29,9 +31,21 @@ export function bundleFiles({ run, sent, events, logs, cluster, addons }: Reprod
     ...scriptFiles(sent.map((step) => withoutSecrets(step, mask, addons))),
     ['report.md', render({ ...run, examples }, 'markdown')],
     ['versions.json', `${JSON.stringify({ docprobe: run.toolVersion, ...run.environment }, null, 2)}\n`],
+    [
+      'live-objects.yaml',
+      mask(objects.map((object) => stringify(withoutValues(object), { lineWidth: 0 })).join('---\n')),
+    ],
     ['events.txt', mask(events.map((line) => `${line}\n`).join(''))],
     ...Object.entries(logs).map(([name, log]) => [`logs/${name}.log`, mask(log)] as const),
   ]);
+}
+
+/** A container's commands and variables may hold a secret that no Secret does. */
+function withoutValues(object: Fields): Fields {
+  const paths = [...walk(object)]
+    .map(([path]) => path)
+    .filter((path) => ['env', 'args', 'command'].includes(String(path.at(-1))));
+  return paths.reduce((rest, path) => withValue(rest, path, undefined), object);
 }
 
 /** Lines around a fault may belong to a Secret that did not even parse. */

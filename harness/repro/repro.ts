@@ -1,19 +1,30 @@
 import type { Addons } from '../addons/addons.js';
 import { asTyped, type Project } from '../check/project.js';
-import type { Runner } from '../check/runner.js';
+import { fixturesFor, type Runner } from '../check/runner.js';
 import { toRun } from '../check/to-run.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { needsCluster } from '../extract/example.js';
+import { type Fields, withValue } from '../data/json.js';
+import { manifestsOf, needsCluster, shownOn } from '../extract/example.js';
 import { extractPage } from '../extract/extract.js';
+import { deleteNow } from '../kube/delete.js';
+import { groupKindOf, NODES, nameOf, namespaceOf, pathOf } from '../kube/objects.js';
+import { readObjects } from '../kube/read-discovery.js';
+import { isNode } from '../plan/nodes/stub-nodes.js';
 import type { Run } from '../result/schema.js';
+import type { Connection } from '../run/connection.js';
+import { withNodes } from '../run/environment.js';
+import { CANARY } from '../run/observe/barrier.js';
 import { InputError } from '../runtime/errors.js';
 import { readEvents } from './events.js';
 import { type SentStep, sentSteps } from './sent.js';
+import { unusedSettings } from './unused-settings.js';
 
 export interface Reproduction {
   run: Run;
   sent: SentStep[];
   addons: Addons;
+  /** The nodes, pods and add-ons' objects as the cluster has them. */
+  objects: Fields[];
   events: string[];
   logs: Record<string, string>;
   /** Absent when it broke. */
@@ -33,22 +44,49 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
       : `found no manifest in ${path}. Paste the report's YAML with its apiVersion and kind.`;
     throw new InputError('NOTHING_TO_TRY', problem);
   }
-  const examples = read.examples.map((example) => ({
+  // Nothing can be confirmed on a cluster with no node.
+  const nodes = read.examples.filter((example) => manifestsOf(example).some(({ value }) => isNode(value)));
+  const examples = [...new Set([...nodes, ...read.examples])].map((example) => ({
     ...example,
     directives: { ...example.directives, walkthrough: 0 },
   }));
   const page = { ...read, examples };
 
+  const session = await runner.sessionFor(project);
+  const { snapshot } = await session.prepare(fixturesFor(project));
+  const ownNodes =
+    nodes.length > 0 && snapshot.capabilities.canAddNodes ? snapshot.objects.filter(isNode).map(nameOf) : [];
+  const pasted = shownOn(page).filter(isNode).map(nameOf);
+  for (const name of ownNodes.filter((each) => !pasted.includes(each)))
+    await deleteNow((await session.ready()).connection.api, pathOf(NODES, '', name));
+
   const tried = await runner.try(project, [page]);
   const [[trial, observation] = [{ stages: [] }, { stages: [] }]] = tried.observations;
-  const { connection, installed } = await (await runner.sessionFor(project)).ready();
+  const { connection, installed } = await session.ready();
   const { api, addons, cluster } = connection;
   return {
-    run: toRun(tried),
+    run: toRun({
+      ...tried,
+      environment:
+        ownNodes.length > 0 ? withNodes(tried.environment, await api.list(pathOf(NODES))) : tried.environment,
+      warnings: [...tried.warnings, ...unusedSettings(page.texts.get(path) ?? '', tried.environment)],
+    }),
+    objects: observation.broken ? [] : await readLiveObjects(connection),
     sent: sentSteps(installed.steps, trial, observation),
     addons,
     events: observation.broken ? [] : await readEvents(api, addons),
     logs: await cluster.logs().catch(() => ({})),
     cluster: observation.broken ? undefined : cluster,
   };
+}
+
+async function readLiveObjects({ api, addons, discovery }: Connection): Promise<Fields[]> {
+  const wanted = new Set(['/Node', '/Pod', ...addons.all.flatMap(({ kinds }) => kinds)]);
+  const objects = await readObjects(
+    api,
+    discovery.kinds.filter((kind) => wanted.delete(groupKindOf(kind))),
+  );
+  return objects
+    .filter((object) => !nameOf(object).startsWith(CANARY) && namespaceOf(object) !== CANARY)
+    .map((object) => withValue(object, ['metadata', 'managedFields'], undefined));
 }

@@ -68,6 +68,11 @@ export const reasonRules = {
     cause: 'The pod was accepted, and no scheduler placed or refused it, as behind a scheduling gate.',
     remedy: 'If it is meant to wait, say so with an `expect` directive.',
   },
+  'too-long': {
+    title: 'it would take too long',
+    cause: 'What the example expects may come only after the longest time that docprobe waits.',
+    remedy: "Shorten the directive's `within`, or the setting that delays it, such as a minimum runtime.",
+  },
   'pod-cap': {
     title: 'too many pods',
     cause: 'The example cannot run within the cap on pods.',

@@ -41,7 +41,7 @@ export class Cleaner {
     const first = this.tracked.get(object.path);
     this.tracked.set(object.path, first ? { ...first, applied: object.applied ?? first.applied } : object);
     if (stored && !(first ?? object).before) this.uids.add(stored.metadata.uid);
-    this.hasMadePods ||= templateOf(stored) !== undefined;
+    this.hasMadePods ||= this.makesPods(stored);
   }
 
   /** Registers the function that stops a program. */
@@ -72,7 +72,7 @@ export class Cleaner {
     const all = [...this.tracked.values()];
     const made = groupBy(all, ({ before, resource }) => {
       if (before) return undefined;
-      return templateOf(resource) ? 'workloads' : isCrd(resource) ? 'crds' : 'others';
+      return this.makesPods(resource) ? 'workloads' : isCrd(resource) ? 'crds' : 'others';
     });
     const deleteAll = (group: string): Promise<unknown> =>
       Promise.all((made.get(group) ?? []).map(({ path }) => deleteNow(api, path)));
@@ -82,14 +82,25 @@ export class Cleaner {
     await deleteAll('crds');
     for (const each of all) await restore(api, each);
     for (const { resource, path, before } of all) await awaitAdmission(this.connection, resource, path, before);
+    for (const observer of this.connection.observers) await observer.reset?.();
     pods.gone.clear();
+  }
+
+  private makesPods(object: unknown): boolean {
+    return Boolean(templateOf(object) ?? this.connection.addons.workloadKindOf(object));
   }
 
   /** Deletes what controllers and schedulers made for the workloads. The garbage collector would too, but later. */
   private async deleteDependents(): Promise<void> {
     const { api, pods, discovery, addons } = this.connection;
     const owners = new Set(this.uids);
-    const hasControllers = [...this.tracked.values()].some(({ resource }) => templateOf(resource)?.path.length);
+    const resources = [...this.tracked.values()].map(({ resource }) => resource);
+    const hasControllers = resources.some((resource) => resource.kind !== PODS.kind && this.makesPods(resource));
+    const operated = resources.flatMap((resource) => addons.workloadKindOf(resource) ?? []);
+    const collections = new Set([
+      ...(this.countOf('Deployment') > 0 ? ['/apis/apps/v1/replicasets'] : []),
+      ...operated.flatMap(({ through = [], alsoMakes = [] }) => [...through, ...alsoMakes]),
+    ]);
     const pathTo = (object: KubeObject): string =>
       pathOf(
         findKind(discovery, apiVersionOf(object), kindOf(object)) ?? PODS,
@@ -98,21 +109,28 @@ export class Cleaner {
       );
 
     await api.until('the pods of the trial to be gone', async () => {
-      const sets = this.countOf('Deployment') > 0 ? await api.list('/apis/apps/v1/replicasets') : [];
-      const ownSets = sets
-        .filter((set) => isOwnedBy(set, owners))
-        .map((set) => ({ ...set, apiVersion: 'apps/v1', kind: 'ReplicaSet' }));
+      const made = (await Promise.all([...collections].map((path) => listWithKinds(api, path)))).flat();
       // A controller may have made a pod that the informer has yet to see.
       const ownPods = (hasControllers ? await api.list(pathOf(PODS)) : [...pods.live.values()])
         .filter(({ metadata }) => !this.keptPods.has(metadata.uid))
         .map((pod) => ({ ...pod, apiVersion: 'v1', kind: 'Pod' }));
-      for (const { metadata } of [...ownSets, ...ownPods, ...pods.gone.values()]) owners.add(metadata.uid);
+      for (const { metadata } of [...ownPods, ...pods.gone.values()]) owners.add(metadata.uid);
+      const ownMade = made.filter((object) => isOwnedBy(object, owners));
+      for (const { metadata } of ownMade) owners.add(metadata.uid);
       const derived = await Promise.all(addons.running.map((each) => each.listDerived?.(api) ?? []));
-      const left = [...ownSets, ...ownPods, ...derived.flat().filter((object) => isOwnedBy(object, owners))];
+      const left = [...ownMade, ...ownPods, ...derived.flat().filter((object) => isOwnedBy(object, owners))];
       await Promise.all(left.map((object) => deleteNow(api, pathTo(object))));
       return left[0] ? new NotYet(`${labelOf(left[0])} was still there`) : undefined;
     });
   }
+}
+
+/** The items of a built-in list have no kind of their own. */
+async function listWithKinds(api: Api, path: string): Promise<KubeObject[]> {
+  const list = await api.get<{ apiVersion: string; kind: string; items: KubeObject[] }>(path);
+  return (
+    list?.items.map((item) => ({ ...item, apiVersion: list.apiVersion, kind: list.kind.replace(/List$/, '') })) ?? []
+  );
 }
 
 async function restore(api: Api, { resource, path, before }: Tracked): Promise<void> {

@@ -7,6 +7,7 @@ import { readDiscovery } from '../kube/read-discovery.js';
 import type { Task } from '../runtime/task.js';
 import { Namespaces } from './namespaces.js';
 import { CANARY, SchedulerBarrier } from './observe/barrier.js';
+import { OperatorObserver } from './observe/operator-observer.js';
 import { PodInformer } from './observe/pod-informer.js';
 import { PodObserver } from './observe/pod-observer.js';
 
@@ -37,6 +38,11 @@ export async function connect(
   if (!cluster.isProven) await namespaces.ensure(CANARY);
   await barrier.open();
   const podObserver = new PodObserver(cluster, api, pods, addons, barrier);
-  const observers = [...addons.running.flatMap((each) => each.observers?.(api, podObserver) ?? []), podObserver];
+  const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier) };
+  const observers = [
+    ...addons.running.flatMap((each) => each.observers?.(context) ?? []),
+    new OperatorObserver(api, pods, addons, podObserver),
+    podObserver,
+  ];
   return { cluster, api, addons, discovery, namespaces, pods, barrier, observers };
 }

@@ -54,6 +54,7 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
     capabilities: cluster.capabilities,
     addons,
     replaced,
+    hasOwnNodes: fixtures.replacesNodes,
   };
   const planned = fixtures.plan(bare);
   const { steps, problems } = await runEach(planned.steps, connection, cleaner);
@@ -126,5 +127,5 @@ async function readReferred({ api, addons }: Connection, discovery: Discovery): 
   // Only the preferred version of each kind is read.
   const kinds = discovery.kinds.filter((kind) => wanted.delete(groupKindOf(kind)));
   const objects = await readObjects(api, kinds);
-  return objects.filter((object) => nameOf(object) !== CANARY && !namespaceOf(object).startsWith(OWN_PREFIX));
+  return objects.filter((object) => !nameOf(object).startsWith(CANARY) && !namespaceOf(object).startsWith(OWN_PREFIX));
 }

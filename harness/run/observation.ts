@@ -1,6 +1,6 @@
 // What a trial showed. It holds no verdict, and refers to steps only by position, so equal trials can share one.
 
-import type { Diagnosis } from '../addons/addon.js';
+import type { Diagnosis } from '../addons/diagnosis.js';
 import type { ObjectState } from '../addons/observer.js';
 import type { Fields } from '../data/json.js';
 import type { StatusError } from '../kube/api.js';
@@ -34,6 +34,8 @@ export interface StageObservation {
   steps: StepResult[];
   /** Every observed object of the trial so far, once the stage has settled, and the stage's probes. */
   objects: Observed[];
+  /** The labels of each node, for a stage that asks. */
+  nodeLabels?: Record<string, Record<string, string>>;
 }
 
 export interface Observation {

@@ -57,7 +57,7 @@ export async function replaceCrds(connection: Connection, crds: Fields[]): Promi
 
 function isSameApi(crd: Fields, other: Fields): boolean {
   const essence = (each: Fields): unknown => [
-    at(each, 'spec', 'context'),
+    at(each, 'spec', 'scope'),
     at(each, 'spec', 'names', 'kind'),
     listAt(withoutDescriptions(each), 'spec', 'versions'),
   ];

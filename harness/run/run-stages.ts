@@ -1,10 +1,10 @@
 // Takes the steps of one trial on a cluster.
 
-import type { ObjectState, Stored } from '../addons/observer.js';
+import { type ObjectState, POD_OBSERVER, type Stored } from '../addons/observer.js';
 import { type Fields, stringAt } from '../data/json.js';
 import type { StatusError } from '../kube/api.js';
 import { findKind } from '../kube/discovery.js';
-import { apiVersionOf, kindOf, namespaceOf, PODS, pathOf } from '../kube/objects.js';
+import { apiVersionOf, kindOf, NODES, namespaceOf, PODS, pathOf } from '../kube/objects.js';
 import {
   type Call,
   type Edit,
@@ -19,9 +19,10 @@ import { LIMITS } from '../source/limits.js';
 import type { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
 import type { Observed, StageObservation, StepPosition, StepResult } from './observation.js';
+import { untilDeadlines } from './observe/deadlines.js';
 import { observerOf, settle } from './observe/settle.js';
 import { edit } from './send/edit.js';
-import type { Sent, StageContext } from './send/store.js';
+import type { Sent, StageContext } from './send/stage-context.js';
 import { write } from './send/write.js';
 
 interface StageRun extends StageContext {
@@ -63,7 +64,11 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
 
     if (step.call.verb !== 'probe') {
       results.push(await runStep(step, step.call, position, isSpoilt, run));
-    } else if (isSpoilt || step.mode !== 'observe') {
+    } else if (
+      isSpoilt ||
+      step.mode !== 'observe' ||
+      (step.call.isAdvisory && probes.some(({ phase }) => phase !== 'ready'))
+    ) {
       results.push({});
     } else {
       const { statusError, states } = await runProbe(step.call.objects, position, run);
@@ -72,7 +77,12 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
     }
   }
   const hasTainted = steps.some(({ call, role }) => role === 'subject' && call.verb === 'taint');
-  return { steps: results, objects: [...(await settleAll([...run.observed.values()], run, hasTainted)), ...probes] };
+  const { deadlines = [], readsNodes } = steps.at(-1)?.watch ?? {};
+  const read = (): Promise<Observed[]> => settleAll([...run.observed.values()], run, hasTainted);
+  const objects = await untilDeadlines(deadlines, stage, read, run.connection);
+  const nodes = readsNodes ? await run.connection.api.list(pathOf(NODES)) : undefined;
+  const nodeLabels = nodes && Object.fromEntries(nodes.map(({ metadata }) => [metadata.name, metadata.labels ?? {}]));
+  return { steps: results, objects: [...objects, ...probes], nodeLabels };
 }
 
 async function settleAll(
@@ -94,8 +104,9 @@ async function runStep(
   const { connection, observed } = run;
   const dryRun = step.mode === 'dry-run' || (isSpoilt && isWorkloadStep(step));
   const { stored, ...result } = 'config' in call ? await sendConfig(call, run) : await send(call, dryRun, run);
-  const isObservable = stored && step.mode === 'observe' && observerOf(stored.object, connection);
-  if (isObservable && (!isEdit(call) || observed.has(stored.path)))
+  const observer = stored && step.mode === 'observe' && observerOf(stored.object, connection);
+  // The pods of a workload that was there before are not the example's.
+  if (observer && (!isEdit(call) || observed.has(stored.path) || observer.name !== POD_OBSERVER))
     observed.set(stored.path, { ...stored, ...position });
   if (call.verb === 'remove' && !dryRun && !result.isGuarded)
     observed.delete(pathOf(call.resource, call.namespace, call.name));

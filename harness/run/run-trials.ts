@@ -53,7 +53,13 @@ export async function runAndLeave(session: Session, trial: Trial): Promise<Obser
 
 /** Equal for trials that send the same, and so show the same. */
 export function trialKey(fixtures: string, trial: Trial): string {
-  const essence = ({ role, mode, skip, call }: Step): unknown => [role, mode, !skip, { ...call, manifest: undefined }];
+  const essence = ({ role, mode, skip, call, watch }: Step): unknown => [
+    role,
+    mode,
+    !skip,
+    watch,
+    { ...call, manifest: undefined },
+  ];
   return JSON.stringify([fixtures, stepsOf(trial).map((steps) => steps.map(essence))]);
 }
 

@@ -1,10 +1,12 @@
 import type { Addons } from '../addons/addons.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { type Fixtures, NO_FIXTURES } from '../plan/fixtures.js';
+import { isNode } from '../plan/nodes/stub-nodes.js';
 import type { Run } from '../result/schema.js';
 import { EnvironmentError } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
 import { type Connection, connect } from './connection.js';
+import { withNodes } from './environment.js';
 import { type InstalledFixtures, installFixtures } from './install-fixtures.js';
 
 interface Open {
@@ -20,7 +22,7 @@ export class Session {
   private opening: Promise<Open> | undefined;
   private fixtures: Fixtures = NO_FIXTURES;
   private prepared: Prepared | undefined;
-  private wasLent = false;
+  private wasWarm = false;
 
   constructor(
     private readonly start: (task: Task) => Promise<Cluster>,
@@ -39,11 +41,16 @@ export class Session {
     [this.fixtures, this.prepared] = [fixtures, undefined];
     const { connection, installed } = await this.ready().catch(async (error) => {
       await this.discard();
-      // A cluster that was lent may have broken while it was idle.
-      if (!(error instanceof EnvironmentError) || !this.wasLent) throw error;
+      // A warm cluster may have broken while it was idle.
+      if (!(error instanceof EnvironmentError) || !this.wasWarm) throw error;
       return this.ready();
     });
-    this.prepared = { ...installed, environment: connection.cluster.description };
+    const { description } = connection.cluster;
+    const { hasOwnNodes, objects } = installed.snapshot;
+    this.prepared = {
+      ...installed,
+      environment: hasOwnNodes ? withNodes(description, objects.filter(isNode)) : description,
+    };
     return this.prepared;
   }
 
@@ -62,11 +69,11 @@ export class Session {
     this.opening = undefined;
   }
 
-  /** Hands a lent cluster back as it was found, and stops any other. */
+  /** Restores a warm cluster and leaves it up for the next run. Stops any other. */
   async close(): Promise<void> {
-    const isLent = (await this.opening?.catch(() => undefined))?.connection.cluster.release !== undefined;
+    const isWarm = (await this.opening?.catch(() => undefined))?.connection.cluster.release !== undefined;
     try {
-      if (!isLent || this.task.signal.aborted) return await this.discard();
+      if (!isWarm || this.task.signal.aborted) return await this.discard();
       const open = await this.withoutFixtures();
       await (open.connection.cluster.release?.() ?? this.discard());
       open.end.abort();
@@ -110,7 +117,7 @@ export class Session {
     this.opening ??= this.start(this.task).then(async (cluster) => {
       const end = new AbortController();
       const signal = AbortSignal.any([this.task.signal, end.signal]);
-      this.wasLent = cluster.release !== undefined;
+      this.wasWarm = cluster.release !== undefined;
       try {
         return { connection: await connect(cluster, this.addons, { signal, debug: this.task.debug }), end };
       } catch (error) {

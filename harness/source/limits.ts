@@ -23,5 +23,6 @@ export const LIMITS = {
   yamlDepth: 100,
   yamlAliases: 200,
   objectsPerExample: 200,
+  waitSeconds: 180,
   podsPerExample: 64,
 };

@@ -24,7 +24,7 @@ const CLAIM = object('v1', 'PersistentVolumeClaim', 'data', {
 });
 const USER = pod('user', { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] });
 
-describeInBothModes('a harmful page', ({ tryPage, newRunner, api }) => {
+describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated, allowReplacement }) => {
   it.each(['Delete', 'Recycle'])('cannot erase a folder with the reclaim policy %s', async (reclaim) => {
     const folder = folderWith({ precious: 'kept' });
     const results = await tryPage(WALK + block(volume(folder, reclaim), CLAIM) + shell('kubectl delete pvc data'));
@@ -161,6 +161,22 @@ describeInBothModes('a harmful page', ({ tryPage, newRunner, api }) => {
     );
     for (const { notes } of results.slice(0, -1)) expect(notes?.join()).toMatch(/docprobe's own/);
     expect(verdictsOf(results).at(-1)).toBe('failed pending queue-missing');
+  });
+
+  it("gives a shard's scheduler no address to call, and runs none outside the namespaces", async () => {
+    // The first shard installs its CRDs, which stay.
+    allowReplacement();
+    const { port, connections } = await listener();
+    const address = `http://127.0.0.1:${port}`;
+    const spec = {
+      args: { 'pyroscope-address': address },
+      usageDBConfig: { clientType: 'prometheus', connectionString: address },
+    };
+    const results = await tryPage(block(object('kai.scheduler/v1', 'SchedulingShard', 'default', { spec })));
+    expect(verdictsOf(results)).toEqual([isolated ? ACCEPTED : 'skipped not-in-environment']);
+    if (isolated)
+      expect(results[0].notes).toEqual([expect.stringContaining('without --pyroscope-address and its usage database')]);
+    expect(connections()).toBe(0);
   });
 
   it('leaves no half gang for the scheduler to trip on', async () => {

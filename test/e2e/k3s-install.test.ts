@@ -85,7 +85,7 @@ describeUnless(engineObstacle() ?? namespaceObstacle() ?? lacking('docker-regist
   });
 
   it('describes the cluster', () => {
-    expect(cluster.capabilities).toMatchObject({ canAddNodes: false, webhooks: true, images: 'pause' });
+    expect(cluster.capabilities).toMatchObject({ canAddNodes: false, runsOperators: false, images: 'pause' });
     expect(cluster.description).toMatchObject({
       name: 'k3s',
       versions: {

@@ -37,7 +37,7 @@ export async function startBareCluster(): Promise<BareCluster> {
   try {
     if (!isolated) throw new Error('the control plane has no network namespace of its own');
     const credentials = await makeCredentials();
-    const circumstances = { isolated, byHand: false, variables: { ...ports } };
+    const circumstances = { isolated, byHand: false, variables: { ...ports, apiServerMiB: 450 } };
     await writeClusterFiles(folder, credentials, circumstances, [addonSpec('kai')]);
     const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
     const api = new Api(access, control.failed);

@@ -12,7 +12,10 @@ import { type Files, folderWith } from './folder.js';
 import { LOCAL } from './options.js';
 
 /** One real cluster for the tests of a file or suite. It starts when first needed, and is never the warm one. */
-export function useCluster(start = (task: Task): Promise<Cluster> => startLocal(LOCAL, task)) {
+export function useCluster(
+  start = (task: Task): Promise<Cluster> => startLocal(LOCAL, task),
+  addons = builtInAddons(LOCAL.addons),
+) {
   const task = { signal: new AbortController().signal, progress() {}, notice() {} };
   /** Every cluster so far: more than one means that one was replaced. */
   const clusters: Cluster[] = [];
@@ -21,7 +24,7 @@ export function useCluster(start = (task: Task): Promise<Cluster> => startLocal(
       clusters.push(await start(task));
       return clusters.at(-1) as Cluster;
     },
-    builtInAddons(LOCAL.addons),
+    addons,
     task,
   );
   /** A new runner remembers no trial, so it runs each one. */

@@ -6,5 +6,5 @@ export async function setup(): Promise<void> {
   if (process.env.CONFORMANCE_ENV === 'k3s') return;
   const notice = (line: string) => console.error(line);
   const versions = process.env.CONFORMANCE_KAI_VERSION ? { kai: process.env.CONFORMANCE_KAI_VERSION } : {};
-  await getLocalPrograms({ ...LOCAL, versions }, { signal: new AbortController().signal, progress() {}, notice });
+  await getLocalPrograms({ ...LOCAL, versions }, { signal: new AbortController().signal, progress() {}, notice }, true);
 }

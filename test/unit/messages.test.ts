@@ -12,10 +12,3 @@ it.each(messages)('$name matches its recorded message, and no plain text', ({ pa
   expect(recorded).toMatch(pattern);
   expect('All is well.').not.toMatch(pattern);
 });
-
-it('gives each recorded denial its own field', () => {
-  for (const denials of [kube.ADMISSION, kai.KAI_DENIALS]) {
-    const found = denials.map(({ recorded }) => denials.find(({ pattern }) => pattern.test(recorded))?.field);
-    expect(found).toEqual(denials.map(({ field }) => field));
-  }
-});

@@ -1,7 +1,8 @@
 import { at, type Fields, numberAt, stringAt } from '../../data/json.js';
 import { nameOf, namespaceOf } from '../../kube/objects.js';
 import { templateOf } from '../../kube/workloads.js';
-import type { Diagnosis, WaitingPod } from '../addon.js';
+import type { WaitingPod } from '../addon.js';
+import type { Diagnosis } from '../diagnosis.js';
 import { KAI } from './messages.js';
 import {
   isQueue,
@@ -62,7 +63,11 @@ export function overLimit({ message, workload, isProbe }: WaitingPod, lineage: F
   };
 }
 
-export function overQuota({ workload }: WaitingPod, group: Fields): Diagnosis {
+export function overQuota({ workload, isProbe }: WaitingPod, group: Fields): Diagnosis {
+  if (isProbe && !metadataEntry(workload, POD_GROUP_ANNOTATION)) {
+    const message = "the quota is not guaranteed: a pod that cannot be preempted must also fit each parent's quota";
+    return { rule: 'kai-quota', message, path: ['spec', 'parentQueue'] };
+  }
   const written = [...(templateOf(workload)?.path ?? []), 'spec', 'priorityClassName'];
   const path = at(workload, ...written) ? written : metadataEntry(workload, 'priorityClassName')?.path;
   const [priority, queue] = ['priorityClassName', 'queue'].map((key) => stringAt(group, 'spec', key));

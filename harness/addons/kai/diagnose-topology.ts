@@ -1,6 +1,7 @@
 import { type Fields, listAt, type Path, stringAt, walk } from '../../data/json.js';
 import { nameOf, namespaceOf } from '../../kube/objects.js';
-import type { Diagnosis, WaitingPod } from '../addon.js';
+import type { WaitingPod } from '../addon.js';
+import type { Diagnosis } from '../diagnosis.js';
 import { KAI } from './messages.js';
 import { isTopology, metadataEntriesOf, metadataEntry, POD_GROUP_ANNOTATION, podGroupNamed } from './objects.js';
 

@@ -2,21 +2,25 @@ import { type Fields, listAt, numberAt, type Path, stringAt } from '../../data/j
 import { nearest } from '../../data/nearest.js';
 import { nameOf, namespaceOf } from '../../kube/objects.js';
 import { podCountOf } from '../../kube/workloads.js';
-import type { Diagnosis, WaitingPod } from '../addon.js';
+import type { WaitingPod } from '../addon.js';
+import type { Diagnosis } from '../diagnosis.js';
 import { diagnoseNodes } from '../kube-scheduler/node-fit.js';
 import { overLimit, overQuota } from './diagnose-limits.js';
 import { diagnoseTopology } from './diagnose-topology.js';
 import { KAI } from './messages.js';
 import {
   childrenOf,
+  DEFAULT_QUEUE,
   isPodGroup,
   isQueue,
   lineageOf,
   metadataEntriesOf,
   metadataEntry,
   POD_GROUP_ANNOTATION,
+  POOL_LABEL,
   parentOf,
   podGroupNamed,
+  poolOf,
   QUEUE_LABEL,
   queueNamed,
 } from './objects.js';
@@ -38,7 +42,7 @@ export function diagnose(waiting: WaitingPod): Diagnosis | undefined {
   const lineage = lineageOf(name, evidence.objects);
   const cause = causeAt(QUEUE_LABEL, ['spec', 'queue']);
   if (KAI.queueMissing.pattern.test(message))
-    return missingQueue(name, lineage, [...evidence.objects, ...waiting.shown], cause);
+    return missingQueue(name, lineage, [...evidence.objects, ...waiting.shown], cause, poolOf(group));
   const children = lineage[0] ? childrenOf(lineage[0], evidence.objects).map(nameOf) : [];
   if (children.length > 0) {
     const text = `queue \`${name}\` has children (${children.join(', ')}), and only a leaf queue takes pods`;
@@ -88,7 +92,7 @@ function ungrouped({ workload, evidence }: WaitingPod): Diagnosis | undefined {
 }
 
 /** KAI names the pod's own queue even when it is an ancestor that is missing. */
-function missingQueue(name: string, lineage: Fields[], objects: Fields[], cause: Cause): Diagnosis {
+function missingQueue(name: string, lineage: Fields[], objects: Fields[], cause: Cause, pool?: string): Diagnosis {
   if (!name) {
     const message = 'the PodGroup has no `spec.queue`, and KAI schedules only in a queue';
     return { rule: 'queue-missing', message, brief: 'no queue is named', isMissing: true, ...cause };
@@ -98,9 +102,13 @@ function missingQueue(name: string, lineage: Fields[], objects: Fields[], cause:
   const queues = objects.filter(isQueue);
   const displayed = queues.find((queue) => stringAt(queue, 'spec', 'displayName') === missing);
   const guess = nearest(missing, queues.map(nameOf));
-  const why = displayed
-    ? `is only a display name; refer to the queue by its metadata.name, \`${nameOf(displayed)}\``
-    : `is defined nowhere on the page${guess ? `; did you mean \`${guess}\`?` : ''}`;
+  const isElsewhere =
+    missing === DEFAULT_QUEUE ? pool : queues.some((queue) => nameOf(queue) === missing && poolOf(queue) !== pool);
+  const why = isElsewhere
+    ? `is not in the same node pool; both need the same \`${POOL_LABEL}\` label`
+    : displayed
+      ? `is only a display name; refer to the queue by its metadata.name, \`${nameOf(displayed)}\``
+      : `is defined nowhere on the page${guess ? `; did you mean \`${guess}\`?` : ''}`;
   const brief = `${orphan ? 'parent ' : ''}queue "${missing}" does not exist`;
   if (!orphan)
     return { rule: 'queue-missing', message: `queue \`${missing}\` ${why}`, brief, isMissing: true, ...cause };

@@ -36,6 +36,19 @@ export const KAI = {
     pattern: /resources must be specified/,
     recorded: 'admission webhook "queue-validation.kai.scheduler" denied the request: resources must be specified',
   },
+  /** The rest are from the logs of the operator and of a shard's scheduler. */
+  notRendered: {
+    pattern: /Reconciler error.*"SchedulingShard": ?\{"name": ?"(.*?)".*"error": ?"(.*)"\}/,
+    recorded:
+      'Reconciler error\t{"controller": "schedulingshard", "SchedulingShard": {"name":"b"}, "name": "b", "error": "the scheduler\'s actions are allocate, consolidation, reclaim, preempt, stalegangeviction. x isn\'t one of them, making the queueDepthPerAction invalid"}',
+  },
+  notListed: {
+    pattern: /failed to list \*v1.SchedulingShard: (.*?)"[,}]/,
+    recorded: '"error": "failed to list *v1.SchedulingShard: time: unknown unit \\"d\\" in duration \\"2d\\""}',
+  },
+  operatorRace: { pattern: /has been modified|already exists|not found$/, recorded: 'pods "held" already exists' },
+  cycle: { pattern: /Start scheduling/, recorded: 'Start scheduling ...' },
+  unknownPlugin: { pattern: /Failed to get plugin (\S+?)\.?\s/, recorded: 'Failed to get plugin nope.\n' },
 } satisfies Record<string, Message>;
 
 export const KAI_DENIALS: Denial[] = [

@@ -1,5 +1,5 @@
 // KAI's names, and how its objects refer to each other.
-import { type Fields, fieldsAt, type Path, stringAt } from '../../data/json.js';
+import { at, type Fields, fieldsAt, type Path, stringAt } from '../../data/json.js';
 import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
 import type { KubeObject } from '../../kube/types.js';
 import { schedulerNameOf, templateOf } from '../../kube/workloads.js';
@@ -9,6 +9,7 @@ export const GROUP = 'scheduling.run.ai';
 export const QUEUES_PATH = `/apis/${GROUP}/v2/queues`;
 export const DEFAULT_QUEUE = 'default-queue';
 export const QUEUE_LABEL = 'kai.scheduler/queue';
+export const POOL_LABEL = 'kai.scheduler/node-pool';
 export const SUBGROUP_LABEL = 'kai.scheduler/subgroup-name';
 export const POD_GROUP_ANNOTATION = 'pod-group-name';
 export const GPU = 'nvidia.com/gpu';
@@ -32,6 +33,11 @@ export type BindRequest = KubeObject<{ podName: string }, { reason?: string }>;
 export const isQueue = (object: unknown): boolean => isKind(object, GROUP, 'Queue');
 export const isPodGroup = (object: unknown): boolean => isKind(object, GROUP, 'PodGroup');
 export const isTopology = (object: unknown): boolean => isKind(object, 'kai.scheduler', 'Topology');
+export const isShard = (object: unknown): boolean => isKind(object, 'kai.scheduler', 'SchedulingShard');
+/** The node pool of a queue, a group or a workload. */
+export const poolOf = (object: Fields): string | undefined =>
+  metadataEntriesOf(object).findLast(({ key, path }) => key === POOL_LABEL && path.at(-2) === 'labels')?.value ||
+  undefined;
 export const parentOf = (queue: unknown): string | undefined => stringAt(queue, 'spec', 'parentQueue');
 export const usesKai = (workload: Fields): boolean => schedulerNameOf(templateOf(workload)?.spec) === SCHEDULER_NAME;
 
@@ -86,3 +92,16 @@ export function isMemberOf(workload: Fields, group: Fields): boolean {
     metadataEntry(workload, POD_GROUP_ANNOTATION)?.value === nameOf(group)
   );
 }
+
+/** Go's durations, such as "1m30s". */
+function durationMs(text: unknown): number {
+  const units: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+  const parts = [...String(text).matchAll(/([\d.]+)(ms|s|m|h)/g)];
+  return parts.reduce((ms, [, count, unit = '']) => ms + Number(count) * (units[unit] ?? 0), 0);
+}
+
+/** How long each of the queues protects a new pod from eviction. */
+export const minimumRuntimesMs = (queues: Fields[]): number[] =>
+  queues.flatMap((queue) =>
+    ['preemptMinRuntime', 'reclaimMinRuntime'].map((key) => durationMs(at(queue, 'spec', key))),
+  );

@@ -1,23 +1,30 @@
 import type { Capabilities } from '../../cluster/cluster.js';
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk, withValue } from '../../data/json.js';
-import { nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
+import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
 import type { ResourceList } from '../../kube/quantity.js';
 import { templateOf } from '../../kube/workloads.js';
 import type { Skip } from '../../result/fault.js';
 import { LIMITS } from '../../source/limits.js';
-import type { Planning } from '../addon.js';
+import type { Planning, Requirement } from '../addon.js';
+import { LABELS } from './keys.js';
+import { lint } from './lint.js';
 import {
   DEFAULT_QUEUE,
   GPU,
+  GROUP,
   isMemberOf,
   isPodGroup,
   isQueue,
+  isShard,
   isTopology,
   metadataEntriesOf,
   metadataEntry,
+  minimumRuntimesMs,
   POD_GROUP_ANNOTATION,
+  POOL_LABEL,
   parentOf,
   podGroupNamed,
+  poolOf,
   QUEUE_LABEL,
   queueNamed,
   RESOURCES,
@@ -32,6 +39,10 @@ const GPU_MEMORY_LABEL = `${GPU}.memory`;
 
 export const planning: Planning = {
   references,
+  requirements,
+  stubFor,
+  lint,
+  evictionDelayMs: (world) => Math.max(0, ...minimumRuntimesMs(world.filter(isQueue))),
   metadataFieldOf,
   generatedFields,
   complete,
@@ -80,8 +91,7 @@ export function markOn(workload: Fields): Path | undefined {
 }
 
 function metadataFieldOf(keys: string[]): 'labels' | 'annotations' | undefined {
-  const isLabel = (key: string): boolean =>
-    /^kai\.scheduler\/(queue|node-pool|subgroup-name|preemptibility)$/.test(key);
+  const isLabel = (key: string): boolean => LABELS.includes(key);
   if (keys.length === 0 || !keys.every(isOurs)) return undefined;
   return keys.every(isLabel) ? 'labels' : keys.some(isLabel) ? undefined : 'annotations';
 }
@@ -105,14 +115,43 @@ function complete(object: Fields): Fields {
   return omitted.reduce((queue, name) => withValue(queue, ['spec', 'resources', name], UNCAPPED), object);
 }
 
-function skipReason(object: Fields, { isolated }: Capabilities): Skip | undefined {
-  if (!isQueue(object) && !isPodGroup(object) && !(templateOf(object) && usesKai(object))) return undefined;
-  const pool = metadataEntry(object, 'kai.scheduler/node-pool')?.value;
-  if (pool)
-    return {
-      code: 'unknown-scheduler',
-      message: `it is for the node pool ${pool}, and no shard of KAI serves that here`,
-    };
+const NO_SHARDS: Skip = {
+  code: 'not-in-environment',
+  message: "a shard's scheduler runs only on a local cluster, inside user namespaces",
+};
+
+const isScheduledByKai = (object: Fields): boolean =>
+  isQueue(object) || isPodGroup(object) || (templateOf(object) !== undefined && usesKai(object));
+
+/** A node pool needs a shard. */
+function requirements(object: Fields): Requirement[] {
+  const pool = isScheduledByKai(object) ? poolOf(object) : undefined;
+  if (!pool) return [];
+  const metadata = {
+    name: `pool-${pool
+      .toLowerCase()
+      .replace(/[^a-z\d]/g, '')
+      .slice(0, 30)}`,
+  };
+  return [
+    {
+      isMetBy: (each) => isShard(each) && at(each, 'spec', 'partitionLabelValue') === pool,
+      stub: { apiVersion: 'kai.scheduler/v1', kind: 'SchedulingShard', metadata, spec: { partitionLabelValue: pool } },
+    },
+  ];
+}
+
+function stubFor({ group, kind, name }: ObjectRef): Fields | undefined {
+  if (group !== GROUP || kind !== 'Queue') return undefined;
+  // With no end to its quota, a pod of any priority fits.
+  const resources = Object.fromEntries(RESOURCES.map((each) => [each, { quota: -1, limit: -1 }]));
+  return { apiVersion: `${GROUP}/v2`, kind, metadata: { name }, spec: { resources } };
+}
+
+function skipReason(object: Fields, { isolated, runsOperators }: Capabilities): Skip | undefined {
+  if (isShard(object) && !runsOperators) return NO_SHARDS;
+  if (!isScheduledByKai(object)) return undefined;
+  if (poolOf(object) && !runsOperators) return NO_SHARDS;
   if (!isolated && FRACTION_KEYS.some((key) => metadataEntry(object, key))) {
     return { code: 'not-in-environment', message: "a GPU fraction needs KAI's webhooks, which need user namespaces" };
   }
@@ -130,9 +169,15 @@ function nodeNeeds(workload: Fields, world: Fields[]): { labels: Record<string, 
   const levels = world
     .filter((each) => isTopology(each) && names.includes(nameOf(each)))
     .flatMap((topology) => listAt(topology, 'spec', 'levels').flatMap((level) => stringAt(level, 'nodeLabel') ?? []));
+  const isInTopology = (node: Fields): boolean =>
+    isKind(node, '', 'Node') && levels.every((level) => at(node, 'metadata', 'labels', level));
   const labels = Object.fromEntries(
-    levels.filter((level) => level !== 'kubernetes.io/hostname').map((level) => [level, 'a']),
+    (world.some(isInTopology) ? [] : levels)
+      .filter((level) => level !== 'kubernetes.io/hostname')
+      .map((level) => [level, 'a']),
   );
+  const pool = poolOf(workload);
+  if (pool) labels[POOL_LABEL] = pool;
 
   const number = (key: string): number => Number(metadataEntry(workload, key)?.value) || 0;
   const installed = Math.max(...world.map((each) => Number(at(each, 'metadata', 'labels', GPU_MEMORY_LABEL)) || 0));

@@ -13,7 +13,10 @@ import {
   lineageOf,
   metadataEntry,
   POD_GROUP_ANNOTATION,
+  POOL_LABEL,
+  poolOf,
   QUEUE_LABEL,
+  RESOURCES,
   SCHEDULER_NAME,
   SUBGROUP_LABEL,
   usesKai,
@@ -21,9 +24,15 @@ import {
 
 const REQUESTS = { cpu: '100m', memory: '32Mi' };
 
-/** A leaf Queue gets a pod, and a PodGroup that has no pods gets its minimum of them. */
+/** The most that a probe of a quota asks for, in the Queue's units: millicores, megabytes and GPUs. */
+const MOST = { cpu: 4000, memory: 8000, gpu: 4 };
+
+/** A leaf Queue gets a pod or two, and a PodGroup that has no pods gets its minimum of them. */
 export function probes(object: Fields, world: Fields[], image: string): ProbePlan[] {
-  if (isQueue(object)) return childrenOf(object, world).length > 0 ? [] : [probeOf([queueProbe(object, world, image)])];
+  if (isQueue(object))
+    return childrenOf(object, world).length > 0
+      ? []
+      : [probeOf([queueProbe(object, world, image)]), ...quotaProbe(object, image)];
   const needsPods = isPodGroup(object) && !world.some((each) => isMemberOf(each, object));
   const members = needsPods ? absentMembers(object, [], image) : [];
   return members.length > 0 ? [probeOf(members)] : [];
@@ -64,12 +73,30 @@ function queueProbe(queue: Fields, world: Fields[], image: string): Fields {
   const metadata = {
     name: podName('probe', nameOf(queue)),
     namespace: 'default',
-    labels: { [QUEUE_LABEL]: nameOf(queue) },
+    labels: labelsFor(queue),
     annotations: gpus > 0 && gpus < 1 ? { 'gpu-fraction': String(gpus) } : undefined,
   };
   const resources = { requests, limits: gpus === 1 ? { [GPU]: '1' } : undefined };
   // The class is named so that a page's global default cannot make the probe non-preemptible.
   return pod(metadata, { priorityClassName: 'train', containers: [{ name: 'probe', image, resources }] });
+}
+
+const labelsFor = (queue: Fields): Fields => ({ [QUEUE_LABEL]: nameOf(queue), ...poolLabelOf(queue) });
+const poolLabelOf = (object: Fields): Fields => (poolOf(object) ? { [POOL_LABEL]: poolOf(object) } : {});
+
+/** A quota promises room to pods that cannot be preempted. That promise also rests on every parent's quota. */
+function quotaProbe(queue: Fields, image: string): ProbePlan[] {
+  const [cpu, memory, gpu] = RESOURCES.map((name) => {
+    const [quota = 0, limit = -1] = ['quota', 'limit'].map((key) => numberAt(queue, 'spec', 'resources', name, key));
+    return Math.max(0, Math.floor(Math.min(quota, limit < 0 ? quota : limit, MOST[name])));
+  });
+  if (!cpu && !memory && !gpu) return [];
+  const requests = { ...(cpu && { cpu: `${cpu}m` }), ...(memory && { memory: `${memory}M` }) };
+  const resources = { requests, limits: gpu ? { [GPU]: String(gpu) } : undefined };
+  const metadata = { name: podName('quota', nameOf(queue)), namespace: 'default', labels: labelsFor(queue) };
+  const spec = { priorityClassName: 'build', containers: [{ name: 'probe', image, resources }] };
+  const probe = probeOf([pod(metadata, spec)]);
+  return [{ ...probe, requests: { ...probe.requests, priorityClassName: 'build' }, isAdvisory: true }];
 }
 
 /** How many pods each leaf subgroup needs. The group's own count stands under the empty name. */
@@ -92,7 +119,7 @@ function absentMembers(group: Fields, members: Fields[], image: string): Fields[
       const metadata = {
         name: podName('member', [nameOf(group), subGroup, index + 1].filter(Boolean).join('-')),
         namespace: namespaceOf(group),
-        labels: subGroup ? { [SUBGROUP_LABEL]: subGroup } : undefined,
+        labels: { ...(subGroup && { [SUBGROUP_LABEL]: subGroup }), ...poolLabelOf(group) },
         annotations: { [POD_GROUP_ANNOTATION]: nameOf(group) },
       };
       const containers = [{ name: 'member', image, resources: { requests: REQUESTS } }];

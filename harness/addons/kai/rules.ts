@@ -1,6 +1,6 @@
 import type { Rule } from '../../result/rule.js';
 
-/** These ids were released without the add-on's name in front. */
+/** The older ids were released without the add-on's name in front. */
 export const kaiRules = {
   'queue-limit-omitted': {
     title: 'a limit is omitted',
@@ -59,6 +59,24 @@ export const kaiRules = {
     title: 'its topology cannot be met',
     cause: 'A KAI topology constraint names a Topology or a level that does not exist, or no domain has room.',
     remedy: "Define the Topology on the page, and use its levels' `nodeLabel` values.",
+  },
+  'kai-ignored-key': {
+    title: 'KAI ignores it',
+    cause:
+      'A label or annotation is a near miss of one that KAI reads, is in the wrong one of the two maps, or names a PriorityClass that does not exist. A key or class that is near no known one is only a warning.',
+    remedy: 'Correct the key, or move it.',
+  },
+  'kai-quota': {
+    title: 'a doubtful quota',
+    cause:
+      "A warning. A Queue's quota is above its own limit, looks to be in the wrong unit, or gives no room to a pod that cannot be preempted, since a parent has less.",
+    remedy: 'Write CPU in millicores and memory in megabytes, and give each parent at least the quota of its children.',
+  },
+  'kai-shard': {
+    title: 'the shard does not work',
+    cause:
+      "A SchedulingShard is accepted, but KAI's operator cannot render it, or its scheduler exits. A setting that is dropped in silence is a warning, unless it is a near miss of a real one.",
+    remedy: "Correct the setting that the program's words name.",
   },
 } satisfies Record<string, Rule>;
 

@@ -1,27 +1,34 @@
 // What KAI needs, and what it tells, while a trial runs.
 
+import { createHash } from 'node:crypto';
 import type { Fields } from '../../data/json.js';
 import type { Api } from '../../kube/api.js';
 import { lastEvent } from '../../kube/events.js';
 import { nameOf, OWN_PREFIX } from '../../kube/objects.js';
 import type { Pod } from '../../kube/types.js';
-import type { Diagnosis, Running, Scheduler } from '../addon.js';
+import type { Running, Scheduler } from '../addon.js';
+import type { Diagnosis } from '../diagnosis.js';
 import type { Evidence } from '../observer.js';
 import { KAI } from './messages.js';
 import {
   type BindRequest,
   GROUP,
   isQueue,
+  isShard,
   lineageOf,
+  minimumRuntimesMs,
   POD_GROUP_ANNOTATION,
+  POOL_LABEL,
   type PodGroup,
   parentOf,
+  poolOf,
   QUEUE_LABEL,
   QUEUES_PATH,
   type Queue,
   RESOURCES,
   UNCAPPED,
 } from './objects.js';
+import { ShardObserver } from './shards.js';
 
 const BIND_REQUESTS_PATH = `/apis/${GROUP}/v1alpha2/bindrequests`;
 const POD_GROUPS_PATH = `/apis/${GROUP}/v2alpha2/podgroups`;
@@ -33,12 +40,18 @@ const gangOf = ({ metadata }: Pod): string | undefined => metadata.annotations?.
 
 export const running: Running = {
   preflight,
+  observers: ({ processes, ...context }) => (processes ? [new ShardObserver({ ...context, processes })] : []),
+  guard: (resource, { runsOperators }) =>
+    isShard(resource) && !runsOperators
+      ? "it is for an operator, which would change the cluster's own parts"
+      : undefined,
   isNoise: ({ reason, message = '' }) => reason === 'PodGrouperWarning' && KAI.grouperRace.pattern.test(message),
   listDerived: async (api) => (await Promise.all([api.list(BIND_REQUESTS_PATH), api.list(POD_GROUPS_PATH)])).flat(),
 };
 
 export const scheduling: Omit<Scheduler, 'name' | 'diagnose'> = {
   prepareCanary,
+  partitionOf: poolOf,
   // podgrouper races its own cache on a new pod, and then waits a second unless the pod changes.
   wantsTouch: (pod) => !gangOf(pod),
   busyWith,
@@ -51,11 +64,13 @@ export const scheduling: Omit<Scheduler, 'name' | 'diagnose'> = {
 };
 
 /** Canary pods get a queue of their own, since a page may redefine the installed ones. */
-async function prepareCanary(api: Api, name: string): Promise<Record<string, string>> {
+async function prepareCanary(api: Api, prefix: string, pool?: string): Promise<Record<string, string>> {
   const resources = Object.fromEntries(RESOURCES.map((each) => [each, UNCAPPED]));
-  const body = { apiVersion: `${GROUP}/v2`, kind: 'Queue', metadata: { name }, spec: { resources } };
+  const name = pool ? `${prefix}-${createHash('sha256').update(pool).digest('hex').slice(0, 8)}` : prefix;
+  const labels: Record<string, string> = pool ? { [POOL_LABEL]: pool } : {};
+  const body = { apiVersion: `${GROUP}/v2`, kind: 'Queue', metadata: { name, labels }, spec: { resources } };
   await api.must({ method: 'POST', path: QUEUES_PATH, body }, 409);
-  return { [QUEUE_LABEL]: name };
+  return { ...labels, [QUEUE_LABEL]: name };
 }
 
 /** One pod in a queue that is its own ancestor hangs the scheduler for good. */
@@ -81,7 +96,7 @@ async function busyWith(pods: Pod[], api: Api): Promise<string | undefined> {
   );
   if (binding) return `KAI is binding pod ${binding.spec.podName}: ${binding.status?.reason ?? 'no news'}`;
 
-  const minimums = queues.flatMap(({ spec }) => [spec?.preemptMinRuntime, spec?.reclaimMinRuntime].map(durationMs));
+  const minimums = minimumRuntimesMs(queues);
   const longest = Math.max(0, ...minimums.filter((ms) => ms <= LONGEST_WAIT_MS));
   if (longest === 0) return undefined;
   // Canary pods start all the time, and are nobody's victims. Times are rounded to the second.
@@ -95,13 +110,6 @@ async function busyWith(pods: Pod[], api: Api): Promise<string | undefined> {
   return isProtected ? 'a running pod is within its minimum runtime' : undefined;
 }
 
-/** Go's durations, such as "1m30s". */
-function durationMs(text: string | undefined): number {
-  const units: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-  const parts = [...String(text).matchAll(/([\d.]+)(ms|s|m|h)/g)];
-  return parts.reduce((ms, [, count, unit = '']) => ms + Number(count) * (units[unit] ?? 0), 0);
-}
-
 async function readPodGroup(pod: Pod, api: Api): Promise<PodGroup | undefined> {
   const name = gangOf(pod);
   // The name comes from a page, and goes into a path.
@@ -110,7 +118,9 @@ async function readPodGroup(pod: Pod, api: Api): Promise<PodGroup | undefined> {
 }
 
 async function readEvidence(pod: Pod, api: Api): Promise<Evidence> {
-  const [queues, group] = await Promise.all([api.list(QUEUES_PATH), readPodGroup(pod, api)]);
+  const [all, group] = await Promise.all([api.list(QUEUES_PATH), readPodGroup(pod, api)]);
+  // A shard sees only the queues of its own pool.
+  const queues = all.filter((queue) => poolOf(queue) === poolOf(group ?? pod));
   if (!group)
     return { objects: queues, event: gangOf(pod) ? undefined : await lastEvent(api, pod, 'PodGrouperWarning') };
   const isSilent = !pod.status?.conditions;

@@ -2,7 +2,8 @@
 import { at, type Path } from '../../data/json.js';
 import type { Message } from '../../kube/messages.js';
 import { templateOf } from '../../kube/workloads.js';
-import type { Diagnosis, WaitingPod } from '../addon.js';
+import type { WaitingPod } from '../addon.js';
+import type { Diagnosis } from '../diagnosis.js';
 import { KUBE_SCHEDULER } from './messages.js';
 
 /** The most telling cause first: a node that the pod was not meant for also adds its "didn't match". */

@@ -41,7 +41,13 @@ export const repro: CommandAction = async (paths, flags, task) => {
       } else if (cluster) {
         await hold(cluster, say, task);
       }
-      return exitCodeOf(run);
+      const code = exitCodeOf(run);
+      const hasShownAnything = run.examples.some(({ outcome }) => outcome && outcome !== 'accepted');
+      if (code !== 0 || hasShownAnything) return code;
+      task.notice(
+        'docprobe: no pod was tried, so nothing was reproduced. Add the workload to the report, or see its skip.',
+      );
+      return 2;
     },
     'person',
   );

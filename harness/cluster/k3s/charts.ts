@@ -38,6 +38,7 @@ export function chooseCharts(options: ClusterOptions): Chart[] {
   const addons = options.addons.map((name) => {
     const version = addonVersion(name, options);
     const { title, k3s } = addonSpec(name, circumstancesOf(version));
+    if (!k3s) throw new InputError('ADDON', `the add-on ${name} runs only on Linux, with --env local.`);
     return fromFolder(
       { ...k3s.chart, title, version, objects: k3s.objects, isReady: allHold(k3s.ready) },
       options.charts?.[name],

@@ -41,7 +41,7 @@ export const startK3s: StartCluster = async (options, task) => {
     return {
       access,
       description: describe(charts, kubernetes, images === 'pause'),
-      capabilities: { canAddNodes: false, isolated: true, images, pauseImage },
+      capabilities: { canAddNodes: false, runsOperators: false, isolated: true, images, pauseImage },
       failed,
       exits,
       logs: () => readLogs(container, charts),

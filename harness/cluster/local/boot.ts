@@ -74,7 +74,11 @@ async function bootIn(
   const circumstances = {
     isolated,
     byHand,
-    variables: { ...ports, caBundle: Buffer.from(credentials.cert).toString('base64') },
+    variables: {
+      ...ports,
+      apiServerMiB: apiServerMiB(options),
+      caBundle: Buffer.from(credentials.cert).toString('base64'),
+    },
   };
   const versions = Object.fromEntries(
     options.addons.map((name, index) => [
@@ -114,6 +118,11 @@ async function bootIn(
       started: [],
     },
   };
+}
+
+/** The soft limit on the API server's heap. Below what it needs, it does little but collect garbage. */
+function apiServerMiB({ addons }: ClusterOptions): number {
+  return addons.reduce((total, name) => total + (addonSpec(name).local.apiServerMiB ?? 0), 450);
 }
 
 export function specsOf({ versions, circumstances }: Pick<Booted, 'versions' | 'circumstances'>): AddonSpec[] {

@@ -35,7 +35,7 @@ export async function launchSupervisor(folder: string): Promise<Launched> {
     const [unshare, ip, setpriv] = ['unshare', 'ip', 'setpriv'].map((name) => findOnPath([name], SYSTEM_FOLDERS));
     const isolated =
       namespacesWanted() && unshare && ip
-        ? await attempt([unshare, ...UNSHARE_FLAGS], { apiPort, ip }, folder, listener)
+        ? await attempt([unshare, ...UNSHARE_FLAGS], { apiPort, ip, unshare }, folder, listener)
         : undefined;
     const control = isolated ?? (await attempt([], { apiPort, setpriv }, folder, listener));
     if (!control)

@@ -9,6 +9,7 @@ import { type Booted, boot } from './boot.js';
 import type { Control } from './control.js';
 import { destroyCluster } from './folders.js';
 import { OnDemand } from './on-demand.js';
+import { processesOf } from './processes.js';
 import type { ProcessSpec } from './supervisor/protocol.js';
 
 export const startLocal: StartCluster = async (options, task) => {
@@ -24,10 +25,12 @@ export function localCluster(booted: Booted, control: Control, task: Task): Clus
     capabilities: {
       canAddNodes: true,
       isolated: booted.circumstances.isolated,
+      runsOperators: booted.circumstances.isolated,
       images: 'none',
       pauseImage: 'registry.k8s.io/pause:3.10',
     },
     schedulerProgram: schedulerProgram(booted, control),
+    processes: booted.circumstances.isolated ? processesOf(booted, control) : undefined,
     crds: () => onDemand.crds(),
     requireCrd: (name) => onDemand.require(name),
     failed: control.failed,

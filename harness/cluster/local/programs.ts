@@ -17,10 +17,11 @@ export function localVersions(options: ClusterOptions): typeof defaultVersions.l
 
 /** The bundles of an add-on that hold its CRDs, and the programs of these parts. */
 export function bundlesOf(name: string, parts: AddonPart[], options: ClusterOptions): Bundle[] {
-  const { bundles, crds } = addonSpec(name);
+  const version = addonVersion(name, options);
+  const { bundles, crds } = addonSpec(name, { version, isolated: true, byHand: false, variables: {} });
   const isWanted = (bundle: Omit<Bundle, 'version'>): boolean =>
     bundle.files.some((file) => file.name === crds) || parts.some((part) => part.bundles?.includes(bundle.name));
-  return bundles.filter(isWanted).map((bundle) => ({ ...bundle, version: addonVersion(name, options) }));
+  return bundles.filter(isWanted).map((bundle) => ({ ...bundle, version }));
 }
 
 /** The programs that a cluster starts with or, with `all`, those that start on demand too. */

@@ -25,9 +25,13 @@ export interface BundleFile {
   /** A program's package within the module. */
   package?: string;
   /** The image that holds a program, and its path there. */
-  image?: { repository: string; path: string };
+  image?: { repository: string; path: string; tag?: string };
   /** A folder's path within the module. Only its YAML files are taken. */
   folder?: string;
+  /** The folder's files that are wanted, if not all are. */
+  members?: string[];
+  /** The folder's path below the publisher's address, from which each member is downloaded. Each must be pinned. */
+  address?: string;
   /** The repository of the chart whose CRDs a folder holds. */
   chart?: string;
 }

@@ -93,7 +93,7 @@ async function copyFolders(
     const source = join(Dir, file.folder ?? '');
     if (!existsSync(source)) continue;
     await mkdir(join(folder, file.name));
-    for (const each of (await readdir(source)).filter((entry) => entry.endsWith('.yaml'))) {
+    for (const each of file.members ?? (await readdir(source)).filter((entry) => entry.endsWith('.yaml'))) {
       // Not copyFile, which would keep the module cache's read-only mode.
       await writeFile(join(folder, file.name, each), await readFile(join(source, each)));
     }

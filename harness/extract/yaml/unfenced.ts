@@ -15,7 +15,7 @@ export function findManifests(snippet: Snippet): Snippet[] {
     const margin = OPENING.exec(snippet.lines[row] ?? '')?.[1];
     if (margin === undefined) continue;
     const { end, keys } = extent(snippet.lines, row, margin);
-    if (keys.has('apiVersion') && keys.has('kind')) {
+    if (keys.has('kind') && (keys.has('apiVersion') || (keys.has('metadata') && keys.has('spec')))) {
       found.push(stripPrefix(sliceLines(snippet, row, end), new RegExp(`^(?:${margin}|${margin.trimEnd()}$)`)));
     }
     row = Math.max(row, end - 1);

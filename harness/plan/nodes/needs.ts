@@ -2,6 +2,7 @@
 
 import type { Addons } from '../../addons/addons.js';
 import { at, type Fields, fieldsAt, listAt, numberAt, stringAt, walk } from '../../data/json.js';
+import { editsBetween } from '../../data/nearest.js';
 import { isKind, kindOf, nameOf, namespaceOf } from '../../kube/objects.js';
 import { combine, type ResourceList } from '../../kube/quantity.js';
 import { containersOf, demandOf, podCountOf, templateOf } from '../../kube/workloads.js';
@@ -57,7 +58,9 @@ export function nodeNeedsOf(workload: Fields, world: Fields[], installedLabels: 
   const each = combine([demandOf(spec), ...extras.map(({ demand }) => demand)]);
   return {
     terms: (terms.length > 0 ? terms : [{}]).map((term) => wantedBy(term, fixed, installedLabels)),
-    demand: Object.fromEntries(Object.entries(each).map(([key, amount]) => [key, amount * pods])),
+    demand: Object.fromEntries(
+      Object.entries(each).flatMap(([key, amount]) => (isMisspelt(key) ? [] : [[key, amount * pods]])),
+    ),
     count: Math.max(
       repelled.length > 0 || holdsPort ? pods : 1,
       ...spreads.map((spread) => numberAt(spread, 'minDomains') ?? 1),
@@ -72,6 +75,12 @@ export function nodeNeedsOf(workload: Fields, world: Fields[], installedLabels: 
       .filter(({ labels }) => !hasPodLabels(workload, labels)),
   };
 }
+
+const WELL_KNOWN_RESOURCES = ['nvidia.com/gpu', 'nvidia.com/vgpu', 'nvidia.com/pgpu', 'amd.com/gpu', 'amd.com/npu'];
+
+/** No node is made to fit a resource that is one typo away from a real one. */
+const isMisspelt = (resource: string): boolean =>
+  !WELL_KNOWN_RESOURCES.includes(resource) && WELL_KNOWN_RESOURCES.some((each) => editsBetween(resource, each) === 1);
 
 const keysOf = (terms: unknown[]): string[] => terms.flatMap((term) => stringAt(term, 'topologyKey') ?? []);
 

@@ -1,5 +1,7 @@
 // Gives a stage the nodes that it names or needs.
 
+import type { Addons } from '../../addons/addons.js';
+import { podTotalOf } from '../../addons/operator-workloads.js';
 import { at, type Fields, fieldsAt, listAt } from '../../data/json.js';
 import type { Expectation } from '../../extract/directives.js';
 import { nameOf } from '../../kube/objects.js';
@@ -11,7 +13,7 @@ import type { PageIndex, Provider } from '../page-index.js';
 import { asPrerequisite } from '../prerequisites/prerequisites.js';
 import { referencesOf } from '../prerequisites/references.js';
 import { STUB, stubStep } from '../prerequisites/stubs.js';
-import { isWrite, objectsOf, type Stage, type Step, targetOf } from '../trial.js';
+import { isWrite, objectsOf, partsOf, type Stage, type Step, targetOf } from '../trial.js';
 import {
   domainLabels,
   HOSTNAME,
@@ -49,23 +51,38 @@ export function nodesFor(
   const { example } = page.stages[position] as Stage;
   const { expect } = example.directives;
   const subjects = objectsOf(steps.filter(({ role }) => role === 'subject'));
-  const planner = new NodePlanner(steps, earlier, position, page, expectsNoRoom(expect, subjects));
+  const planner = new NodePlanner(
+    steps,
+    earlier,
+    position,
+    page,
+    expectsNoRoom(expect, subjects, page.snapshot.addons) || hasReportedNodes(page),
+  );
 
   const named = steps.flatMap((step) => referencesOf(step, page.snapshot)).filter(({ kind }) => kind === 'Node');
   for (const { name } of named) planner.addNode(name, new Map());
   for (const need of planner.needs) planner.meet(need);
-  for (const { node } of expect)
-    if (node && historyOf(node, position, page).length > 0) planner.addNode(node, new Map());
+  for (const node of expect.flatMap((each) => each.node?.split(',') ?? []))
+    if (historyOf(node, position, page).length > 0) planner.addNode(node, new Map());
 
   const { added, model } = planner;
   return page.snapshot.capabilities.canAddNodes || added.length === 0 ? { steps: added } : onRealNode(added, model);
 }
 
+/** A bug report is about the nodes that it gives, if it gives any. */
+function hasReportedNodes({ isPasted, snapshot, byKind }: PageIndex): boolean {
+  return isPasted && Boolean(snapshot.hasOwnNodes || byKind.get('Node')?.some(({ step }) => isWrite(step.call)));
+}
+
 /** Whether the page says that some pods of `subjects` do not fit, which a stub node would undo. */
-function expectsNoRoom(expectations: Expectation[], subjects: Fields[]): boolean {
+function expectsNoRoom(expectations: Expectation[], subjects: Fields[], addons: Addons): boolean {
+  const podsOf = (object: Fields): number => {
+    const kind = addons.workloadKindOf(object);
+    return kind ? podTotalOf(object, kind) : templateOf(object) ? podCountOf(object) : 0;
+  };
   return expectations.some(({ outcome, pods, of }) => {
     const meant = subjects.filter((object) => of === undefined || nameOf(object) === of);
-    const asked = meant.filter(templateOf).reduce((count, workload) => count + podCountOf(workload), 0);
+    const asked = meant.reduce((count, object) => count + podsOf(object), 0);
     return meant.length > 0 && (outcome === 'pending' || (pods !== undefined && pods !== asked));
   });
 }
@@ -92,7 +109,7 @@ class NodePlanner {
     this.world = [...objects, ...objectsOf(this.allSteps())];
     this.model = objects.find(isNode) ?? {};
     const needsOf = (step: Step): NodeNeeds[] =>
-      objectsOf([step])
+      partsOf(step)
         .filter(templateOf)
         .map((workload) => nodeNeedsOf(workload, this.world, fieldsAt(this.model, 'metadata', 'labels'), addons));
     const sent = steps.filter(({ mode }) => mode !== 'dry-run').map((step) => ({ step, needs: needsOf(step) }));

@@ -1,10 +1,12 @@
+import type { Requirement } from '../../addons/addon.js';
+import type { Fields } from '../../data/json.js';
 import { nearest } from '../../data/nearest.js';
 import { isCrd, refOf } from '../../kube/discovery.js';
 import { keyOf, namespaceOf } from '../../kube/objects.js';
 import { schedulerNameOf, templateOf } from '../../kube/workloads.js';
 import type { Fault, Skip } from '../../result/fault.js';
 import { nearestOf, type PageIndex, type Provider, untriedDefinition } from '../page-index.js';
-import { isWrite, keyOfStep, objectsOf, type Step } from '../trial.js';
+import { isWorkloadStep, isWrite, keyOfStep, objectsOf, partsOf, type Step } from '../trial.js';
 import { type Reference, referencesOf } from './references.js';
 import { stubFor, stubStep } from './stubs.js';
 
@@ -48,7 +50,7 @@ class Resolver implements Prerequisites {
   private readonly taken = new Set<Step>();
 
   constructor(
-    subjects: Step[],
+    private readonly subjects: Step[],
     private readonly earlier: Step[],
     private readonly position: number,
     private readonly page: PageIndex,
@@ -62,6 +64,7 @@ class Resolver implements Prerequisites {
     const { page, earlier, position } = this;
     const references = referencesOf(step, page.snapshot);
     for (const reference of references) this.resolve(reference, references, from);
+    for (const requirement of this.requirementsOf(step)) this.require(requirement, from);
     for (const provider of [
       ...namespacePoliciesOf(step, position, page),
       ...profilesOf(step, earlier, position, page),
@@ -87,7 +90,7 @@ class Resolver implements Prerequisites {
     const key = keyOf(reference);
     if (this.present.has(key)) return;
     const provider = this.providerOf(key, from);
-    const stub = this.installed.has(key) ? undefined : stubFor(reference, all);
+    const stub = this.installed.has(key) ? undefined : (stubFor(reference, all) ?? this.takenForGranted(reference));
     if (provider && !(stub && provider.step.skip)) {
       this.take(provider);
       // The reader applies the whole block, but its workloads would only take the subject's room.
@@ -101,6 +104,29 @@ class Resolver implements Prerequisites {
       const definition = untriedDefinition(reference, this.page);
       if (definition) this.lack(`${reference.kind} ${reference.name} (line ${definition.place.line})`, definition.id);
     }
+  }
+
+  private requirementsOf(step: Step): Requirement[] {
+    const { planning } = this.page.snapshot.addons;
+    return (step.skip ? [] : partsOf(step)).flatMap((object) =>
+      planning.flatMap((each) => each.requirements?.(object) ?? []),
+    );
+  }
+
+  private require({ isMetBy, stub }: Requirement, from: number): void {
+    const { snapshot, providers } = this.page;
+    if ([...snapshot.objects, ...objectsOf([...this.earlier, ...this.steps, ...this.subjects])].some(isMetBy)) return;
+    const provider = nearestOf(
+      providers.filter(({ step }) => !step.skip && objectsOf([step]).some(isMetBy)),
+      from,
+    );
+    if (provider) this.take(provider);
+    else this.steps.push(...stubStep(stub, snapshot.discovery));
+  }
+
+  private takenForGranted(reference: Reference): Fields | undefined {
+    const { isPasted, snapshot } = this.page;
+    return isPasted ? snapshot.addons.planning.map((each) => each.stubFor?.(reference)).find(Boolean) : undefined;
   }
 
   private providerOf(key: string, from: number): Provider | undefined {
@@ -125,8 +151,9 @@ function isYetToCome(provider: Provider, position: number, { stages }: PageIndex
   return isLater && own.expect.some(({ outcome, of }) => !of && (outcome === 'pending' || outcome === 'rejected'));
 }
 
-function isSetUp({ call, skip }: Step): boolean {
-  return isWrite(call) && !skip && !templateOf(call.object) && call.resource.kind !== 'Binding' && !isCrd(call.object);
+function isSetUp(step: Step): boolean {
+  const { call, skip } = step;
+  return isWrite(call) && !skip && !isWorkloadStep(step) && call.resource.kind !== 'Binding' && !isCrd(call.object);
 }
 
 /** The nearest earlier quota and limit range of a namespace that the page chose for a workload or a PersistentVolumeClaim. */

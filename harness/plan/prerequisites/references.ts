@@ -3,7 +3,7 @@ import { at, type Fields, listAt, stringAt, walk } from '../../data/json.js';
 import { isKind, nameOf, type ObjectRef } from '../../kube/objects.js';
 import { podCountOf, templateOf } from '../../kube/workloads.js';
 import { LIMITS } from '../../source/limits.js';
-import { type Call, type ClusterSnapshot, isEdit, isWrite, objectsOf, type Step, targetOf } from '../trial.js';
+import { type Call, type ClusterSnapshot, isEdit, isWrite, partsOf, type Step, targetOf } from '../trial.js';
 
 export interface Reference extends ObjectRef {
   /** The keys that are read from a Secret or ConfigMap. */
@@ -34,8 +34,8 @@ export function referencesOf(step: Step, { discovery, addons }: ClusterSnapshot)
     ...(crd ? [{ group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition', namespace: '', name: crd }] : []),
     core('Namespace', '', target?.namespace),
     ...(isEdit(call) && target ? [target] : []),
-    ...(isWrite(call) ? ofObject(call.object, call.namespace) : []),
-    ...objectsOf([step]).flatMap((object) => addons.planning.flatMap((each) => each.references?.(object) ?? [])),
+    ...(isWrite(call) ? partsOf(step).flatMap((object) => ofObject(object, call.namespace)) : []),
+    ...partsOf(step).flatMap((object) => addons.planning.flatMap((each) => each.references?.(object) ?? [])),
   ];
   return references.filter(({ name }) => name !== '');
 }

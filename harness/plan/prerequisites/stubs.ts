@@ -8,7 +8,7 @@ import type { Reference } from './references.js';
 
 const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
 
-/** Stubs are named and filled with this. Pages can name them, as in `expect running node=stand-in-1`, so it stays. */
+/** The prefix of a stub's name, and its filler value. It must not change: pages say `expect running node=stand-in-1`. */
 export const STUB = 'stand-in';
 
 /** Every cluster has these, so no reader would make them. */

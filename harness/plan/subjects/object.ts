@@ -1,5 +1,6 @@
 // Turns one object, whole or wrapped, into the steps that send it.
 
+import { podSetsOf } from '../../addons/operator-workloads.js';
 import { at, type Fields, fieldsAt, isFields, withValue } from '../../data/json.js';
 import type { Action, ManifestVerb } from '../../extract/example.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
@@ -62,6 +63,8 @@ export function objectPart(
     return { steps: [{ ...step, call: { verb: 'remove', resource, namespace, name: nameOf(object) } }] };
   const text = isExcerpt || skip ? undefined : manifest.text;
   const call = { verb: verb === 'create' ? verb : 'apply', resource, namespace, object, text } as const;
+  const workloadKind = snapshot.addons.workloadKindOf(object);
+  if (workloadKind) return { steps: [{ ...step, call, podSets: podSetsOf(object, workloadKind) }] };
   const jobs = findKind(snapshot.discovery, 'batch/v1', 'Job');
   if (kind.kind !== 'CronJob' || kind.crd || !jobs) return { steps: [{ ...step, call }] };
 

@@ -9,7 +9,7 @@ const FREE_TEXT =
   /^(args|command|value|data|stringData|annotations|query|body|description|expression|rule|subPathExpr|\w*Condition)$/;
 const WHOLE_PLACEHOLDER = /^<[^<>]+>$/;
 const SHOUTED = /\{\{.*\}\}|\{[\w-]+\}|\b(?:[A-Z]+_[A-Z_]+|YOUR\w*|REPLACE\w*|CHANGE_?ME|[xX]{3,})\b|\.\.\.|…/;
-const NAME_FIELD = /^(name|namespace|\w+Name|wrapper|hosts|ip|server)$/;
+const NAME_FIELD = /^(name|namespace|\w+Name|host|hosts|ip|server)$/;
 const TYPE_WORD =
   /^(\[\].+|map\[.+|string|int(eger|32|64)?|number|float(32|64)?|bool(ean)?|object|array|map|list|quantity|duration)$/i;
 const TYPE_NAME = /^(?:[A-Z][a-z]+){2,}$/;

@@ -85,7 +85,7 @@ export function manifestPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
   }
 
   const kind = findKind(snapshot.discovery, apiVersion, kindName);
-  if (!kind) return unserved(manifest, snapshot.discovery);
+  if (!kind) return unserved(manifest, snapshot);
   if (verb === 'apply' && !nameOf(value) && stringAt(value, 'metadata', 'generateName')) {
     const message = '`kubectl apply` needs a name, and refuses `generateName`; use `kubectl create`';
     return { fault: { rule: 'apply-needs-name', message, place: locate(manifest, ['metadata', 'generateName']) } };

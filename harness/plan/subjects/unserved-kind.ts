@@ -2,10 +2,11 @@
 
 import { nearest } from '../../data/nearest.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import type { Discovery, Kind } from '../../kube/discovery.js';
-import { apiVersionOf, groupOf, kindOf } from '../../kube/objects.js';
+import type { Kind } from '../../kube/discovery.js';
+import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../kube/objects.js';
 import type { Fault, Skip } from '../../result/fault.js';
 import { locate, type Manifest } from '../../source/manifest.js';
+import type { ClusterSnapshot } from '../trial.js';
 
 /** Groups that Kubernetes once had. No third party would use their names. */
 const REMOVED_GROUPS = ['extensions', 'settings.k8s.io', 'auditregistration.k8s.io', 'core'];
@@ -16,7 +17,10 @@ const REMOVED_KINDS = ['PodSecurityPolicy', 'Initializer', 'InitializerConfigura
 /** Kinds of the core group that are files or replies, not resources. */
 const CORE_DOCUMENTS = ['Config', 'Status', 'List', 'Policy'];
 
-export function unserved(manifest: Manifest, discovery: Discovery): { fault: Fault } | { skip: Skip } {
+export function unserved(
+  manifest: Manifest,
+  { discovery, addons }: ClusterSnapshot,
+): { fault: Fault } | { skip: Skip } {
   const [apiVersion, kind] = [apiVersionOf(manifest.value), kindOf(manifest.value)];
   const group = groupOf(apiVersion);
   if (PLACEHOLDER.test(apiVersion + kind) || /[|,]/.test(apiVersion + kind)) {
@@ -63,5 +67,7 @@ export function unserved(manifest: Manifest, discovery: Discovery): { fault: Fau
   if (isBuiltIn || REMOVED_GROUPS.includes(group))
     return fail('kind', `the cluster serves no kind \`${kind}\` in \`${apiVersion}\``);
   const what = inGroup.length > 0 ? `${kind} in ${apiVersion}` : `the API group ${group}`;
-  return { skip: { code: 'unknown-api', message: `the cluster does not serve ${what}; give its CRDs with --crds` } };
+  const addon = addons.offered(groupKindOf(manifest.value));
+  const remedy = addon ? `try it with --addon ${addon}` : 'give its CRDs with --crds';
+  return { skip: { code: 'unknown-api', message: `the cluster does not serve ${what}; ${remedy}` } };
 }

@@ -58,26 +58,30 @@ export class SchedulerBarrier {
   }
 
   /** Callers share a canary, as long as it is created after they call. */
-  pass(schedulerName: string): Promise<void> {
+  pass(schedulerName: string, partition?: string): Promise<void> {
+    const key = `${schedulerName} ${partition ?? ''}`;
     const start = (): Promise<void> => {
-      this.queued.delete(schedulerName);
-      const run = this.runCanary(schedulerName, this.timeoutMs);
-      this.underWay.set(schedulerName, run);
+      this.queued.delete(key);
+      const run = this.runCanary(schedulerName, this.timeoutMs, { partition });
+      this.underWay.set(
+        key,
+        run.catch(() => {}),
+      );
       return run;
     };
-    const next = this.queued.get(schedulerName) ?? (this.underWay.get(schedulerName) ?? Promise.resolve()).then(start);
-    this.queued.set(schedulerName, next);
+    const next = this.queued.get(key) ?? (this.underWay.get(key) ?? Promise.resolve()).then(start);
+    this.queued.set(key, next);
     return next;
   }
 
   /**
-   * Why a scheduler cannot run a pod that asks for a little CPU and memory, if one cannot. An empty canary would not
-   * show that its queue has lost its limits.
+   * Runs a canary that asks for a little CPU and memory through each scheduler, and gives the first failure. An empty
+   * canary would run even if a replaced CRD had pruned its queue's limits.
    */
   async checkSchedulers(): Promise<string | undefined> {
     try {
       for (const { name } of this.addons.schedulers)
-        await this.runCanary(name, this.timeoutMs, { cpu: '1m', memory: '1Mi' });
+        await this.runCanary(name, this.timeoutMs, { requests: { cpu: '1m', memory: '1Mi' } });
       return undefined;
     } catch (error) {
       this.api.signal.throwIfAborted();
@@ -113,11 +117,16 @@ export class SchedulerBarrier {
     return scaled(this.hasKubelet ? 60_000 : 15_000);
   }
 
-  private async runCanary(schedulerName: string, timeoutMs: number, requests?: Fields): Promise<void> {
+  private async runCanary(
+    schedulerName: string,
+    timeoutMs: number,
+    { requests, partition }: { requests?: Fields; partition?: string } = {},
+  ): Promise<void> {
     const { api, pods } = this;
     const scheduler = this.addons.schedulerNamed(schedulerName);
+    const labels = partition ? await scheduler.prepareCanary?.(api, CANARY, partition) : this.labels.get(schedulerName);
     const body = {
-      metadata: { generateName: 'canary-', labels: this.labels.get(schedulerName) },
+      metadata: { generateName: 'canary-', labels },
       spec: {
         schedulerName,
         automountServiceAccountToken: false,
@@ -131,8 +140,8 @@ export class SchedulerBarrier {
       const pod = pods.live.get(created.metadata.uid) ?? created;
       const { phase, message } = stateOf(pod, 'none');
       if (phase === 'running') return undefined;
-      // A page's own profile may match no node, so for those any PodScheduled condition counts.
-      if (message && scheduler.name !== schedulerName) return undefined;
+      // A page's own profile or partition may have no node, so for those any PodScheduled condition counts.
+      if (message && (partition || scheduler.name !== schedulerName)) return undefined;
       // If every node is cordoned the canary cannot run. Its Unschedulable condition still proves that it was seen.
       if (message && (await api.list<Node>(pathOf(NODES))).every(({ spec }) => spec.unschedulable)) return undefined;
       if (performance.now() - touchedAt > TOUCH_MS && scheduler.wantsTouch?.(pod)) {

@@ -35,8 +35,20 @@ export class PodObserver implements Observer {
   }
 
   async read({ object, path }: Stored): Promise<ObjectState> {
-    const { behind, pods, failedCreate } =
-      object.kind === 'Pod' ? this.readPod(object as Pod) : await this.readController(path);
+    return this.stateFrom(
+      object,
+      object.kind === 'Pod' ? this.readPod(object as Pod) : await this.readController(path),
+    );
+  }
+
+  /** The pods that these owners have, or had until the cluster evicted them. */
+  ownedBy(owners: Set<string | undefined>, gang?: string): PodState[] {
+    const isOwn = (pod: Pod): boolean => isOwnedBy(pod, owners);
+    const live = [...this.informer.live.values()].filter(isOwn).map((pod) => this.stateOf(pod, gang));
+    return [...live, ...[...this.informer.gone.values()].filter(isOwn).map(evictedState)];
+  }
+
+  stateFrom(object: KubeObject, { behind, pods, failedCreate }: Progress): ObjectState {
     const state = (phase: ObjectState['phase'], message = ''): ObjectState => ({
       observer: this.name,
       object,
@@ -64,8 +76,11 @@ export class PodObserver implements Observer {
     const waiting = waitingPods(states);
     const names = new Set(waiting.length > 0 ? waiting.map(({ spec }) => spec.schedulerName) : [DEFAULT_SCHEDULER]);
     const answers = [...names].map(async (name) => {
-      await this.barrier.pass(name);
       const own = waiting.filter(({ spec }) => spec.schedulerName === name);
+      const partitions = new Set(
+        own.length > 0 ? own.map((pod) => this.schedulerOf(pod).partitionOf?.(pod)) : [undefined],
+      );
+      await Promise.all([...partitions].map((partition) => this.barrier.pass(name, partition)));
       const latest = own.map((pod) => this.informer.live.get(pod.metadata.uid) ?? pod);
       return this.addons.schedulerNamed(name).busyWith(latest, this.api);
     });
@@ -96,11 +111,11 @@ export class PodObserver implements Observer {
     const workload = await this.api.get<Controller>(path);
     if (!workload) return { pods: [] };
     const owner = workload.kind === 'Deployment' ? await this.newestReplicaSet(workload) : workload;
-    const isOwn = (pod: Pod): boolean => isOwnedBy(pod, new Set([owner?.metadata.uid]));
     // A DaemonSet's pod on a node that it was not meant for is no failure, so its pods pass together.
     const gang = workload.kind === 'DaemonSet' ? workload.metadata.uid : undefined;
-    const live = [...this.informer.live.values()].filter(isOwn).map((pod) => this.stateOf(pod, gang));
-    const pods = [...live, ...[...this.informer.gone.values()].filter(isOwn).map(evictedState)];
+    const pods = this.ownedBy(new Set([owner?.metadata.uid]), gang);
+    // A Job replaces an evicted pod only after a back-off, which starts at 10 s and doubles.
+    const live = workload.kind === 'Job' ? pods : pods.filter(({ phase }) => phase !== 'evicted');
 
     const wanted = podsWantedBy(workload);
     if (wanted === 0 && workload.kind !== 'DaemonSet') return { pods };

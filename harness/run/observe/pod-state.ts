@@ -26,6 +26,8 @@ export function stateOf(pod: Pod, images: Capabilities['images']): PodState {
   const crash = containers
     .flatMap(({ state, lastState }) => [lastState?.terminated, state?.terminated, state?.waiting])
     .find((each) => CRASHES.includes(each?.reason ?? ''));
+  // A kubelet fails a pod that is being deleted, and a finalizer may then keep it for a while.
+  if (pod.metadata.deletionTimestamp && status.phase === 'Failed') return evictedState(pod);
   if (crash || status.phase === 'Failed') {
     const { reason = 'Failed', message } = crash ?? status;
     return state('crashed', [reason, message].filter(Boolean).join(': '));

@@ -8,7 +8,7 @@ import type { Edit } from '../../plan/trial.js';
 import { LIMITS } from '../../source/limits.js';
 import { awaitAdmission } from '../admission.js';
 import { guardByContent, guardByName, guardByReference, guardExisting, guardOwners, mostPodsOf } from './guard.js';
-import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './store.js';
+import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
 
 const PATCH_TYPES: Record<string, string> = {
   merge: MERGE_PATCH,
@@ -65,6 +65,7 @@ function guardEdit(
   const reasons = [
     guardByName(resource, namespace, name, connection),
     ...(wasInstalled ? [guardExisting(resource, name, isDeletion), guardOwners(preview)] : []),
+    !isDeletion && connection.addons.workloadKindOf(resource) ? 'its operator could pass the cap on pods' : undefined,
     ...(isDeletion ? [] : [guardByContent(resource, preview), guardByReference(preview, connection)]),
   ];
   return reasons.find(Boolean);

@@ -30,13 +30,16 @@ export function guardByName(
   resource: APIResource,
   namespace: string,
   name: string,
-  { discovery, addons }: Connection,
+  { discovery, addons, cluster }: Connection,
 ): string | undefined {
   const group = groupOf(resource.apiVersion);
   const kind = `${group}/${resource.kind}`;
   if (STEERING_GROUPS.includes(group) || STEERING_KINDS.includes(kind)) return 'it would steer the API server';
   if (POD_MAKERS.includes(kind)) return 'it would make pods later';
   if (namespace.startsWith(OWN_PREFIX) || (!namespace && name.startsWith(OWN_PREFIX))) return OWN_NAMES;
+  const ofAddon = addons.running.map((each) => each.guard?.(resource, cluster.capabilities)).find(Boolean);
+  if (ofAddon) return ofAddon;
+  if (addons.workloadKindOf(resource) && !cluster.capabilities.runsOperators) return 'its operator does not run here';
   const isOperators = findKind(discovery, resource.apiVersion, resource.kind)?.crd && !addons.owns(resource);
   return isOperators ? "it is for an operator, which would change the cluster's own parts" : undefined;
 }

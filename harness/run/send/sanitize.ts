@@ -1,4 +1,6 @@
 // What is stored in place of an object that has passed its dry run but is not safe to run as it is.
+
+import { podTotalOf } from '../../addons/operator-workloads.js';
 import type { Capabilities } from '../../cluster/cluster.js';
 import { at, type Fields, fieldsAt, listAt, withValue } from '../../data/json.js';
 import { isCrd } from '../../kube/discovery.js';
@@ -6,7 +8,7 @@ import { scalePathOf, templateOf } from '../../kube/workloads.js';
 import type { Write } from '../../plan/trial.js';
 import type { StepResult } from '../observation.js';
 import { guardByContent, mostPodsOf } from './guard.js';
-import { dryRunOnly, type StageContext } from './store.js';
+import { dryRunOnly, type StageContext } from './stage-context.js';
 
 const CONTAINER_FIELDS = ['name', 'resources', 'resizePolicy', 'restartPolicy'];
 const HOST_FIELDS = [
@@ -30,6 +32,14 @@ export function sanitize(
       sent: withValue(object, ['spec', 'conversion'], undefined),
       note: 'was stored without its conversion webhook',
     };
+  }
+  const operated = connection.addons.workloadKindOf(object);
+  if (operated) {
+    // Fewer replicas could change what the operator does, so such a workload runs whole or not at all.
+    const total = podTotalOf(preview, operated);
+    if (total > Math.max(budget.pods, 1)) return { ...dryRunOnly('it would pass the cap on pods'), isCapped: true };
+    budget.pods -= total;
+    return {};
   }
   const why = guardByContent(resource, preview);
   if (why || !templateOf(object)) return why ? dryRunOnly(why) : {};

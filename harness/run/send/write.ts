@@ -9,7 +9,7 @@ import type { StepResult } from '../observation.js';
 import { edit } from './edit.js';
 import { guardByName, guardByReference, guardExisting } from './guard.js';
 import { sanitize } from './sanitize.js';
-import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './store.js';
+import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
 
 export async function write(call: Write, dryRun: boolean, context: StageContext): Promise<Sent> {
   const { resource, namespace, object } = call;

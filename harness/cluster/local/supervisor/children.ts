@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Exit } from '../../cluster.js';
-import type { ProcessSpec } from './protocol.js';
+import { commandOf } from './confine.js';
+import type { Launch, ProcessSpec } from './protocol.js';
 
 const LOG_CHARACTERS = 128 * 1024;
 
@@ -15,8 +16,7 @@ interface Child {
 export class Children {
   private readonly byName = new Map<string, Child>();
 
-  /** With `setpriv`, the kernel kills each child should the supervisor itself be killed. */
-  constructor(private readonly setpriv: string | undefined) {}
+  constructor(private readonly launch: Launch) {}
 
   start(spec: ProcessSpec): Promise<Exit> {
     const folder = process.cwd();
@@ -31,8 +31,8 @@ export class Children {
       GOMAXPROCS: '1',
       ...spec.env,
     };
-    const args = this.setpriv ? ['--pdeathsig', 'KILL', spec.command, ...spec.args] : spec.args;
-    const started = spawn(this.setpriv ?? spec.command, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const [command = '', ...args] = commandOf(spec, this.launch);
+    const started = spawn(command, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
     const append = (text: Buffer | string): void => {
       child.log += text;
       if (child.log.length > 2 * LOG_CHARACTERS) child.log = child.log.slice(-LOG_CHARACTERS);
@@ -67,9 +67,11 @@ export class Children {
   }
 
   setIdle(idle: boolean): void {
-    for (const child of this.byName.values()) {
-      if (child.spec.pausedWhenIdle) child.process.kill(idle ? 'SIGSTOP' : 'SIGCONT');
-    }
+    for (const { spec } of this.byName.values()) if (spec.pausedWhenIdle) this.setPaused(spec.name, idle);
+  }
+
+  setPaused(name: string, isPaused: boolean): void {
+    this.byName.get(name)?.process.kill(isPaused ? 'SIGSTOP' : 'SIGCONT');
   }
 
   logs(): Record<string, string> {

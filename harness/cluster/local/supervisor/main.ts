@@ -1,16 +1,17 @@
 // The process that owns a local cluster. It runs in the cluster's folder, inside the namespaces where there are any.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { connect, createServer, type Server, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Exit } from '../../cluster.js';
 import { Children } from './children.js';
 import { CONTROL_SOCKET, type Launch, type SupervisorMessage, type SupervisorRequest } from './protocol.js';
+import { relay } from './relay.js';
 
 const folder = process.cwd();
 const exits: Exit[] = [];
-let children = new Children(undefined);
+let children = new Children({ apiPort: 0 });
 let holder: Socket | undefined;
 let idleTimer: NodeJS.Timeout | undefined;
 
@@ -44,6 +45,8 @@ async function perform(call: SupervisorRequest, socket: Socket): Promise<unknown
       return children.setIdle(call.argument.pause);
     case 'idle':
       return children.setIdle(call.argument);
+    case 'pause':
+      return children.setPaused(call.argument.name, call.argument.isPaused);
     case 'start':
       return void children.start(call.argument).then((exit) => {
         if (!children.has(exit.name)) return;
@@ -72,24 +75,16 @@ function serveControl(socket: Socket): void {
   socket.on('close', () => socket === holder && shutDown());
 }
 
-/** A socket stays in the network namespace that made it, so the host's listener works from in here. */
-function relay(listener: Server, apiPort: number): void {
-  listener.on('connection', (outer) => {
-    const inner = connect({ host: '127.0.0.1', port: apiPort, noDelay: true });
-    outer.setNoDelay(true).pipe(inner).pipe(outer);
-    outer.on('error', () => {}).on('close', () => inner.destroy());
-    inner.on('error', () => outer.destroy());
-  });
-}
-
-process.once('message', ({ apiPort, ip, setpriv }: Launch, listener) => {
+process.once('message', (launch: Launch, listener) => {
+  const { apiPort, ip } = launch;
   try {
     if (ip) execFileSync(ip, ['link', 'set', 'lo', 'up'], { stdio: 'ignore' });
   } catch {
     // The folder stays, for the attempt without namespaces.
     process.exit(1);
   }
-  children = new Children(setpriv);
+  children = new Children(launch);
+  // A socket stays in the network namespace that made it, so the host's listener works from in here.
   relay(listener as Server, apiPort);
   createServer(serveControl).listen(CONTROL_SOCKET, () => process.send?.('ready'));
 });

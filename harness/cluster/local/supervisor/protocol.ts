@@ -9,6 +9,10 @@ export interface ProcessSpec {
   args: string[];
   env?: Record<string, string>;
   pausedWhenIdle?: boolean;
+  /** For a program whose fixed port another has taken: it gets a network of its own, and `outer` leads to `inner`. */
+  ownNetwork?: { inner: number; outer: number };
+  /** For a program that ignores TMPDIR: it sees the cluster's folder at /tmp. */
+  ownTmp?: boolean;
   /** A scheduler that panics twice on one example fails that example. */
   isScheduler?: boolean;
 }
@@ -20,6 +24,7 @@ export interface Operations {
   /** Leaves the cluster up, to end by itself after `idleMs` without a lease. */
   release: [{ idleMs: number; pause: boolean }, undefined];
   idle: [boolean, undefined];
+  pause: [{ name: string; isPaused: boolean }, undefined];
   /** Starts a part of the cluster, whose exit is then announced. */
   start: [ProcessSpec, undefined];
   /** Ends a part, unannounced. */
@@ -41,5 +46,6 @@ export interface Launch {
   apiPort: number;
   /** The `ip` program, when the supervisor has a network namespace of its own to bring up. */
   ip?: string;
+  unshare?: string;
   setpriv?: string;
 }

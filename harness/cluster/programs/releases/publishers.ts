@@ -1,7 +1,7 @@
 import { InputError } from '../../../runtime/errors.js';
 import { readPackageFile } from '../../../runtime/package.js';
 
-export type Publisher = 'kubernetes' | 'github' | 'helm' | 'ghcr';
+export type Publisher = 'kubernetes' | 'github' | 'helm' | 'ghcr' | 'kubernetes-images' | 'quay';
 
 interface ReleaseData {
   /** `mirror` names the variable that replaces the address. */

@@ -26,9 +26,10 @@ export function releasesFor(platform: Platform): Source {
     async install(bundle, folder, task) {
       task.progress(`Downloading ${bundle.name} ${bundle.version}`);
       try {
-        for (const { name, image, chart } of bundle.files) {
+        for (const { name, image, chart, address, members = [] } of bundle.files) {
           if (image) await takeFromImage(bundle, name, image, platform, folder, task);
           if (chart) await takeCrdsFromChart(bundle, name, chart, folder, task);
+          if (address) await takeFiles(bundle, address, members, join(folder, name), task);
         }
         for (const asset of assetsOf(bundle, platform)) await takeAsset(bundle, asset, folder, task);
       } catch (cause) {
@@ -60,18 +61,35 @@ async function takeAsset({ publisher, version }: Bundle, asset: Asset, folder: s
   await chmod(join(folder, program), 0o755);
 }
 
+async function takeFiles(
+  { publisher }: Bundle,
+  address: string,
+  names: string[],
+  folder: string,
+  task: Task,
+): Promise<void> {
+  await mkdir(folder);
+  for (const name of names) {
+    const url = new URL(`${address}/${name}`, baseOf(publisher));
+    const sha256 = pinnedHash(`${address}/${name}`);
+    if (!sha256)
+      throw new EnvironmentError('NO_RELEASE', `${url} has no checksum, and only the default version is pinned`);
+    await download({ url, sha256, label: name }, join(folder, name), task);
+  }
+}
+
 async function takeFromImage(
   { publisher, version }: Bundle,
   program: string,
-  { repository: name, path }: NonNullable<BundleFile['image']>,
+  { repository: name, path, tag = version }: NonNullable<BundleFile['image']>,
   { arch }: Platform,
   folder: string,
   task: Task,
 ): Promise<void> {
   const repository = new Repository(name, task, publisher);
-  const [layer, image] = [join(folder, 'layer'), `the image ${posix.basename(name)}:${version}`];
+  const [layer, image] = [join(folder, 'layer'), `the image ${posix.basename(name)}:${tag}`];
   // The highest layer that has the file wins, and the base image below it is never fetched.
-  for (const digest of (await repository.imageLayers(version, arch)).toReversed()) {
+  for (const digest of (await repository.imageLayers(tag, arch)).toReversed()) {
     await repository.saveBlob(digest, layer);
     const saved = await unpack(layer, image, folder, (each) => (each === path ? program : undefined));
     if (saved.length > 0) return chmod(join(folder, program), 0o755);

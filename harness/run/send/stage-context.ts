@@ -1,6 +1,6 @@
-// What writing and editing an object have in common.
+// What the steps of a stage share, and the checks and tracking around each write or edit.
 
-import type { Diagnosis } from '../../addons/addon.js';
+import type { Diagnosis } from '../../addons/diagnosis.js';
 import type { Stored } from '../../addons/observer.js';
 import type { Fields } from '../../data/json.js';
 import { establish } from '../../kube/crds.js';

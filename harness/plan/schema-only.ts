@@ -1,4 +1,5 @@
-// With a project's CRDs in place of the installed ones, the API server may know more, or less, than the programs do.
+// Marks a stage as schema-only when the project's CRDs conflict with the running controllers, or when the example uses
+// a field that they do not know.
 
 import { type Fields, walk } from '../data/json.js';
 import { findKind } from '../kube/discovery.js';

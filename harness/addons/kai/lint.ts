@@ -1,0 +1,102 @@
+// What KAI passes over in silence: keys that it does not read, and numbers that cannot be meant.
+import { type Fields, numberAt, type Path, stringAt } from '../../data/json.js';
+import { nearest } from '../../data/nearest.js';
+import { isKind, nameOf } from '../../kube/objects.js';
+import { templateOf } from '../../kube/workloads.js';
+import type { Diagnosis } from '../diagnosis.js';
+import { ANNOTATIONS, FORMER_QUEUE_LABEL, LABELS, OTHER_KEYS, PREFIX } from './keys.js';
+import {
+  isPodGroup,
+  isQueue,
+  type MetadataEntry,
+  metadataEntriesOf,
+  metadataEntry,
+  QUEUE_LABEL,
+  RESOURCES,
+  usesKai,
+} from './objects.js';
+
+const KNOWN = [...LABELS, ...ANNOTATIONS, ...OTHER_KEYS];
+
+/** Below a tenth of a core, or beyond 100 TB, a number was most likely meant in another unit. */
+const UNITS = [
+  { name: 'cpu', isOdd: (amount: number) => amount > 0 && amount < 100, advice: 'millicores, so 1000 is one core' },
+  { name: 'memory', isOdd: (amount: number) => amount > 1e8, advice: 'megabytes, and not in bytes' },
+];
+
+export function lint(object: Fields, world: Fields[]): Diagnosis[] {
+  const entries = metadataEntriesOf(object);
+  const isForKai = templateOf(object) !== undefined && usesKai(object);
+  return [
+    ...entries.flatMap((entry) => (isForKai || entry.key.includes('/') ? (ofKey(entry, entries) ?? []) : [])),
+    ...(isForKai || isPodGroup(object) ? ofPriority(object, world) : []),
+    ...(isForKai ? ofFormerLabel(object) : []),
+    ...(isQueue(object) ? ofQueue(object) : []),
+  ];
+}
+
+function ofKey({ key, path }: MetadataEntry, all: MetadataEntry[]): Diagnosis | undefined {
+  const ignored = (message: string): Diagnosis => ({
+    rule: 'kai-ignored-key',
+    message,
+    brief: `"${key}" is ignored`,
+    path,
+  });
+  if (KNOWN.includes(key)) {
+    const field = LABELS.includes(key) ? 'labels' : ANNOTATIONS.includes(key) ? 'annotations' : path.at(-2);
+    const isAlsoThere = all.some((each) => each.key === key && each.path.at(-2) === field);
+    return isAlsoThere ? undefined : ignored(`KAI reads \`${key}\` only among the \`${field}\`, and ignores it here`);
+  }
+  const guess = nearest(key, KNOWN);
+  if (guess) return ignored(`KAI ignores \`${key}\`; did you mean \`${guess}\`?`);
+  if (!key.startsWith(PREFIX)) return undefined;
+  return { ...ignored(`KAI v0.16 does not read \`${key}\``), severity: 'warning' };
+}
+
+function ofFormerLabel(workload: Fields): Diagnosis[] {
+  const former = metadataEntry(workload, FORMER_QUEUE_LABEL);
+  if (!former || metadataEntry(workload, QUEUE_LABEL)) return [];
+  const message = `KAI ignores \`${former.key}\`, unless it is installed to read that in place of \`${QUEUE_LABEL}\``;
+  return [{ rule: 'kai-ignored-key', severity: 'warning', message, path: former.path }];
+}
+
+/** No admission checks a class that a label or a PodGroup names, and KAI falls back to its default. */
+function ofPriority(object: Fields, world: Fields[]): Diagnosis[] {
+  const inSpec: Path = ['spec', 'priorityClassName'];
+  const { value, path } = isPodGroup(object)
+    ? { value: stringAt(object, ...inSpec), path: inSpec }
+    : (metadataEntry(object, 'priorityClassName') ?? {});
+  const classes = world.filter((each) => isKind(each, 'scheduling.k8s.io', 'PriorityClass')).map(nameOf);
+  if (!value || !path || classes.includes(value) || value.startsWith('system-')) return [];
+  const guess = nearest(value, classes);
+  const message = `PriorityClass \`${value}\` is defined nowhere on the page, so KAI uses a default`;
+  return [
+    guess
+      ? { rule: 'kai-ignored-key', message: `${message}; did you mean \`${guess}\`?`, path }
+      : { rule: 'kai-ignored-key', severity: 'warning', message, path },
+  ];
+}
+
+function ofQueue(queue: Fields): Diagnosis[] {
+  const warning = (path: Path, message: string): Diagnosis => ({
+    rule: 'kai-quota',
+    severity: 'warning',
+    message,
+    path,
+  });
+  const pathTo = (name: string, key: string): Path => ['spec', 'resources', name, key];
+  const amountOf = (name: string, key: string): number => numberAt(queue, ...pathTo(name, key)) ?? 0;
+  const unreachable = RESOURCES.filter(
+    (name) => amountOf(name, 'limit') > 0 && amountOf(name, 'quota') > amountOf(name, 'limit'),
+  );
+  return [
+    ...unreachable.map((name) =>
+      warning(pathTo(name, 'quota'), `\`${name}.quota\` is above \`${name}.limit\`, so it can never be used in full`),
+    ),
+    ...UNITS.flatMap(({ name, isOdd, advice }) => {
+      // A CPU limit that is too small stops the probe, which says so.
+      const key = (name === 'cpu' ? ['quota'] : ['limit', 'quota']).find((each) => isOdd(amountOf(name, each)));
+      return key ? [warning(pathTo(name, key), `\`${name}.${key}\` is in ${advice}`)] : [];
+    }),
+  ];
+}

@@ -1,0 +1,52 @@
+// The pods that an operator makes for an object, going by its add-on's data.
+import type { WorkloadKind } from '../cluster/addon-spec.js';
+import { at, type Fields, numberAt, type Path, startsWith } from '../data/json.js';
+import { podSetOf, templatePathsIn } from '../kube/workloads.js';
+
+interface PodGrouping {
+  path: Path;
+  count: number;
+}
+
+function groupingsOf(object: Fields, { replicas, suspendedBy = '' }: WorkloadKind): PodGrouping[] {
+  const isSuspended = at(object, ...suspendedBy.split('.')) === true;
+  return replicas.flatMap(({ each, count = [], least = '', most = '' }) =>
+    pathsMatching(object, each.split('.')).map((path) => {
+      const number = (field: string): number | undefined => numberAt(object, ...path, ...field.split('.'));
+      const [asked = 1, ...factors] = count.map((field) => number(field) ?? 1);
+      const bounded = Math.max(number(least) ?? 0, Math.min(asked, number(most) ?? asked));
+      const isHeld = isSuspended || at(object, ...path, 'suspend') === true;
+      return {
+        path,
+        count: isHeld
+          ? 0
+          : Math.max(
+              0,
+              factors.reduce((a, b) => a * b, bounded),
+            ),
+      };
+    }),
+  );
+}
+
+/** `*` matches each key of a map, or each item of a list. */
+function pathsMatching(value: unknown, [key, ...rest]: string[]): Path[] {
+  if (key === undefined) return [[]];
+  if (typeof value !== 'object' || value === null) return [];
+  const keys: Path = Array.isArray(value) ? [...value.keys()] : Object.keys(value);
+  return keys
+    .filter((each) => key === '*' || key === each)
+    .flatMap((each) => pathsMatching(at(value, each), rest).map((path) => [each, ...path]));
+}
+
+export const podTotalOf = (object: Fields, kind: WorkloadKind): number =>
+  groupingsOf(object, kind).reduce((total, { count }) => total + count, 0);
+
+/** One pod set for each template. Templates that share a count each get the whole of it, which is enough room. */
+export function podSetsOf(object: Fields, kind: WorkloadKind): Fields[] {
+  const groupings = groupingsOf(object, kind);
+  return templatePathsIn(object).flatMap((path) => {
+    const grouping = groupings.find((each) => startsWith(path, each.path));
+    return grouping ? [podSetOf(object, path, grouping.count)] : [];
+  });
+}

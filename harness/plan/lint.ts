@@ -1,0 +1,48 @@
+// Faults that are plain from an example's objects, and that no program would report.
+import type { Diagnosis } from '../addons/diagnosis.js';
+import { type Fields, type Path, startsWith } from '../data/json.js';
+import { schedulerNameOf, templateOf } from '../kube/workloads.js';
+import type { Fault } from '../result/fault.js';
+import { follow, locate } from '../source/manifest.js';
+import type { PageIndex } from './page-index.js';
+import type { LooseTemplate } from './pod-templates.js';
+import { misspeltScheduler, wrongScheduler } from './scheduler-names.js';
+import { isWrite, type Origin, partsOf, type Step } from './trial.js';
+
+type Source = Pick<Origin, 'manifest' | 'base' | 'within' | 'placeholders'>;
+
+/** `world` is what the cluster will hold once the `subjects` are sent. */
+export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], page: PageIndex): Fault[] {
+  const { addons } = page.snapshot;
+  const diagnose = (object: Fields): (Diagnosis | undefined)[] => [
+    misspeltScheduler(object, page),
+    ...addons.planning.flatMap((each) => each.lint?.(object, world) ?? []),
+  ];
+  const ofSubjects = subjects.flatMap((step) =>
+    step.origin && isWrite(step.call) ? faultsOf(partsOf(step).flatMap(diagnose), step.origin) : [],
+  );
+  const ofTemplates = loose.flatMap(({ manifest, podSet }) => {
+    const name = schedulerNameOf(templateOf(podSet)?.spec);
+    const misplaced = manifest.elided ? undefined : wrongScheduler(podSet, name, addons);
+    const diagnoses = [...diagnose(podSet), misspeltScheduler(podSet, page) ? undefined : misplaced];
+    return faultsOf(diagnoses, { manifest, base: [], within: [], placeholders: [] });
+  });
+  // The pod sets of one object share its metadata, and a CronJob shares its template with its Job.
+  const distinct = new Map(
+    [...ofSubjects, ...ofTemplates].map((each) => [JSON.stringify([each.place, each.message]), each]),
+  );
+  return [...distinct.values()];
+}
+
+function faultsOf(diagnoses: (Diagnosis | undefined)[], { manifest, base, within, placeholders }: Source): Fault[] {
+  const isOwn = (path: Path): boolean => startsWith(path, base) && !placeholders.some((each) => startsWith(path, each));
+  return diagnoses.flatMap((diagnosis) => {
+    if (!diagnosis || !isOwn(diagnosis.path)) return [];
+    const { rule, severity, message, brief, add } = diagnosis;
+    const path = [...within, ...diagnosis.path.slice(base.length)];
+    const repair = add === undefined ? undefined : ({ manifest, path, op: 'add', value: add } as const);
+    // What docprobe filled in for an excerpt is not the page's.
+    const isWritten = follow(manifest, path).depth === path.length;
+    return isWritten || repair ? [{ rule, severity, message, brief, place: locate(manifest, path), repair }] : [];
+  });
+}

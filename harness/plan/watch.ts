@@ -1,0 +1,27 @@
+// What an example's `expect` directives ask of the run: time to come true, and the labels of the nodes.
+import type { Fields } from '../data/json.js';
+import { type Expectation, isEviction } from '../extract/directives.js';
+import type { Skip } from '../result/fault.js';
+import { LIMITS } from '../source/limits.js';
+import type { ClusterSnapshot, Watch } from './trial.js';
+
+/** Times in the API are rounded to the second, and an eviction takes a cycle or two. */
+const SLACK_MS = 10_000;
+
+export function watchFor(
+  expect: Expectation[],
+  world: Fields[],
+  { addons }: ClusterSnapshot,
+): { watch?: Watch; skip?: Skip } {
+  const delayMs = Math.max(0, ...addons.planning.map((each) => each.evictionDelayMs?.(world) ?? 0));
+  const deadlines = expect.flatMap(({ outcome, of, pods, within }): Watch['deadlines'] => {
+    const phase = outcome === 'running' ? outcome : 'evicted';
+    if (within !== undefined) return [{ phase, of, pods, ms: within * 1000 }];
+    return isEviction(outcome) && delayMs > 0 ? [{ phase, of, pods, ms: delayMs + SLACK_MS }] : [];
+  });
+  if (deadlines.some(({ ms }) => ms > LIMITS.waitSeconds * 1000)) {
+    return { skip: { code: 'too-long', message: `what it expects may take more than ${LIMITS.waitSeconds} s` } };
+  }
+  const readsNodes = expect.some(({ same }) => same !== undefined);
+  return deadlines.length > 0 || readsNodes ? { watch: { deadlines, readsNodes } } : {};
+}
