@@ -1,7 +1,12 @@
 # KAI-Scheduler. On `local` its programs run as processes, and on `k3s` its chart is installed.
 title: KAI-Scheduler
 versions: { local: v0.16.9, k3s: v0.18.6 }
-kinds: [scheduling.run.ai/Queue, scheduling.run.ai/PodGroup, kai.scheduler/Topology, kai.scheduler/SchedulingShard]
+kinds:
+  - scheduling.run.ai/Queue
+  - scheduling.run.ai/PodGroup
+  - kai.scheduler/Topology
+  - kai.scheduler/SchedulingShard
+  - kai.scheduler/Config
 crds: crds
 
 bundles:
@@ -48,7 +53,7 @@ bundles:
 
 local:
   absent:
-    - what KAI's operator would do for a Config
+    - the usage database of time-based fair share
     - when: { isolated: false }
       use: KAI's webhooks, operator, controllers and GPU fractions (no user namespaces here)
     - when: { byHand: true }
@@ -369,7 +374,7 @@ local:
                 queueController: *off
                 nodeScaleAdjuster: *off
                 scheduler: { replicas: 0 }
-                # A page's own Config is not stored, and its shards may count on the Prometheus that it sets up.
+                # A shard may count on a Prometheus that another block sets up. The scheduler is never given the address.
                 prometheus: { externalPrometheusUrl: "http://127.0.0.1:9" }
 
 k3s:

@@ -92,6 +92,8 @@ export interface Running {
   preflight?(object: Fields, api: Api): Promise<Diagnosis | undefined>;
   /** They are asked before the built-in observers. */
   observers?(context: ObserverContext): Observer[];
+  /** What to store in place of an object that is not safe as it is. Such an object cannot be patched or deleted. */
+  sanitize?(object: Fields): { sent: Fields; note: string } | undefined;
   /** Why objects of one of its kinds must not be stored on this cluster. */
   guard?(resource: unknown, capabilities: Capabilities): string | undefined;
   /** The objects that the add-on makes for pods, so that clean-up need not wait for the garbage collector. */

@@ -16,15 +16,9 @@ function groupingsOf(object: Fields, { replicas, suspendedBy = '' }: WorkloadKin
       const [asked = 1, ...factors] = count.map((field) => number(field) ?? 1);
       const bounded = Math.max(number(least) ?? 0, Math.min(asked, number(most) ?? asked));
       const isHeld = isSuspended || at(object, ...path, 'suspend') === true;
-      return {
-        path,
-        count: isHeld
-          ? 0
-          : Math.max(
-              0,
-              factors.reduce((a, b) => a * b, bounded),
-            ),
-      };
+      // An operator may read a factor of 0 as 1, so it never hides the others from the cap.
+      const total = factors.reduce((product, factor) => product * Math.max(1, factor), bounded);
+      return { path, count: isHeld ? 0 : Math.max(0, total) };
     }),
   );
 }

@@ -38,7 +38,8 @@ export function extractPage(files: Workspace, path: string, { urls = {}, pasted 
     links: isFile ? [] : linksIn(text),
     pasted,
   };
-  const found = isFile ? [wholeFileExample(source)] : SIGN_OF_EXAMPLES.test(text) ? examplesOf(source, around) : [];
+  const mayHaveExamples = pasted || SIGN_OF_EXAMPLES.test(text);
+  const found = isFile ? [wholeFileExample(source)] : mayHaveExamples ? examplesOf(source, around) : [];
   const examples = withIds(found.map((example) => ({ ...example, ...settleOutput(example, pasted) })));
   const linked = examples.length > 0 ? linkedManifests(source, around) : [];
   const { texts, ranges } = around.files;

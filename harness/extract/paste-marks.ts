@@ -4,7 +4,7 @@
 const BACKTICKED = /^`((?:apiVersion|kind):[^`]*\n[^`]*)`$/gm;
 
 /** A shell prompts once for a whole paste, so only some lines of a heredoc may have its `>`. */
-const HEREDOC = /(<<-? ?['"]?(\w+)['"]?.*\n)((?:.*\n){1,500}?> \2$)/gm;
+const HEREDOC = /(<<-? ?['"]?(\w{1,40})['"]?.*\n)((?:.*\n){1,500}?> \2$)/gm;
 
 export function withoutPasteMarks(text: string): string {
   return text

@@ -24,7 +24,7 @@ const CLAIM = object('v1', 'PersistentVolumeClaim', 'data', {
 });
 const USER = pod('user', { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] });
 
-describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated, allowReplacement }) => {
+describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated }) => {
   it.each(['Delete', 'Recycle'])('cannot erase a folder with the reclaim policy %s', async (reclaim) => {
     const folder = folderWith({ precious: 'kept' });
     const results = await tryPage(WALK + block(volume(folder, reclaim), CLAIM) + shell('kubectl delete pvc data'));
@@ -164,8 +164,6 @@ describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated, allo
   });
 
   it("gives a shard's scheduler no address to call, and runs none outside the namespaces", async () => {
-    // The first shard installs its CRDs, which stay.
-    allowReplacement();
     const { port, connections } = await listener();
     const address = `http://127.0.0.1:${port}`;
     const spec = {

@@ -106,7 +106,7 @@ describeInBothModes('what an example leaves', ({ tryPage, api, isolated, allowRe
       block(priorityClass('train', { value: 500 }), kaiPod('a', 'default-queue', {}, gpus(1))),
       ['failed pending queue-over-quota'],
     ],
-    ['patches', patch('queue default-queue', { spec: { resources: { gpu: { limit: 0 } } } }), [ACCEPTED]],
+    ['patches', patch('queue default-queue', { spec: { resources: { gpu: { limit: 0 } } } }), [RUNS]],
     [
       'deletes',
       shell('kubectl delete queue default-parent-queue\nkubectl delete priorityclass train'),

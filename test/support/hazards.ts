@@ -72,6 +72,8 @@ export function describeInBothModes(title: string, suite: (cluster: Guarded) => 
         if (before && before.cluster === current()) return;
         await tryNext();
         expect(current().capabilities.isolated).toBe(isolated);
+        // What starts on demand stays, so it belongs to the cluster as it was.
+        for (const crd of ['podgroups.scheduling.run.ai', 'configs.kai.scheduler']) await current().requireCrd?.(crd);
         before = { cluster: current(), inventory: await readInventory(api()) };
       });
       afterEach(async () => {

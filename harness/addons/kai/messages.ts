@@ -43,7 +43,7 @@ export const KAI = {
       'Reconciler error\t{"controller": "schedulingshard", "SchedulingShard": {"name":"b"}, "name": "b", "error": "the scheduler\'s actions are allocate, consolidation, reclaim, preempt, stalegangeviction. x isn\'t one of them, making the queueDepthPerAction invalid"}',
   },
   notListed: {
-    pattern: /failed to list \*v1.SchedulingShard: (.*?)"[,}]/,
+    pattern: /failed to list \*v1.(?:SchedulingShard|Config): (.*?)"[,}]/,
     recorded: '"error": "failed to list *v1.SchedulingShard: time: unknown unit \\"d\\" in duration \\"2d\\""}',
   },
   operatorRace: { pattern: /has been modified|already exists|not found$/, recorded: 'pods "held" already exists' },

@@ -34,6 +34,7 @@ export const isQueue = (object: unknown): boolean => isKind(object, GROUP, 'Queu
 export const isPodGroup = (object: unknown): boolean => isKind(object, GROUP, 'PodGroup');
 export const isTopology = (object: unknown): boolean => isKind(object, 'kai.scheduler', 'Topology');
 export const isShard = (object: unknown): boolean => isKind(object, 'kai.scheduler', 'SchedulingShard');
+export const isConfig = (object: unknown): boolean => isKind(object, 'kai.scheduler', 'Config');
 /** The node pool of a queue, a group or a workload. */
 export const poolOf = (object: Fields): string | undefined =>
   metadataEntriesOf(object).findLast(({ key, path }) => key === POOL_LABEL && path.at(-2) === 'labels')?.value ||

@@ -75,7 +75,7 @@ export const kaiRules = {
   'kai-shard': {
     title: 'the shard does not work',
     cause:
-      "A SchedulingShard is accepted, but KAI's operator cannot render it, or its scheduler exits. A setting that is dropped in silence is a warning, unless it is a near miss of a real one.",
+      "A SchedulingShard or Config is accepted, but KAI's operator cannot render it, or its scheduler exits. A setting that is dropped in silence is a warning, unless it is a near miss of a real one.",
     remedy: "Correct the setting that the program's words name.",
   },
 } satisfies Record<string, Rule>;

@@ -13,6 +13,7 @@ import { KAI } from './messages.js';
 import {
   type BindRequest,
   GROUP,
+  isConfig,
   isQueue,
   isShard,
   lineageOf,
@@ -28,6 +29,7 @@ import {
   RESOURCES,
   UNCAPPED,
 } from './objects.js';
+import { sanitizeConfig } from './operator-config.js';
 import { ShardObserver } from './shards.js';
 
 const BIND_REQUESTS_PATH = `/apis/${GROUP}/v1alpha2/bindrequests`;
@@ -40,9 +42,10 @@ const gangOf = ({ metadata }: Pod): string | undefined => metadata.annotations?.
 
 export const running: Running = {
   preflight,
+  sanitize: sanitizeConfig,
   observers: ({ processes, ...context }) => (processes ? [new ShardObserver({ ...context, processes })] : []),
   guard: (resource, { runsOperators }) =>
-    isShard(resource) && !runsOperators
+    (isShard(resource) || isConfig(resource)) && !runsOperators
       ? "it is for an operator, which would change the cluster's own parts"
       : undefined,
   isNoise: ({ reason, message = '' }) => reason === 'PodGrouperWarning' && KAI.grouperRace.pattern.test(message),

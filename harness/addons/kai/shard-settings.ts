@@ -2,6 +2,7 @@
 import { parse, stringify } from 'yaml';
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../data/json.js';
 import { nearest } from '../../data/nearest.js';
+import { kindOf } from '../../kube/objects.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { KAI } from './messages.js';
 import type { Rendered } from './render-shard.js';
@@ -59,7 +60,7 @@ export function diagnoseFailure(shard: Fields, who: string, words: string): Diag
     [];
   return {
     rule: 'kai-shard',
-    message: `the shard is accepted, but ${who}`,
+    message: `the ${kindOf(shard)} is accepted, but ${who}`,
     brief: who,
     path: ['spec', ...path],
   };

@@ -5,7 +5,8 @@ import { codeOf, EnvironmentError } from '../../runtime/errors.js';
 import { NotYet } from '../../runtime/wait.js';
 import type { ObjectState, Observer, ObserverContext, Stored } from '../observer.js';
 import { KAI } from './messages.js';
-import { isShard, SCHEDULER_NAME } from './objects.js';
+import { isConfig, isShard, SCHEDULER_NAME } from './objects.js';
+import { CONFIG_NAME } from './operator-config.js';
 import { renderShard } from './render-shard.js';
 import { diagnoseDropped, diagnoseFailure, safeToRun } from './shard-settings.js';
 
@@ -20,11 +21,13 @@ interface Shard extends Stored {
   scheduler?: Process;
 }
 
+const shardNameOf = (object: KubeObject): string => (isConfig(object) ? 'default' : object.metadata.name);
+
 /** A pod of the default pool has no label. */
 const poolServedBy = (shard: KubeObject): string | undefined =>
   stringAt(shard, 'spec', 'partitionLabelValue') || undefined;
 
-/** Runs the scheduler that KAI's operator renders for each SchedulingShard, as a kubelet would. */
+/** Runs the scheduler that KAI's operator renders for each SchedulingShard or Config, as a kubelet would. */
 export class ShardObserver implements Observer {
   readonly name = 'kai-shards';
   private readonly byPath = new Map<string, Shard>();
@@ -34,7 +37,7 @@ export class ShardObserver implements Observer {
   constructor(private readonly context: ObserverContext & { processes: Processes }) {}
 
   handles(object: KubeObject): boolean {
-    return isShard(object);
+    return isShard(object) || (isConfig(object) && object.metadata.name === CONFIG_NAME);
   }
 
   read(stored: Stored): Promise<ObjectState> {
@@ -74,7 +77,12 @@ export class ShardObserver implements Observer {
     });
     if (this.byPath.size > MOST_SCHEDULERS)
       return { phase: 'blocked', message: `at most ${MOST_SCHEDULERS} shards are run` };
-    const rendered = await renderShard(object.metadata.name, api, processes);
+    // A Config is tried through the default shard, and a later one of the two replaces the earlier one's scheduler.
+    const shardName = shardNameOf(object);
+    for (const other of this.byPath.values()) {
+      if (other !== shard && shardNameOf(other.object) === shardName) await other.scheduler?.end();
+    }
+    const rendered = await renderShard(shardName, api, processes);
     if (typeof rendered === 'string') return failure("KAI's operator cannot render it", rendered);
 
     const { args, config, withheld } = safeToRun(object, rendered);

@@ -28,7 +28,7 @@ export function findLoose(
   const isCode = (row: number): boolean =>
     pasted || INDENT.test(lines[row] ?? '') || OPENS_CODE.test(lines[row - 1] ?? '');
   const commands = take(findCommands(prose, isCode).map((snippet) => codeOf(snippet, 'sh')));
-  const manifests = findManifests(prose).filter(({ line }) => isCode(line - 1));
+  const manifests = findManifests(prose, pasted).filter(({ line }) => isCode(line - 1));
   const code: Piece[] = [...commands, ...take(manifests.map((snippet) => codeOf(snippet, 'yaml')))];
   const inline = lines.flatMap((line, row): (Piece | Marker)[] => {
     // In a code span, an include or a directive is only mentioned.

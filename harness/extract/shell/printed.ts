@@ -11,7 +11,7 @@ const PRINTS = /^.{0,120}\b(?:kubectl|k|oc|helm|kustomize) (?!apply|create -f)/;
 /** The manifests between a block's commands: a file that `cat` shows, a program's output, or just a manifest. */
 export function readPrinted(text: Snippet, { saved, pasted }: Surroundings): Placed[] {
   let row = 0;
-  return joinDocuments(findManifests(text), text).map((manifest) => {
+  return joinDocuments(findManifests(text, pasted), text).map((manifest) => {
     const before = text.lines
       .slice(row, manifest.line - text.line)
       .findLast((line) => CAT.test(line) || PRINTS.test(line));

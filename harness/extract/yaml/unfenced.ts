@@ -8,14 +8,14 @@ const OTHER_KEY = /^(?!error|warning|level|time|msg)([a-z][A-Za-z]*):(?: +\S+)?\
 const TOP_LEVEL_KEY =
   /^(apiVersion|kind|metadata|spec|status|items|data|stringData|binaryData|immutable|type|value|globalDefault|description|preemptionPolicy|rules|roleRef|subjects|handler|provisioner|parameters|reclaimPolicy|volumeBindingMode|target|webhooks|profiles|leaderElection|clientConnection|secrets|imagePullSecrets):(?:\s|$)/;
 
-/** The manifests that stand among other text, such as prose, commands and logs. */
-export function findManifests(snippet: Snippet): Snippet[] {
+/** The manifests that stand among other text, such as prose, commands and logs. A `pasted` one may lack its version. */
+export function findManifests(snippet: Snippet, pasted: boolean): Snippet[] {
   const found: Snippet[] = [];
   for (let row = 0; row < snippet.lines.length; row++) {
     const margin = OPENING.exec(snippet.lines[row] ?? '')?.[1];
     if (margin === undefined) continue;
     const { end, keys } = extent(snippet.lines, row, margin);
-    if (keys.has('kind') && (keys.has('apiVersion') || (keys.has('metadata') && keys.has('spec')))) {
+    if (keys.has('kind') && (keys.has('apiVersion') || (pasted && keys.has('metadata')))) {
       found.push(stripPrefix(sliceLines(snippet, row, end), new RegExp(`^(?:${margin}|${margin.trimEnd()}$)`)));
     }
     row = Math.max(row, end - 1);

@@ -64,6 +64,9 @@ function guardEdit(
   const wasInstalled = !tracked || tracked.before !== undefined;
   const reasons = [
     guardByName(resource, namespace, name, connection),
+    connection.addons.running.some((each) => each.sanitize?.({ ...resource }))
+      ? "it could change the cluster's own parts"
+      : undefined,
     ...(wasInstalled ? [guardExisting(resource, name, isDeletion), guardOwners(preview)] : []),
     !isDeletion && connection.addons.workloadKindOf(resource) ? 'its operator could pass the cap on pods' : undefined,
     ...(isDeletion ? [] : [guardByContent(resource, preview), guardByReference(preview, connection)]),

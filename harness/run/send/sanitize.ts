@@ -33,6 +33,8 @@ export function sanitize(
       note: 'was stored without its conversion webhook',
     };
   }
+  const ofAddon = connection.addons.running.map((each) => each.sanitize?.(object)).find(Boolean);
+  if (ofAddon) return ofAddon;
   const operated = connection.addons.workloadKindOf(object);
   if (operated) {
     // Fewer replicas could change what the operator does, so such a workload runs whole or not at all.

@@ -37,7 +37,7 @@ describe('setup', () => {
     ];
     const [first, ...rest] = await tryPage(changes.join(''), setUp(queue('house'), gentle));
     expect(first && verdictOf(first)).toBe('failed queue-limit-omitted');
-    expect(rest.map(verdictOf)).toEqual(['passed accepted', 'passed accepted']);
+    expect(rest.map(verdictOf)).toEqual(['failed queue-parent-missing', 'passed accepted']);
     expect((await tryPage(page, setUp(queue('house'), gentle))).map(verdictOf)).toEqual(['passed running']);
   });
 
