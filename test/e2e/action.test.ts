@@ -30,6 +30,9 @@ spec:
 `;
 const BROKEN = PAGE.replace('      limit: -1\n```', '```');
 
+/** Another example. Two pages that swapped the same text would only have moved it. */
+const forDays = (page: string): string => page.replaceAll('night', 'day');
+
 function git(...args: string[]): string {
   const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
   return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
@@ -57,7 +60,7 @@ beforeAll(() => {
   copySources(home);
   mkdirSync(workspace);
   git('init', '--quiet');
-  commit({ 'queues.md': PAGE, 'old.md': BROKEN });
+  commit({ 'queues.md': PAGE, 'old.md': forDays(BROKEN) });
   git('update-ref', 'refs/remotes/origin/main', 'HEAD');
 });
 afterAll(() => rmSync(temp, { recursive: true }));
@@ -101,7 +104,7 @@ describe('the action', () => {
   });
 
   it('merges shards, and annotates only then', async () => {
-    openPullRequest({ 'queues.md': BROKEN, 'old.md': PAGE });
+    openPullRequest({ 'queues.md': BROKEN, 'old.md': forDays(PAGE) });
     const shards = join(temp, 'shards');
     for (const index of [1, 2]) {
       const shard = await runAction('action.yml', { ...job, context: { 'inputs.args': `--shard ${index}/2` } });
