@@ -109,7 +109,7 @@ export const ADMISSION: Denial[] = [
   },
 ];
 
-/** Of the warning events on an operator's workload. Recorded from KubeRay v1.5.1 and Kubernetes v1.34.3. */
+/** Of the warning events on an operator's workload. These samples were not captured from an operator's own events. */
 export const OPERATORS = {
   /** This one is an event's reason. */
   makesNoPods: { pattern: /^(FailedCreate$|Failed(To)?Create\w*Pod|Invalid)/, recorded: 'InvalidRayClusterMetadata' },
