@@ -62,11 +62,16 @@ export interface Process {
   end(): Promise<void>;
 }
 
+/** A client that pages tell their readers to run. */
+export type Tool = 'kubectl' | 'helm';
+
 /** A running cluster with its add-ons installed and a GPU node Ready. */
 export interface Cluster {
   access: Access;
   description: Run['environment'];
   capabilities: Capabilities;
+  /** The path of a client that suits the cluster. It is fetched when first asked for. */
+  tool(name: Tool): Promise<string>;
   schedulerProgram?: SchedulerProgram;
   processes?: Processes;
   /** Its CRDs, where the environment knows them. One may not be served until `requireCrd` has been called for it. */

@@ -5,7 +5,8 @@ export type Versions = Record<string, string | undefined>;
 
 export const defaultVersions: {
   local: Record<'kubernetes' | 'etcd' | 'kwok', string>;
-  k3s: Record<'k3s' | 'fakeGpuOperator' | 'helm', string>;
+  k3s: Record<'k3s' | 'fakeGpuOperator', string>;
+  tools: Record<'helm', string>;
 } = JSON.parse(readPackageFile('environments/versions.json'));
 
 /** The defaults with the user's choices over them, each spelt as its default is: with a leading "v" or without. */

@@ -27,7 +27,7 @@ describeUnless(namespaceObstacle(), 'a failed install', () => {
   let program: string;
 
   beforeAll(async () => {
-    program = (await getPrograms(bundles({ helm: defaultVersions.k3s.helm }), {}, recordingTask())).helm;
+    program = (await getPrograms(bundles({ helm: defaultVersions.tools.helm }), {}, recordingTask())).helm;
     bare = await startBareCluster();
     return bare.stop;
   });

@@ -27,7 +27,7 @@ import { block, pod } from '../support/pages.js';
 import { recordingTask } from '../support/recording-task.js';
 import { Registry } from '../support/registry.js';
 
-const { k3s, helm, fakeGpuOperator } = defaultVersions.k3s;
+const { k3s, helm, fakeGpuOperator } = { ...defaultVersions.k3s, ...defaultVersions.tools };
 const kai = KAI_VERSION;
 
 function standInChart(): Buffer {

@@ -33,5 +33,5 @@ export const setup: CommandAction = async (_, flags, task) => {
 
 function programsFor(options: ClusterOptions, task: Task): Promise<Record<string, string>> {
   if (options.env === 'local') return getLocalPrograms(options, task, options.binDir === undefined);
-  return getPrograms([coreBundle('helm', chooseVersions(defaultVersions.k3s, options.versions).helm)], options, task);
+  return getPrograms([coreBundle('helm', chooseVersions(defaultVersions.tools, options.versions).helm)], options, task);
 }

@@ -5,8 +5,7 @@ import type { Run } from '../../result/schema.js';
 import { EnvironmentError } from '../../runtime/errors.js';
 import type { StartCluster } from '../cluster.js';
 import { environmentData } from '../environment-data.js';
-import { coreBundle } from '../programs/bundles.js';
-import { getPrograms } from '../programs/programs.js';
+import { getTool } from '../programs/tools.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
 import { type Chart, chooseCharts } from './charts.js';
 import { type Container, startContainer } from './container.js';
@@ -34,14 +33,15 @@ export const startK3s: StartCluster = async (options, task) => {
   try {
     const signal = AbortSignal.any([task.signal, failed]);
     const starting = { signal, progress: task.progress.bind(task), notice: task.notice.bind(task) };
-    const { helm = '' } = await getPrograms([coreBundle('helm', versions.helm)], options, starting);
-    await installCharts({ program: helm, folder, access }, charts, starting);
+    const program = await getTool('helm', versions.k3s, options, starting);
+    await installCharts({ program, folder, access }, charts, starting);
     const kubernetes = (await new Api(access, signal).get<{ gitVersion: string }>('/version'))?.gitVersion ?? 'unknown';
     const images = options.runImages ? 'as-written' : 'pause';
     return {
       access,
       description: describe(charts, kubernetes, images === 'pause'),
       capabilities: { canAddNodes: false, runsOperators: false, isolated: true, images, pauseImage },
+      tool: (name) => getTool(name, versions.k3s, options, task),
       failed,
       exits,
       logs: () => readLogs(container, charts),

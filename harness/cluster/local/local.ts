@@ -5,11 +5,13 @@ import { EnvironmentError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
 import type { Cluster, SchedulerProgram, StartCluster } from '../cluster.js';
 import { GO } from '../messages.js';
+import { getTool } from '../programs/tools.js';
 import { type Booted, boot } from './boot.js';
 import type { Control } from './control.js';
 import { destroyCluster } from './folders.js';
 import { OnDemand } from './on-demand.js';
 import { processesOf } from './processes.js';
+import { localVersions } from './programs.js';
 import type { ProcessSpec } from './supervisor/protocol.js';
 
 export const startLocal: StartCluster = async (options, task) => {
@@ -29,6 +31,8 @@ export function localCluster(booted: Booted, control: Control, task: Task): Clus
       images: 'none',
       pauseImage: 'registry.k8s.io/pause:3.10',
     },
+    tool: async (name) =>
+      booted.programs[name] ?? getTool(name, localVersions(booted.options).kubernetes, booted.options, task),
     schedulerProgram: schedulerProgram(booted, control),
     processes: booted.circumstances.isolated ? processesOf(booted, control) : undefined,
     crds: () => onDemand.crds(),

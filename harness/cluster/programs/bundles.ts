@@ -15,6 +15,8 @@ export interface Bundle {
   buildableBefore?: string;
   /** How long a build takes on two cores, where that is long enough to say so. */
   buildMinutes?: number;
+  /** A client is released for macOS and Windows too. */
+  isClient?: boolean;
   /** Where `--source releases` gets it. */
   publisher: Publisher;
 }
@@ -46,7 +48,8 @@ const CORE_BUNDLES = {
     publisher: 'kubernetes',
   },
   kwok: { files: [{ name: 'kwok', package: 'cmd/kwok' }], module: 'sigs.k8s.io/kwok', publisher: 'github' },
-  helm: { files: files('helm'), conda: ['kubernetes-helm'], publisher: 'helm' },
+  kubectl: { files: files('kubectl'), conda: ['kubernetes-client'], publisher: 'kubernetes', isClient: true },
+  helm: { files: files('helm'), conda: ['kubernetes-helm'], publisher: 'helm', isClient: true },
 } satisfies Record<string, Omit<Bundle, 'name' | 'version'>>;
 
 export const coreBundle = (name: keyof typeof CORE_BUNDLES, version: string): Bundle => ({

@@ -54,6 +54,23 @@ describe('the releases for each platform', () => {
     expect(statSync(join(folder, program)).mode & 0o777).toBe(0o755);
   });
 
+  it.each([
+    ['darwin', 'kubectl'],
+    ['windows', 'kubectl.exe'],
+  ])('gets kubectl alone for %s', async (os, program) => {
+    const [{ folder }, server] = [emptyCache(), await serveFiles()];
+    onTestFinished(server.close);
+    useMirrors(server.address);
+    server.files.set(`/release/v1.34.3/bin/${os}/arm64/${program}`, Buffer.from('client'));
+    server.files.set(`/release/v1.34.3/bin/${os}/arm64/${program}.sha256`, sha256(Buffer.from('client')));
+    const [source, kubectl] = [releasesFor({ os, arch: 'arm64' }), bundle('kubectl', 'v1.34.3')];
+
+    source.check(kubectl);
+    await source.install(kubectl, folder, recordingTask());
+
+    expect(readFileSync(join(folder, program), 'utf8')).toBe('client');
+  });
+
   it('says beforehand that a platform has no release', () => {
     const kai = bundle('kai', 'v0.17.0');
     expect(() => releasesFor({ os: 'linux', arch: 's390x' }).check(kai)).toThrow(/linux\/s390x.*--bin-dir/);

@@ -27,7 +27,9 @@ export function hostPlatform(): Platform {
 export function assetsOf({ name, version, files }: Bundle, { os, arch }: Platform): Asset[] {
   switch (name) {
     case 'kubernetes':
-      return files.map(({ name: program }) => {
+    case 'kubectl':
+      return files.map((file) => {
+        const program = os === 'windows' ? `${file.name}.exe` : file.name;
         const path = `release/${version}/bin/${os}/${arch}/${program}`;
         return { path, checksums: `${path}.sha256`, program };
       });

@@ -15,9 +15,9 @@ export const releases: Source = releasesFor(hostPlatform());
 
 export function releasesFor(platform: Platform): Source {
   return {
-    check({ name, publisher }) {
+    check({ name, publisher, isClient }) {
       baseOf(publisher);
-      const systems = name === 'helm' ? ['linux', 'darwin', 'windows'] : ['linux'];
+      const systems = isClient ? ['linux', 'darwin', 'windows'] : ['linux'];
       if (systems.includes(platform.os) && ['amd64', 'arm64'].includes(platform.arch)) return;
       const message = `there is no release of ${name} for ${platform.os}/${platform.arch}`;
       throw new EnvironmentError('NO_RELEASE', `${message}. Use --source packages, or give it with --bin-dir.`);
