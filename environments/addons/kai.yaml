@@ -1,5 +1,6 @@
 # KAI-Scheduler. On `local` its programs run as processes, and on `k3s` its chart is installed.
 title: KAI-Scheduler
+version: v0.16.9
 versions: { local: v0.16.9, k3s: v0.18.6 }
 kinds:
   - scheduling.run.ai/Queue

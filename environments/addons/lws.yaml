@@ -1,4 +1,5 @@
 title: LeaderWorkerSet
+version: v0.7.0
 versions: { local: v0.7.0 }
 kinds: [leaderworkerset.x-k8s.io/LeaderWorkerSet]
 workloads:

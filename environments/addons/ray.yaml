@@ -1,5 +1,6 @@
 # KubeRay. A RayService is ready only when Ray itself answers, so it gets a dry run.
 title: KubeRay
+version: v1.5.1
 versions: { local: v1.5.1 }
 kinds: [ray.io/RayCluster, ray.io/RayJob]
 workloads:
