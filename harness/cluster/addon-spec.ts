@@ -10,7 +10,7 @@ import { chooseVersions } from './versions.js';
 export interface AddonSpec {
   /** Its name in reports. */
   title: string;
-  versions: { local: string; k3s?: string };
+  version: string;
   /** The custom kinds that are safe to store, as group/kind. */
   kinds: string[];
   /** Those of `kinds` whose operator makes pods. */
@@ -94,6 +94,6 @@ export function addonSpec(
   return environmentData(`addons/${name}.yaml`, circumstances);
 }
 
-export function addonVersion(name: string, { env, versions }: Pick<ClusterOptions, 'env' | 'versions'>): string {
-  return chooseVersions({ [name]: addonSpec(name).versions[env] ?? '' }, versions)[name] ?? '';
+export function addonVersion(name: string, { versions }: Pick<ClusterOptions, 'versions'>): string {
+  return chooseVersions({ [name]: addonSpec(name).version }, versions)[name] ?? '';
 }

@@ -1,7 +1,7 @@
 import { addonSpec } from '../../harness/cluster/addon-spec.js';
 import { type Bundle, coreBundle } from '../../harness/cluster/programs/bundles.js';
 
-export const KAI_VERSION = addonSpec('kai').versions.local;
+export const KAI_VERSION = addonSpec('kai').version;
 
 /** A bundle of KAI's, or a core one. */
 export function bundle(name: string, version: string): Bundle {
