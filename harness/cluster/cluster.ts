@@ -14,6 +14,8 @@ export interface ClusterOptions extends ProgramOptions {
   charts?: Record<string, string | undefined>;
   /** k3s only: start the images that pages name. */
   runImages?: boolean;
+  /** local only: the add-ons' schedulers that start only once they are required, by `schedulerName`. */
+  deferredSchedulers?: string[];
 }
 
 export interface Capabilities {
@@ -77,6 +79,9 @@ export interface Cluster {
   /** Its CRDs, where the environment knows them. One may not be served until `requireCrd` has been called for it. */
   crds?(): Promise<Fields[]>;
   requireCrd?(name: string): Promise<void>;
+  /** Whether a scheduler has yet to start. It does when it, or a CRD of its add-on, is required. */
+  isDeferred?(schedulerName: string): boolean;
+  requireScheduler?(schedulerName: string): Promise<void>;
   /** Aborts, with an `EnvironmentError` as its reason, when a part of the cluster dies. */
   failed: AbortSignal;
   /** The parts that have died so far, where the environment can tell. */
