@@ -1,14 +1,15 @@
 // Which files of a project are pages, going by their paths alone.
 import { CONFIG_FILES } from '../config/read.js';
+import { count } from '../report/text.js';
 import { InputError } from '../runtime/errors.js';
-import { isMarkdown, isYaml } from '../workspace/file-types.js';
+import { isDocsPage, isUnreadPage, isYaml } from '../workspace/file-types.js';
 import { baseOf, filesFor, filesUnder, isFoundFromRoot } from '../workspace/find-files.js';
 import { configPath, listMatcher } from '../workspace/patterns.js';
 import { typeAt } from '../workspace/workspace.js';
 import { asTyped, fixtureFilesOf, type Project } from './project.js';
 
 export interface Listing {
-  /** Markdown files, files that a command names, and the YAML files of a folder that has no Markdown. */
+  /** Docs pages, files that a command names, and the YAML files of a folder that has no docs page. */
   pages: Set<string>;
   /** The YAML files beside the pages of a named folder. Each is tried if it is a whole manifest that no page applies. */
   manifests: Set<string>;
@@ -26,6 +27,8 @@ interface Search {
 /** By Go's convention, this holds input for tests, which is often wrong on purpose. */
 const TEST_DATA = /(^|\/)testdata\//;
 
+const isPageOrYaml = (file: string): boolean => isDocsPage(file) || isUnreadPage(file) || isYaml(file);
+
 export function listProject(project: Project): Listing {
   const { workspace, targets, isExcluded } = project;
   const candidates = filesToMatch(project);
@@ -33,7 +36,7 @@ export function listProject(project: Project): Listing {
   const warnings: string[] = [];
   const notExamples = new Set([...fixtureFilesOf(project), ...CONFIG_FILES, project.configFile.path]);
   const isListed = (file: string): boolean => {
-    if (!isMarkdown(file) && !isYaml(file)) return false;
+    if (!isDocsPage(file) && !isYaml(file)) return false;
     if (notExamples.has(file) || isExcluded(file)) return false;
     if (typeAt(workspace, file) === 'file') return true;
     const why = file.includes('\uFFFD') ? 'its name is not UTF-8' : 'it is a link to nothing, or out of the root';
@@ -41,12 +44,12 @@ export function listProject(project: Project): Listing {
     return false;
   };
 
-  const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file'));
+  const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file' && !isUnreadPage(target)));
   const [manifests, strays] = [new Set<string>(), new Set<string>()];
   for (const { files, isNamed } of searches) {
-    const hasMarkdown = files.some(isMarkdown);
+    const hasPages = files.some(isDocsPage);
     for (const file of files.filter(isListed)) {
-      if (isMarkdown(file) || !hasMarkdown) pages.add(file);
+      if (isDocsPage(file) || !hasPages) pages.add(file);
       else (isNamed(file) ? manifests : strays).add(file);
     }
   }
@@ -54,8 +57,23 @@ export function listProject(project: Project): Listing {
     pages: new Set([...pages].sort()),
     manifests: new Set([...manifests].filter((file) => !pages.has(file)).sort()),
     strays: [...strays].filter((file) => !pages.has(file) && !manifests.has(file)),
-    warnings: [...new Set([...warnings, ...idleEntriesOf(project, candidates)])],
+    warnings: [...new Set([...warnings, ...unreadFormats(searches, project), ...idleEntriesOf(project, candidates)])],
   };
+}
+
+const MOST_NAMED = 5;
+
+function unreadFormats(searches: Search[], { isExcluded }: Project): string[] {
+  const unread = [...new Set(searches.flatMap(({ files }) => files))].filter(
+    (file) => isUnreadPage(file) && !isExcluded(file),
+  );
+  if (unread.length === 0) return [];
+  const named =
+    unread.slice(0, MOST_NAMED).join(', ') +
+    (unread.length > MOST_NAMED ? `, and ${unread.length - MOST_NAMED} more` : '');
+  return [
+    `docprobe reads only Markdown and reStructuredText, so it did not read ${count(unread.length, 'page')}: ${named}.`,
+  ];
 }
 
 function searchTargets({ workspace, targets }: Project): Search[] {
@@ -76,12 +94,12 @@ function searchConfig({ workspace, config: { pages } }: Project, candidates: str
     const matched = files.filter(listMatcher([entry], workspace));
     return [
       { files: matched.filter(named), isNamed },
-      { files: matched.filter(isMarkdown), isNamed },
+      { files: matched.filter((file) => !isYaml(file)), isNamed },
     ];
   });
 }
 
-/** The Markdown and YAML files that entries of the config can match. Naming a hidden folder has it searched. */
+/** The pages and YAML files that entries of the config can match. Naming a hidden folder has it searched. */
 function filesToMatch({ workspace, config: { pages = [], exclude = [], proposals = [] } }: Project): string[] {
   const entries = [...pages, ...exclude, ...proposals];
   if (entries.length === 0) return [];
@@ -91,7 +109,7 @@ function filesToMatch({ workspace, config: { pages = [], exclude = [], proposals
   const files = ['.', ...bases.filter((base) => !isFoundFromRoot(workspace, base))].flatMap((base) =>
     filesFor(workspace, base),
   );
-  return [...new Set(files)].filter((file) => isMarkdown(file) || isYaml(file));
+  return [...new Set(files)].filter(isPageOrYaml);
 }
 
 /** A warning for each part of the config that has no effect, since that is most likely a mistake. */
@@ -101,7 +119,7 @@ function idleEntriesOf({ workspace, config, configFile, options }: Project, file
     entries.flatMap((entry, index) => {
       const where = `\`${entry}\` in \`${key}\` of ${configFile.path}`;
       const matched = files.filter(listMatcher([entry.replace(/^!/, '')], workspace, key === 'proposals'));
-      if (matched.length === 0) return [`${where} matches no Markdown or YAML file.`];
+      if (matched.length === 0) return [`${where} matches no page or YAML file.`];
       if (!entry.startsWith('!') || !matched.every(listMatcher(entries.slice(0, index + 1), workspace))) return [];
       const remedy =
         'As in a .gitignore, `!` cannot reach into a folder that is matched whole: write `folder/*` for it.';
@@ -122,9 +140,11 @@ function idleEntriesOf({ workspace, config, configFile, options }: Project, file
 export function requireTargets(...projects: [Project, ...Project[]]): void {
   const [{ root, targets, workspace }] = projects;
   for (const target of targets) {
-    const isPage = (file: string): boolean => file === target || isMarkdown(file) || isYaml(file);
+    const isPage = (file: string): boolean => file === target || isPageOrYaml(file);
     if (projects.some((project) => filesFor(project.workspace, target).some(isPage))) continue;
-    const problem = workspace.resolve(target).type ? 'holds no Markdown or YAML file' : 'does not exist';
+    const problem = workspace.resolve(target).type
+      ? 'holds no Markdown, reStructuredText or YAML file'
+      : 'does not exist';
     throw new InputError('NO_SUCH_PAGE', `${asTyped(root, target)} ${problem}. Check the path.`);
   }
 }

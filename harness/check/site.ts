@@ -6,8 +6,9 @@ import { KUSTOMIZATION_FILES, patchFilesOf } from '../extract/kustomization.js';
 import { Neighbours } from '../extract/neighbours.js';
 import { hasObject } from '../extract/yaml/shape.js';
 import { InputError } from '../runtime/errors.js';
-import { isManifestFile, isMarkdown } from '../workspace/file-types.js';
+import { isDocsPage, isManifestFile } from '../workspace/file-types.js';
 import { ancestorsOf, typeAt } from '../workspace/workspace.js';
+import { borrowerTest, type OtherPages, withBorrowed } from './borrowed.js';
 import { type Listing, listProject } from './listing.js';
 import type { Project } from './project.js';
 
@@ -18,9 +19,24 @@ const NAMES_A_FILE = /\.(?:ya?ml|json)\b|\s-[Rf]|--(?:filename|patch-file)|\$\((
 export class Site {
   private listed: Listing | undefined;
   private readonly extracted = new Map<string, Page>();
+  /** Each page by itself, before it gets what other files define. */
+  private readonly alone = new Map<string, Page>();
+  private readonly texts = new Map<string, string | undefined>();
   private readonly patches = new Map<string, string[]>();
   private readonly neighbours: Neighbours;
   private applied: Set<string> | undefined;
+  private docsPages: string[] | undefined;
+  private readonly others: OtherPages = {
+    all: () => {
+      const { project } = this;
+      this.docsPages ??= [
+        ...(project.targets.length > 0 ? listProject({ ...project, targets: [] }) : this.listing).pages,
+      ].filter(isDocsPage);
+      return this.docsPages;
+    },
+    text: (path) => this.textOf(path),
+    page: (path) => unlessRefused(() => this.pageAlone(path)),
+  };
 
   constructor(readonly project: Project) {
     this.neighbours = new Neighbours(project.workspace);
@@ -48,9 +64,15 @@ export class Site {
   page(path: string): Page {
     const known = this.extracted.get(path);
     if (known) return known;
-    const alone = extractPage(this.project.workspace, path, this.project.config);
-    const page = isManifestFile(path) ? this.neighbours.addTo(alone) : alone;
+    const alone = this.pageAlone(path);
+    const page = isManifestFile(path) ? this.neighbours.addTo(alone) : withBorrowed(alone, this.others);
     this.extracted.set(path, page);
+    return page;
+  }
+
+  private pageAlone(path: string): Page {
+    const page = this.alone.get(path) ?? extractPage(this.project.workspace, path, this.project.config);
+    this.alone.set(path, page);
     return page;
   }
 
@@ -79,19 +101,31 @@ export class Site {
     return this.applied.has(workspace.resolve(path).real);
   }
 
-  /** The Markdown pages that could depend on another file. Those that cannot be read are left out. */
+  /** The docs pages that could depend on another file. Those that cannot be read are left out. */
   pagesThatNameFiles(mentions: (text: string) => boolean = () => true): Page[] {
-    return [...this.listing.pages].filter(isMarkdown).flatMap((path) => {
-      const text = this.textOf(path) ?? '';
-      const page = NAMES_A_FILE.test(text) && mentions(text) ? attempt(() => this.page(path)) : undefined;
-      return page === undefined || page instanceof InputError ? [] : [page];
-    });
+    return this.pagesWhere((text) => NAMES_A_FILE.test(text) && mentions(text));
+  }
+
+  /** The docs pages that could take an object from one of these pages. */
+  pagesThatMayBorrow(lenders: string[]): Page[] {
+    const isBorrower = borrowerTest(lenders.filter(isDocsPage), this.others);
+    return isBorrower ? this.pagesWhere(isBorrower) : [];
+  }
+
+  private pagesWhere(isWanted: (text: string) => boolean): Page[] {
+    return [...this.listing.pages]
+      .filter((path) => isDocsPage(path) && isWanted(this.textOf(path) ?? ''))
+      .flatMap((path) => unlessRefused(() => this.page(path)) ?? []);
   }
 
   /** Undefined for a file that cannot be read. */
   private textOf(path: string): string | undefined {
-    const text = attempt(() => readPage(this.project.workspace, path));
-    return text instanceof InputError ? undefined : text;
+    if (!this.texts.has(path))
+      this.texts.set(
+        path,
+        unlessRefused(() => readPage(this.project.workspace, path)),
+      );
+    return this.texts.get(path);
   }
 
   /** A patch names its kind and its object, yet is no whole manifest. */
@@ -116,4 +150,9 @@ export function attempt<T>(read: () => T): T | InputError {
     if (error instanceof InputError) return error;
     throw error;
   }
+}
+
+function unlessRefused<T>(read: () => T): T | undefined {
+  const result = attempt(read);
+  return result instanceof InputError ? undefined : result;
 }

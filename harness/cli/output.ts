@@ -60,6 +60,6 @@ export function requireTried(results: Result[]): void {
   const problem =
     results.length === 0
       ? 'found no Kubernetes example to try. Check the paths: examples are YAML blocks and kubectl commands.'
-      : 'found nothing to try: every example was skipped. docs/rules.md has the remedy for each reason.';
+      : 'found nothing to try: every example was skipped. Run `docprobe init` to find the CRDs and add-ons that they need.';
   throw new InputError('NOTHING_TO_TRY', problem);
 }

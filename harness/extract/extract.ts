@@ -5,12 +5,13 @@ import { isManifestFile } from '../workspace/file-types.js';
 import { Inputs } from '../workspace/inputs.js';
 import { readText, type Workspace } from '../workspace/workspace.js';
 import { readFile, type Surroundings } from './applied-files.js';
+import { readMkdocsSettings, withPlainDelimiters } from './dialects/mkdocs-settings.js';
 import type { Example, Page } from './example.js';
 import { PageFiles } from './files.js';
 import { linkedManifests, linksIn } from './links.js';
-import { settleOutput } from './output.js';
 import { examplesOf, overLimit, type UnnamedExample } from './page-examples.js';
 import { withoutPasteMarks } from './paste-marks.js';
+import { withRoles } from './role.js';
 import { SavedFiles } from './saved.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
@@ -19,28 +20,32 @@ export interface ExtractOptions {
   urls?: Record<string, string>;
   /** Read the page as a bug report: YAML needs no fence, and server output is tried. */
   pasted?: boolean;
+  /** Words that the site uses as placeholders. */
+  placeholders?: string[];
 }
 
 /** Most pages have none of these, and need no parsing. */
-const SIGN_OF_EXAMPLES = /apiVersion|kubectl|docprobe|ya?ml|json|```|~~~|-8<-/i;
+const SIGN_OF_EXAMPLES = /apiVersion|kubectl|docprobe|ya?ml|json|```|~~~|-8<-|::/i;
 
-/** The examples of a Markdown page, or a YAML file as one example. It needs no cluster. */
-export function extractPage(files: Workspace, path: string, { urls = {}, pasted = false }: ExtractOptions = {}): Page {
+/** The examples of a docs page, or a YAML file as one example. It needs no cluster. */
+export function extractPage(files: Workspace, path: string, options: ExtractOptions = {}): Page {
+  const { urls = {}, pasted = false, placeholders } = options;
   const inputs = new Inputs();
   const workspace = inputs.record(files);
   const isFile = isManifestFile(path) && !pasted;
   const text = readPage(workspace, path, pasted);
-  const source = wholeFile(path, pasted ? withoutPasteMarks(text) : text);
+  const isDocs = !isFile && !pasted && SIGN_OF_EXAMPLES.test(text);
+  const mkdocs = isDocs ? readMkdocsSettings(workspace, path) : undefined;
+  const source = wholeFile(path, pasted ? withoutPasteMarks(text) : withPlainDelimiters(text, mkdocs));
   const around: Surroundings = {
-    files: new PageFiles(workspace, path, urls),
+    files: new PageFiles(workspace, path, urls, mkdocs?.includeFolders),
     saved: new SavedFiles(),
     folder: '.',
     links: isFile ? [] : linksIn(text),
     pasted,
   };
-  const mayHaveExamples = pasted || SIGN_OF_EXAMPLES.test(text);
-  const found = isFile ? [wholeFileExample(source)] : mayHaveExamples ? examplesOf(source, around) : [];
-  const examples = withIds(found.map((example) => ({ ...example, ...settleOutput(example, pasted) })));
+  const found = isDocs || pasted ? examplesOf(source, around, placeholders) : [];
+  const examples = withIds(isFile ? [wholeFileExample(source, placeholders)] : found);
   const linked = examples.length > 0 ? linkedManifests(source, around) : [];
   const { texts, ranges } = around.files;
   return { path, isPasted: pasted, examples, linked, texts: texts.set(path, text), inputs, ranges };
@@ -53,8 +58,9 @@ export function readPage(workspace: Workspace, path: string, pasted = false): st
   return text;
 }
 
-function wholeFileExample(source: Snippet): UnnamedExample {
-  const content = { ...readFile(source, { verb: 'show' }), files: [] };
+function wholeFileExample(source: Snippet, placeholders: string[] | undefined): UnnamedExample {
+  const evidence = { patches: new Set<Snippet>(), mutators: [], isPasted: false, placeholders };
+  const content = { ...withRoles(readFile(source, { verb: 'show' }), evidence), files: [] };
   return {
     ...content,
     place: placeAt(source, 0),

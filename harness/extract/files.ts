@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { nearest } from '../data/nearest.js';
+import { editsBetween, nearest } from '../data/nearest.js';
+import type { Skip } from '../result/fault.js';
 import { LIMITS } from '../source/limits.js';
 import { type Snippet, wholeFile } from '../source/snippet.js';
 import { isManifestFile, isYaml } from '../workspace/file-types.js';
@@ -10,8 +11,11 @@ import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
 export const isUrl = (reference: string): boolean => /^[a-z][a-z+]*:\/\//i.test(reference);
 
-/** Short names, such as pod.yaml and job.yaml, are all within two letters of each other. */
-const SHORTEST_COMPARED = 10;
+/** Its subject is the site, or the repository, that the URL is in. */
+export function remoteFile(url: string): Skip {
+  const subject = /^.*?\/\/(?:(?:raw\.)?git\w+\.com\/[^/]+\/)?[^/]*/.exec(url)?.[0];
+  return { code: 'remote-file', message: `${url} is a URL, and none is fetched`, subject };
+}
 
 /** Finds and reads the files that one page names. */
 export class PageFiles {
@@ -29,6 +33,7 @@ export class PageFiles {
     private readonly workspace: Workspace,
     private readonly page: string,
     private readonly urls: Record<string, string>,
+    private readonly includeFolders: string[] = [],
   ) {}
 
   /** Where a command's or link's path may lead: beside the page, then from the root. */
@@ -48,7 +53,8 @@ export class PageFiles {
     if (isUrl(path)) return this.candidates(path);
     const parts = this.page.split('/');
     const ancestors = parts.map((_, up) => posix.join('.', ...parts.slice(0, -1 - up)));
-    return confined(ancestors.flatMap((ancestor) => folders.map((folder) => posix.join(ancestor, folder, path))));
+    const all = [...this.includeFolders, ...folders];
+    return confined(ancestors.flatMap((ancestor) => all.map((folder) => posix.join(ancestor, folder, path))));
   }
 
   /** The first candidate that is a file. Throws `Unreadable`. */
@@ -107,8 +113,12 @@ export class PageFiles {
     if (this.lookalikes.has(path)) return this.lookalikes.get(path);
     const withoutDigits = (name: string): string => name.replace(/\d+/g, '');
     const wanted = posix.basename(path);
-    const names = wanted.length < SHORTEST_COMPARED ? [] : this.entriesOf(posix.dirname(path)).map(({ name }) => name);
-    const near = names.filter((name) => Math.abs(name.length - wanted.length) < 3 && isManifestFile(name));
+    // Short names, such as pod.yaml and job.yaml, are all within two letters of each other.
+    const mostEdits = Math.floor(posix.parse(wanted).name.length / 4);
+    const near = this.entriesOf(posix.dirname(path))
+      .map(({ name }) => name)
+      .filter((name) => Math.abs(name.length - wanted.length) < 3 && isManifestFile(name))
+      .filter((name) => editsBetween(name.toLowerCase(), wanted.toLowerCase()) <= mostEdits);
     const found = nearest(
       wanted,
       near.filter((name) => withoutDigits(name) !== withoutDigits(wanted)),

@@ -1,7 +1,7 @@
 // Objects that came back from a server, as `kubectl get -o yaml` prints them.
 import { at, fieldsAt, isFields, type Path, withValue } from '../data/json.js';
 import { kindOf } from '../kube/objects.js';
-import type { Content } from './example.js';
+import type { Manifest } from '../source/manifest.js';
 
 const SERVER_METADATA = ['uid', 'resourceVersion', 'creationTimestamp', 'managedFields', 'selfLink', 'generation'];
 
@@ -15,7 +15,7 @@ const FILLED_IN: Record<string, Path[]> = {
   Job: [['spec', 'selector'], ...JOB_LABELS.map((label) => ['spec', 'template', 'metadata', 'labels', label])],
 };
 
-function isServerOutput(value: unknown): boolean {
+export function isServerOutput(value: unknown): boolean {
   const metadata = fieldsAt(value, 'metadata');
   // Generators write `creationTimestamp: null` into files that are meant to be applied.
   if (SERVER_METADATA.some((key) => key in metadata && (metadata[key] !== null || key === 'uid'))) return true;
@@ -26,7 +26,8 @@ function isServerOutput(value: unknown): boolean {
 }
 
 /** The object as its author would have written it. */
-function withoutServerFields(value: unknown): unknown {
+export function withoutServerFields(manifest: Manifest): Manifest {
+  const { value } = manifest;
   const metadata = [
     ...SERVER_METADATA,
     'ownerReferences',
@@ -40,28 +41,6 @@ function withoutServerFields(value: unknown): unknown {
     ...(kindOf(value) === 'Node' ? [] : [['status']]),
     ...(Object.hasOwn(FILLED_IN, kindOf(value)) ? (FILLED_IN[kindOf(value)] ?? []) : []),
   ];
-  return paths.reduce((rest, path) => withValue(rest, path, undefined), value);
-}
-
-/** In docs, what a server printed is no example. In a bug report it is the evidence, once its server fields are gone. */
-export function settleOutput({ actions, skip }: Content, pasted: boolean): Partial<Content> {
-  const isOutput = (action: Content['actions'][number]): boolean =>
-    !action.target && isServerOutput(action.manifest.value);
-  if (!actions.some(isOutput)) return {};
-  if (!pasted && actions.every(({ verb }) => verb === 'show')) {
-    return { actions: [], skip: skip ?? { code: 'output', message: 'it has fields that only a server writes' } };
-  }
-  const cleaned = actions.map((action) => {
-    if (action.target || !isOutput(action)) return action;
-    return {
-      ...action,
-      manifest: {
-        ...action.manifest,
-        text: undefined,
-        fromServer: true,
-        value: withoutServerFields(action.manifest.value),
-      },
-    };
-  });
-  return { actions: cleaned };
+  const authored = paths.reduce((rest, path) => withValue(rest, path, undefined), value);
+  return { ...manifest, value: authored, text: undefined, fromServer: true };
 }

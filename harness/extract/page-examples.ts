@@ -1,15 +1,15 @@
 // From a page's blocks to its examples, under their headings and directives.
 
-import { kindOf } from '../kube/objects.js';
 import { type Fault, internalError } from '../result/fault.js';
 import { InputError } from '../runtime/errors.js';
 import { LIMITS } from '../source/limits.js';
 import { type Snippet, sliceLines, wholeFile } from '../source/snippet.js';
 import type { Surroundings } from './applied-files.js';
+import { type Block, findBlocks } from './blocks.js';
 import { type Directives, readDirectives } from './directives.js';
 import { type Content, type Example, emptyContent } from './example.js';
-import { type Block, findBlocks } from './markdown/blocks.js';
 import { readBlock } from './read-block.js';
+import { mutatorIn, withRoles } from './role.js';
 import type { Placed } from './shell/read.js';
 
 export const overLimit = (path: string, what: string): InputError =>
@@ -17,41 +17,42 @@ export const overLimit = (path: string, what: string): InputError =>
 
 export type UnnamedExample = Omit<Example, 'id'>;
 
-export function examplesOf(source: Snippet, around: Surroundings): UnnamedExample[] {
+export function examplesOf(source: Snippet, around: Surroundings, placeholders?: string[]): UnnamedExample[] {
   const { blocks, trailing } = findBlocks(source, around.pasted);
+  const read = readBlocks(blocks, around);
+  const page = { patches: around.saved.patches(), isPasted: around.pasted, placeholders };
+  const mutators: string[] = [];
   const examples: UnnamedExample[] = [];
   let walkthrough: number | undefined;
-  for (const block of blocks) {
+  for (const { block, placed } of read) {
     const { directives, faults } = readDirectives(block.comments, walkthrough);
     walkthrough = directives.walkthrough;
-    around.saved.noteProse(block.lead, block.type === 'code' && /^(?:ya?ml|json)/.test(block.language));
-    const placed = readSafely(block, around);
-    if (examples.length + placed.length > LIMITS.examplesPerPage)
-      throw overLimit(source.file, `more than ${LIMITS.examplesPerPage} examples`);
     const shown = block.type === 'code' ? block.snippet : sliceLines(source, block.place.line - 1, block.lastLine);
-    for (const [index, { place, content, source = shown }] of placed.entries()) {
+    for (const [index, { place, content: written, source }] of placed.entries()) {
+      const content = withRoles(written, { ...page, mutators, lead: source ? undefined : block.lead });
+      mutators.push(...mutatorIn(content));
       // A block of several commands is named and judged by its last.
       const own = index === placed.length - 1 ? directives : { ...directives, id: undefined, expect: [] };
-      const where = { place, source, heading: block.heading(), blockLine: block.place.line };
+      const where = { place, source: source ?? shown, heading: block.heading(), blockLine: block.place.line };
       examples.push({ ...underDirectives(content, own, index === 0 ? faults : []), ...where, directives: own });
     }
     if (placed.length === 0) examples.push(...strayDirectives(directives, faults, block.heading));
   }
   const { directives, faults } = readDirectives(trailing);
-  const patches = around.saved.patches();
-  return [
-    ...examples.map((example) => asPatch(example, patches)),
-    ...strayDirectives(directives, faults, blocks.at(-1)?.heading),
-  ];
+  return [...examples, ...strayDirectives(directives, faults, blocks.at(-1)?.heading)];
 }
 
-/** A patch that names its kind is still no whole object, so only the command that sends it can judge it. */
-function asPatch(example: UnnamedExample, patches: Set<Snippet>): UnnamedExample {
-  const isPatch = example.actions.some(
-    (action) => action.verb === 'show' && patches.has(action.manifest.snippet) && kindOf(action.manifest.value),
-  );
-  const skip = { code: 'excerpt', message: 'it is a patch, and is tried by the command that sends it' } as const;
-  return isPatch ? { ...example, actions: [], skip: example.skip ?? skip } : example;
+/** All blocks are read before any is given a role, since a later command may tell what an earlier block is. */
+function readBlocks(blocks: Block[], around: Surroundings): { block: Block; placed: Placed[] }[] {
+  let count = 0;
+  return blocks.map((block) => {
+    around.saved.noteProse(block.lead, block.type === 'code' && /^(?:ya?ml|json)/.test(block.language));
+    const placed = readSafely(block, around);
+    count += placed.length;
+    if (count > LIMITS.examplesPerPage)
+      throw overLimit(block.place.file, `more than ${LIMITS.examplesPerPage} examples`);
+    return { block, placed };
+  });
 }
 
 function readSafely(block: Block, around: Surroundings): Placed[] {

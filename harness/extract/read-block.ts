@@ -1,16 +1,15 @@
-import { at, isFields } from '../data/json.js';
 import { LIMITS } from '../source/limits.js';
 import { type Snippet, textOf } from '../source/snippet.js';
 import { isManifestFile } from '../workspace/file-types.js';
 import type { Surroundings } from './applied-files.js';
+import type { Block } from './blocks.js';
 import { type Content, joinContents, skipped } from './example.js';
 import { readInclude } from './includes.js';
-import type { Block } from './markdown/blocks.js';
-import type { CodeBlock } from './markdown/marked.js';
+import type { CodeBlock } from './page-items.js';
 import type { Placed } from './shell/read.js';
 import { readTranscript } from './shell/transcript.js';
 import { readYaml } from './yaml/read.js';
-import { hasObject, openingOf, opensAsYaml } from './yaml/shape.js';
+import { captionedPieces, hasObject, openingOf, opensAsYaml } from './yaml/shape.js';
 
 const YAML_LABEL = /^(?:ya?ml(?![a-z])|k8s$|kubernetes$)/;
 const SHELL_LABEL =
@@ -19,6 +18,7 @@ const TEXT_LABEL = /^(?:|text|txt|plain|plaintext|none|nohighlight|log|logs|outp
 /** What these hold is about a manifest, or makes one. */
 const ABOUT_YAML_LABEL = /^(?:diff|patch|md|mdx|markdown|helm|.*(?:template|tmpl|tpl|jinja2?))$/;
 const COMMAND_LINE = /^(?:\$ |kubectl [-a-z]|# (?:cat|kubectl) .{0,200}<<.{0,200}\n[^#])/m;
+const OPENS_AS_COMMAND = /^\s*(?:\$ +)?(?:kubectl [-a-z]|helm [a-z]|cat .{0,200}<<)/;
 const LOG_LINE = /^(?:[IWEF]\d{4} |\d{4}-\d\d-\d\d|[Ee]rror\b|[Ww]arning\b)/m;
 
 /** The examples of one block. */
@@ -42,9 +42,9 @@ interface Code {
 }
 
 function readCode(block: Block & CodeBlock, around: Surroundings): Placed[] {
-  const { place, language, snippet, lead, meta } = block;
+  const { place, language, snippet, meta } = block;
   const only = (content: Content): Placed[] => [{ place, content }];
-  const asYaml = (content = readShown(snippet, lead)): Placed[] => {
+  const asYaml = (content = readShown(snippet)): Placed[] => {
     around.saved.addShown(snippet, [meta, ...snippet.lines.slice(0, 3).filter((line) => /^\s*#/.test(line))]);
     return only(content);
   };
@@ -59,8 +59,11 @@ function readJson({ text, only, asYaml }: Code): Placed[] {
   return /(?:^|\s)\/[/*]/.test(text) ? only(skipped(text, 'sketch', 'it is JSON with comments')) : asYaml();
 }
 
-/** Authors label manifests as `go` or `text/x-yaml` too, so one that plainly is a manifest is read as one. */
-function readOtherLanguage({ block, text, only, asYaml }: Code): Placed[] {
+/** Authors use labels such as `go`, `script` and `text/x-yaml` too, so a plain command or manifest is read as one. */
+function readOtherLanguage(code: Code): Placed[] {
+  const { block, text, only, asYaml } = code;
+  if (OPENS_AS_COMMAND.test(openingOf(block.snippet)) && !ABOUT_YAML_LABEL.test(block.language))
+    return readYamlOrShell(code);
   if (!/^apiVersion:/m.test(text) || !hasObject(text)) return [];
   return opensAsYaml(block.snippet) && !ABOUT_YAML_LABEL.test(block.language) ? asYaml() : only(notYaml(text));
 }
@@ -68,12 +71,12 @@ function readOtherLanguage({ block, text, only, asYaml }: Code): Placed[] {
 /** The label is not to be trusted either way: `yaml` blocks hold commands, and `sh` blocks manifests. */
 function readYamlOrShell(code: Code): Placed[] {
   const { block, text, around, asYaml } = code;
-  const { snippet, lead, place } = block;
+  const { snippet, place } = block;
   const [isLabelled, isObject] = [YAML_LABEL.test(block.language), hasObject(text)];
   if (text.length > LIMITS.blockCharacters) return isLabelled || isObject || text.includes('kubectl') ? asYaml() : [];
 
   const isYaml = opensAsYaml(snippet) && (isLabelled || (isObject && /^\s*(?:[a-z{]|\.\.\.)/.test(openingOf(snippet))));
-  const shown = isYaml ? readShown(snippet, lead) : undefined;
+  const shown = isYaml ? readShown(snippet) : undefined;
   // Commands or logs after a manifest are no fault of its YAML.
   const hasLogs = around.pasted && isObject && (LOG_LINE.test(text) || shown?.faults[0]?.rule === 'yaml-syntax');
   if (shown && !hasLogs && !COMMAND_LINE.test(text)) return asYaml(shown);
@@ -91,21 +94,16 @@ function readRemainder({ block, text, only, asYaml }: Code, isLabelled: boolean,
   }
   // With no label, only a nested map that parses is taken for a piece of a manifest.
   if (block.language !== '' || !/^\s*[a-z][A-Za-z]*:\s*$/.test(openingOf(block.snippet))) return [];
-  const piece = readShown(block.snippet, block.lead);
-  return piece.actions.length > 0 || piece.skip?.code === 'helm-values' ? asYaml(piece) : [];
+  const piece = readShown(block.snippet);
+  return piece.actions.length > 0 ? asYaml(piece) : [];
 }
 
 const notYaml = (text: string): Content => skipped(text, 'not-a-manifest', 'it is not a Kubernetes manifest');
 
 /** YAML that the page shows without saying what to do with it. */
-function readShown(snippet: Snippet, lead: string): Content {
-  const content = readYaml(snippet, { verb: 'show' });
-  const values = content.actions.map((action) => (action.target ? undefined : action.manifest.value));
-  const isKubernetes = (value: unknown): boolean =>
-    ['kind', 'apiVersion', 'metadata', 'spec'].some((key) => at(value, key) !== undefined);
-  if (values.length === 0 || values.some(isKubernetes)) return content;
-  if (!values.every((value) => isFields(value) || Array.isArray(value))) return notYaml(content.text);
-  const context = [...lead.split('\n').slice(-3), ...snippet.lines.filter((line) => /^\s*#/.test(line))].join('\n');
-  const isValues = /\bhelm\b|\bchart\b|values\.ya?ml|values file/i.test(context);
-  return isValues ? skipped(content.text, 'helm-values', 'the page gives it as values for a Helm chart') : content;
+function readShown(snippet: Snippet): Content {
+  const read = (each: Snippet): Content => readYaml(each, { verb: 'show' });
+  const pieces = captionedPieces(snippet);
+  const apart = pieces.length > 1 ? joinContents(pieces.map(read)) : undefined;
+  return apart?.faults.length === 0 ? apart : read(snippet);
 }

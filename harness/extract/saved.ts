@@ -1,6 +1,7 @@
 // The files that a reader has made by following the page. Nothing is written: commands find them here by name.
 import { posix } from 'node:path';
-import type { Snippet } from '../source/snippet.js';
+import { type Snippet, textOf } from '../source/snippet.js';
+import { hasObject } from './yaml/shape.js';
 
 export interface Saved {
   /** Absent when a program makes the file. */
@@ -29,11 +30,16 @@ export class SavedFiles {
   private readonly files: Saved[] = [];
   /** The sentences before the present block that name a file for it. */
   private naming: string[] = [];
+  /** How many files there were before the previous block, and before the present one. */
+  private counts = [0, 0];
+  private isReadersOwn = false;
 
   /** Reads the prose before a block. "Save the above as x.yaml" is about the block before that. */
   noteProse(prose: string, isBeforeYaml: boolean): void {
     const sentences = prose.split(/(?<=[.!?])\s|[。！]|(?<=:)\n/).filter((each) => fileNamesIn(each).length > 0);
     const previous = this.files.at(-1);
+    this.counts = [this.counts[1] ?? 0, this.files.length];
+    this.isReadersOwn = /\byour\b|\bown\b/i.test(prose);
     const isAboutPrevious = (sentence: string, index: number): boolean =>
       MAY_SAVE.test(sentence) &&
       !LOOKS_AHEAD.test(sentence) &&
@@ -66,6 +72,29 @@ export class SavedFiles {
     // `examples/pod.yaml` may well be the repository's, though the reader has a pod.yaml too.
     if (found?.isCertain && path.includes('/') && !found.names.includes(path)) return { ...found, isCertain: false };
     return found;
+  }
+
+  /** The name under which the page has the reader save this file, if only its letter case differs. */
+  otherCaseOf(reference: string): string | undefined {
+    const name = posix.basename(reference).toLowerCase();
+    return this.files.flatMap(({ names }) => names).findLast((each) => posix.basename(each).toLowerCase() === name);
+  }
+
+  /**
+   * The last manifest that the page showed, for a command that names a file found nowhere else. It must have no name yet,
+   * and stand just above the command or have an object that the file is named after.
+   */
+  tieToLast(reference: string): Saved | undefined {
+    const last = this.files.at(-1);
+    const text = last?.snippet && last.names.length === 0 ? textOf(last.snippet) : '';
+    if (!last || !hasObject(text) || !/\.(?:ya?ml|json)$/.test(reference)) return undefined;
+    const plain = (word: string): string => word.toLowerCase().replace(/[-_.]/g, '');
+    const stem = plain(posix.parse(reference).name);
+    const words = [...text.matchAll(/^(?:kind| {1,4}name): *["']?([\w.-]+)/gm)].map(([, word = '']) => plain(word));
+    const isJustAbove = this.files.length > (this.counts[0] ?? 0) && !this.isReadersOwn;
+    if (!isJustAbove && !words.includes(stem)) return undefined;
+    last.names.push(posix.normalize(reference));
+    return last;
   }
 
   patches(): Set<Snippet> {

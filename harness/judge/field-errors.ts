@@ -7,7 +7,7 @@ import type { StatusError } from '../kube/api.js';
 import { ADMISSION, API_SERVER } from '../kube/messages.js';
 import type { Schema } from '../kube/schema.js';
 import { findField, quotedEntry, resolveField } from './fields.js';
-import { undecodable } from './undecodable.js';
+import { undecodable, wrongValueAt } from './undecodable.js';
 
 export interface FieldError {
   type: 'unknown' | 'wrong-type' | 'required' | 'invalid' | 'denied';
@@ -40,7 +40,7 @@ export function fieldErrorsOf(
   const fielded = [...causes, ...(causes.length === 0 && code === 400 ? causeIn(message) : [])].filter(
     ({ field }) => field && field !== '<nil>' && field !== 'patch',
   );
-  if (fielded.length > 0) return fielded.map((cause) => fieldErrorOf(cause, object));
+  if (fielded.length > 0) return fielded.map((cause) => fieldErrorOf(cause, object, schema));
   const undecoded = code === 400 ? API_SERVER.undecodable.pattern.exec(message) : null;
   if (undecoded) return [{ type: 'wrong-type', ...undecodable(undecoded[0], object, schema) }];
   return [
@@ -76,13 +76,21 @@ function causeIn(text: string): Cause[] {
   return field && message ? [{ field, message, reason: message.split(' ')[0] ?? '' }] : [];
 }
 
-function fieldErrorOf({ field, reason, message }: Cause, object: unknown): FieldError {
+/** A CRD holds a quantity to a pattern, which the server prints whole. */
+const QUANTITY_PATTERN = '[KMGTPE]i';
+
+function fieldErrorOf({ field, reason, message }: Cause, object: unknown, schema: Schema | undefined): FieldError {
   // Further lines hold a diff of Go structures, which the quote keeps.
   const [line = ''] = message.split('\n');
+  const path = quotedEntry(resolveField(field, object), message, object);
+  const isQuantity = line.includes(QUANTITY_PATTERN);
+  const isWrongType = isQuantity || /TypeInvalid/.test(reason);
+  const advice = isWrongType ? wrongValueAt(path, object, schema, isQuantity) : undefined;
   return {
-    type: /Required|NotFound/.test(reason) ? 'required' : /TypeInvalid/.test(reason) ? 'wrong-type' : 'invalid',
+    type: /Required|NotFound/.test(reason) ? 'required' : isWrongType ? 'wrong-type' : 'invalid',
     isLocal: isLocal(line, reason === 'FieldValueForbidden'),
-    path: quotedEntry(resolveField(field, object), message, object),
-    message: `\`${field}\`: ${line.length > MESSAGE_CHARACTERS ? `${line.slice(0, MESSAGE_CHARACTERS)}…` : line}`,
+    path,
+    message:
+      advice ?? `\`${field}\`: ${line.length > MESSAGE_CHARACTERS ? `${line.slice(0, MESSAGE_CHARACTERS)}…` : line}`,
   };
 }

@@ -25,7 +25,7 @@ export const fieldName = (path: Path): string =>
 
 /** The server names a whole map or list when one entry is at fault, and quotes that entry's key or value. */
 export function quotedEntry(path: Path, message: string, object: unknown): Path {
-  const quoted = API_SERVER.quotedValue.pattern.exec(message)?.[1];
+  const quoted = API_SERVER.quotedValue.pattern.exec(message)?.[1]?.replace(/\\(["\\])/g, '$1');
   const entries = [...walk(at(object, ...path), path)].filter(
     ([each, value]) =>
       each.length === path.length + 1 && typeof value !== 'object' && [each.at(-1), String(value)].includes(quoted),

@@ -32,7 +32,7 @@ export function judgeRejection(
   const object = step.config?.object ?? at(call, 'object') ?? at(call, 'patch');
   const fieldErrors = fieldErrorsOf(statusError, object, origin?.schema, context.addons);
   const local = fieldErrors.find(({ isLocal }) => isLocal);
-  const faults = fieldErrors
+  const faults = (origin && mayLack(fieldErrors, origin) ? [] : fieldErrors)
     .filter(({ type, isLocal }) => !(isInDoubt && type === 'denied') && !isLocal)
     .filter((fieldError) => !origin || isOwn(fieldError, origin, object))
     .map(
@@ -49,7 +49,10 @@ export function judgeRejection(
   if (faults.length > 0) return { outcome: 'rejected', faults };
   const skip: Skip = local
     ? { code: 'not-in-environment', message: `it needs a cluster that is set up otherwise: ${local.message}` }
-    : { code: 'excerpt', message: `it is an excerpt, refused for what it leaves out: ${statusError.message}` };
+    : {
+        code: 'excerpt',
+        message: `it shows only part of an object, and is refused for what it leaves out: ${statusError.message}`,
+      };
   return { faults, skip: step.skip ?? skip };
 }
 
@@ -73,22 +76,48 @@ function explained(
   return diagnosis && faultOf(diagnosis, statusError.message, step, context).faults[0];
 }
 
+/** A top-level field of an object, or of its spec. */
+const SECTION_DEPTH = 2;
+
+/** Whether all that is wrong is an omission that the manifest's role allows. */
+function mayLack(errors: FieldError[], origin: Origin): boolean {
+  const { role } = origin.manifest;
+  return errors.every(({ type, path }) => {
+    if (type !== 'required' || isWritten(origin, path)) return false;
+    return role === 'completed' || (role === 'shown' && path.length <= (path[0] === 'spec' ? SECTION_DEPTH : 1));
+  });
+}
+
 /** An error is not the step's own where it is only about a placeholder, or what an excerpt leaves out. */
 function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boolean {
   if (type !== 'unknown' && touchesPlaceholder(origin, path)) return false;
   if (type === 'denied' && origin.placeholders.length > 0) return false;
   if (!origin.isExcerpt) return true;
-  if (type === 'unknown' && mayLackParents(origin, path)) return false;
+  if ((type === 'unknown' && mayLackParents(origin, path)) || mayLackContainer(origin, path)) return false;
   if (type === 'unknown' || type === 'wrong-type') return path.length === 0 || isWritten(origin, path);
   // An error about a whole map or list may be about what was left out of it.
   const value = at(object, ...path);
   return type === 'invalid' && isWritten(origin, path) && value !== null && typeof value !== 'object';
 }
 
+function followsDots(origin: Origin, path: Path): boolean {
+  const { snippet } = origin.manifest;
+  return isDotsLine(
+    snippet.lines.slice(0, placeOf(origin, path).line - snippet.line).findLast((line) => line.trim()) ?? '',
+  );
+}
+
 /** Dots just above a field that belongs further down may stand for the levels in between. */
 function mayLackParents(origin: Origin, path: Path): boolean {
-  const { snippet } = origin.manifest;
-  const above = snippet.lines.slice(0, placeOf(origin, path).line - snippet.line).findLast((line) => line.trim());
   const below = pathsToField(schemaAt(origin.schema, path.slice(0, -1)), String(path.at(-1)), 3);
-  return isDotsLine(above ?? '') && below.length > 0;
+  return followsDots(origin, path) && below.length > 0;
+}
+
+/** The same for a field that a pod and its containers both have, such as `resources`, where no container is shown. */
+function mayLackContainer(origin: Origin, path: Path): boolean {
+  return path.some((key, depth) => {
+    const containers = [...path.slice(0, depth), 'containers'];
+    const isContainers = schemaAt(origin.schema, [...containers, 0])?.properties?.[key] !== undefined;
+    return isContainers && !isWritten(origin, containers) && followsDots(origin, path.slice(0, depth + 1));
+  });
 }

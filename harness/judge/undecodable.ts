@@ -1,5 +1,5 @@
 // A decoder's error has no indexes or map keys, or no field at all, so the value is found by its type.
-import { type Path, walk } from '../data/json.js';
+import { at, type Path, walk } from '../data/json.js';
 import { API_SERVER } from '../kube/messages.js';
 import { parseQuantity } from '../kube/quantity.js';
 import { type Schema, schemaAt } from '../kube/schema.js';
@@ -32,12 +32,29 @@ export function undecodable(
       return isQuantity && parseQuantity(value) === undefined;
     }
     const isFine = here?.type === typeOf(value) || (here?.type === 'integer' && Number.isInteger(value));
-    return typeOf(value).startsWith(found) && !isFine && keys.join('.').startsWith(field);
+    // A custom object's metadata is decoded apart from the rest, so the server's path starts there.
+    return (
+      typeOf(value).startsWith(found) &&
+      !isFine &&
+      [field, `metadata.${field}`].some((each) => keys.join('.').startsWith(each))
+    );
   };
-  const [path = [], value] = [...walk(object)].find(isCulprit) ?? [];
-  const advice = path.length > 0 ? adviceOn(value, schemaAt(schema, path), found === undefined) : undefined;
-  const name = fieldName(path.slice(path.findLastIndex((key) => typeof key === 'string')));
-  return { path, message: advice ? `\`${name}\` ${advice}` : message };
+  const [path = []] = [...walk(object)].find(isCulprit) ?? [];
+  const plainly = found
+    ? `\`${field}\` cannot hold ${TYPE_NAMES[found === 'bool' ? 'boolean' : found] ?? found}`
+    : message;
+  return { path, message: (path.length > 0 && wrongValueAt(path, object, schema, found === undefined)) || plainly };
+}
+
+/** What the value at `path` should have been, in the same words for every kind. */
+export function wrongValueAt(
+  path: Path,
+  object: unknown,
+  schema: Schema | undefined,
+  isMalformed: boolean,
+): string | undefined {
+  const advice = adviceOn(at(object, ...path), schemaAt(schema, path), isMalformed);
+  return advice && `\`${fieldName(path.slice(path.findLastIndex((key) => typeof key === 'string')))}\` ${advice}`;
 }
 
 /** With `isMalformed`, the value is of the right type but cannot be parsed. */
@@ -45,6 +62,8 @@ function adviceOn(value: unknown, schema: Schema | undefined, isMalformed: boole
   const written = typeof value === 'object' ? TYPE_NAMES[typeOf(value)] : JSON.stringify(value);
   if (isMalformed && schema?.format === 'byte') return 'must be in base64';
   if (isMalformed) return `must be a quantity, such as 500m, 2 or 64Mi, but is ${written}`;
+  // A string of the wrong format, such as a date, is best left to the server's words.
+  if (schema?.type === 'string' && typeof value === 'string') return undefined;
   if (schema?.type === 'string' && typeof value !== 'object')
     return `must be a string, but YAML reads it as ${written}; put it in quotes`;
   const wanted = TYPE_NAMES[schema?.type ?? ''];

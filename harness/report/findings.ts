@@ -43,3 +43,18 @@ export function placeOf({ file, line, column }: Finding): string {
 export function withQuote({ message, quote }: Finding): string {
   return quote ? `${message}\nThe cluster said: ${quote}` : message;
 }
+
+/**
+ * Each item with those of its findings that no earlier item has, and without the items that are left with none. A block
+ * and the command that applies it have the same fault.
+ */
+export function withoutRepeats<T>(items: T[], findingsOf: (item: T) => Finding[]): [T, Finding[]][] {
+  const seen = new Set<string>();
+  const isNew = (finding: Finding): boolean => {
+    const key = `${placeOf(finding)} ${finding.message}`;
+    return !seen.has(key) && Boolean(seen.add(key));
+  };
+  return items
+    .map((item): [T, Finding[]] => [item, findingsOf(item).filter(isNew)])
+    .filter(([, own]) => own.length > 0);
+}

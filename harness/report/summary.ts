@@ -29,7 +29,7 @@ function tallyOf({ examples }: Run): string {
   const known = failed.filter((result) => result.known).length;
   const parts = [
     `${ran} ran`,
-    `${passed.length - ran - refused} only accepted`,
+    `${passed.length - ran - refused} accepted by the API server`,
     refused > 0 && `${refused} refused as expected`,
     `${failed.length} failed${known > 0 ? ` (${known} known)` : ''}`,
     `${examples.filter((result) => result.status === 'skipped').length} skipped`,

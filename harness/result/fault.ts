@@ -34,6 +34,9 @@ export interface Skip {
   message: string;
   /** The id of the example that this one needs, when that is what stops it. */
   needs?: string;
+  /** What the cluster lacks, such as an API group, and the add-on that has it. Reports count skips by these. */
+  subject?: string;
+  addon?: string;
   /** Set for an exception in docprobe's own code, which leaves the example inconclusive. */
   stack?: string;
 }

@@ -7,6 +7,11 @@ export const findingRules = {
     cause: 'The block is not valid YAML, or repeats a key.',
     remedy: 'Mend the marked line. Indent with spaces, and quote a value that holds `: `.',
   },
+  'embedded-syntax': {
+    title: 'a file in a ConfigMap does not parse',
+    cause: 'A key of a ConfigMap is named as a JSON or YAML file, and its text is not valid. This is a warning.',
+    remedy: 'Mend the text, or rename the key if its reader takes another format.',
+  },
   'non-breaking-space': {
     title: 'a non-breaking space',
     cause:
@@ -16,7 +21,7 @@ export const findingRules = {
   'file-missing': {
     title: 'a file is missing',
     cause:
-      'The page applies or includes a file that is not in the repository, though it links to it, a near name exists, or its folder holds other manifests.',
+      'The page applies or includes a file that is not in the repository, though it links to it, a near name exists, its folder holds other manifests, or the page saved it under another letter case.',
     remedy: 'Correct the path, or add the file.',
   },
   'file-unreadable': {

@@ -3,18 +3,18 @@ import type { Rule } from './rule.js';
 /** Why an example can go without a verdict. */
 export const reasonRules = {
   sketch: {
-    title: 'a sketch',
+    title: 'placeholders',
     cause: 'The block has placeholders or an ellipsis, and the server found no fault in the rest.',
     remedy: 'None is needed. Use real values to have it run.',
   },
   excerpt: {
-    title: 'an excerpt',
+    title: 'part of an object',
     cause: 'A fragment or a partial object was stopped only by something that it leaves out.',
     remedy: 'None is needed. Show the whole object to have it run.',
   },
   'no-host': {
-    title: 'fits no kind',
-    cause: 'The YAML has no `kind`, and fits no kind of the cluster closely enough to be tried in one.',
+    title: 'YAML of no known kind',
+    cause: 'The YAML has no `kind`, and its fields match no kind of the cluster closely enough to be tried in one.',
     remedy: 'If it is a piece of a custom resource, give the CRD with `--crds`.',
   },
   'helm-values': {
@@ -28,7 +28,7 @@ export const reasonRules = {
     remedy: 'None is needed.',
   },
   output: {
-    title: 'pasted output',
+    title: 'output',
     cause: 'The block is what a command printed, or has fields that only a server writes.',
     remedy: 'None is needed. `docprobe repro` tries such output.',
   },
@@ -38,7 +38,7 @@ export const reasonRules = {
     remedy: 'None is needed.',
   },
   'unknown-api': {
-    title: 'an unknown API',
+    title: 'CRD not installed',
     cause: 'The cluster does not serve the API group or the kind.',
     remedy: 'Give its CRDs with `--crds`.',
   },
@@ -59,7 +59,7 @@ export const reasonRules = {
     remedy: 'Mend that block.',
   },
   'no-target': {
-    title: 'nothing to change',
+    title: 'its object is not on the page',
     cause: 'The command changes an object that neither the page nor the install makes.',
     remedy: 'Define the object on the page, or in `setup` in the config.',
   },
@@ -79,7 +79,7 @@ export const reasonRules = {
     remedy: 'Use fewer pods.',
   },
   'remote-file': {
-    title: 'a URL',
+    title: 'applies a URL',
     cause: 'The command applies a URL, and docprobe fetches none.',
     remedy: "Map your own site's URLs to the repository with `urls` in the config.",
   },
@@ -129,12 +129,12 @@ export const reasonRules = {
     remedy: 'Give programs that match the CRDs, with `--bin-dir` or `versions`, or take those CRDs out of `crds`.',
   },
   directive: {
-    title: 'by directive',
+    title: 'a skip directive',
     cause: 'A `skip` directive stands before the block.',
     remedy: 'Remove the directive.',
   },
   proposal: {
-    title: 'a proposal',
+    title: 'a design proposal',
     cause: 'The page is a design proposal, which shows what is not built yet, so its findings are warnings.',
     remedy: 'None is needed. `proposals` in the config says which pages are proposals.',
   },

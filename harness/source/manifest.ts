@@ -2,6 +2,16 @@ import { isMap, isNode, isScalar, isSeq, type Node, type Pair } from 'yaml';
 import type { Path } from '../data/json.js';
 import { type Place, placeOfOffset, type Snippet } from './snippet.js';
 
+/**
+ * What a manifest is to its reader, which settles what it may lack.
+ * - `applied`: the reader applies it, or it is a whole workload. It may lack nothing.
+ * - `shown`: it looks whole, and nobody is told to apply it. It may lack whole sections, such as `spec.ports`.
+ * - `completed`: a mutating policy on the page fills it in. It may lack any field.
+ * - `outline`: it is plainly abridged. It is completed, and only what is written can be wrong.
+ * - `piece`: it has no kind. It is tried inside one, and only what is written can be wrong.
+ */
+export type Role = 'applied' | 'shown' | 'completed' | 'outline' | 'piece';
+
 /** One YAML document of a page: a whole object, or a piece of one. */
 export interface Manifest {
   snippet: Snippet;
@@ -15,6 +25,10 @@ export interface Manifest {
   elided: boolean;
   /** Whether it is a server's output, cleaned to be sent again. */
   fromServer?: boolean;
+  /** Default: `applied`. */
+  role?: Role;
+  /** Words that its site uses as placeholders, from the config. */
+  placeholders?: string[];
 }
 
 export interface Written {

@@ -11,6 +11,8 @@ export interface Include {
 export interface Dialect {
   /** Rewrites a line so that plain Markdown finds the fences and comments in it. A line must keep its length. */
   mask?(line: string): string;
+  /** The same, for syntax that spans lines. It comes first, and may shorten a line that holds no example. */
+  maskPage?(lines: string[]): string[];
   /** For one page, a reader of the file that a line of prose or of a fence stands for. */
   includes?(page: string[]): (line: string) => Include | undefined;
   /** The file that a fence stands for, going by the words after its language. */

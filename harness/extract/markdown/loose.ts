@@ -2,14 +2,14 @@
 
 import { placeAt, type Snippet, sliceLines, stripPrefix } from '../../source/snippet.js';
 import type { Includes } from '../dialects/dialects.js';
+import type { CodeBlock, Marker, Piece } from '../page-items.js';
 import { findManifests } from '../yaml/unfenced.js';
-import type { CodeBlock, Marker, Piece } from './marked.js';
 
 const TAKEN = '¶';
 const INDENT = /^(?: {4}| {0,3}\t)[ \t]*/;
 const COMMAND = /^[ \t]*(?:[$%] +)?(?:(?:sudo +)?kubectl |(?:cat|tee)\b.{0,200}<<)/;
-/** A tag or shortcode whose body is shown as code. */
-const OPENS_CODE = /<(?:pre|code|CodeBlock)\b|\bcodelang=/;
+/** A tag whose body is shown as code. */
+const OPENS_CODE = /<(?:pre|code|CodeBlock)\b/;
 
 /** Includes, comments within a line, and code with no fence. With `pasted`, that needs no indent either. */
 export function findLoose(

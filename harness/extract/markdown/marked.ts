@@ -1,22 +1,10 @@
 // What Markdown itself marks: fences, headings and comments.
 import type { Code, Nodes } from 'mdast';
 import { LIMITS } from '../../source/limits.js';
-import { type Place, type Snippet, sliceLines, textOf } from '../../source/snippet.js';
-import type { Include } from '../dialects/dialect.js';
+import { type Snippet, sliceLines, textOf } from '../../source/snippet.js';
+import type { CodeBlock, Marker, Span } from '../page-items.js';
 import { maskPage } from './mask.js';
 import { parseBlocks, tooDeep } from './tree.js';
-
-interface Span {
-  place: Place;
-  lastLine: number;
-}
-
-export type CodeBlock = Span & { type: 'code'; language: string; meta: string; snippet: Snippet };
-
-/** Something on a page that may hold examples. */
-export type Piece = CodeBlock | (Span & { type: 'include'; includes: Include[] });
-
-export type Marker = Span & ({ type: 'heading'; text: string } | { type: 'comment'; text: string });
 
 export function findMarked(page: Snippet): (CodeBlock | Marker)[] {
   const masked = maskPage(page.lines);

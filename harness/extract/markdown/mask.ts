@@ -7,7 +7,8 @@ const WIDTH = 300;
 /** A page as plain Markdown, to be parsed for its structure only. Each line starts where it did, and may be cut short. */
 export function maskPage(lines: string[]): string[] {
   const body = bodyStart(lines);
-  return lines.map((line, row) => {
+  const whole = DIALECTS.reduce((page, dialect) => dialect.maskPage?.(page) ?? page, lines);
+  return whole.map((line, row) => {
     if (row < body) return '';
     const masked = DIALECTS.reduce((text, dialect) => dialect.mask?.(text) ?? text, withPlainSpaces(line));
     if (masked.length <= WIDTH) return masked;

@@ -33,7 +33,9 @@ export function fragmentPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
     ? { kind: named, path: [] }
     : (metadataWrapper(value, snapshot) ?? findWrapper(value, snapshot.discovery, pageKinds));
   if (!wrapper)
-    return { skip: { code: 'no-host', message: 'it is not a manifest, nor a piece that fits a kind of this cluster' } };
+    return {
+      skip: { code: 'no-host', message: 'it has no `kind`, and its fields match no kind that the cluster serves' },
+    };
   const { kind, path } = wrapper;
   const object = { apiVersion: kind.apiVersion, kind: kind.kind, ...withValue({}, path, value) };
   const part = objectPart(action, object, kind, snapshot, { base: path, isExcerpt: true });

@@ -24,7 +24,7 @@ export type Shown = Extract<Action, { verb: ManifestVerb }>;
 
 export const HAS_PLACEHOLDERS: Skip = {
   code: 'sketch',
-  message: 'it has placeholders, and the server found no fault in the rest',
+  message: 'it has placeholders or an ellipsis, and the server found no fault in the rest',
 };
 
 export const resourceOf = ({ apiVersion, kind, plural, namespaced }: APIResource): APIResource => ({
@@ -45,8 +45,8 @@ export function objectPart(
     ? snapshot.addons.planning.flatMap((each) => each.generatedFields?.(written) ?? [])
     : [];
   const authored = generated.reduce((rest, path) => withValue(rest, path, undefined), written);
-  const { filled, placeholders } = fillPlaceholders(authored, kind.schema);
-  const isExcerpt = manifest.elided || Boolean(how.isExcerpt);
+  const { filled, placeholders } = fillPlaceholders(authored, kind.schema, manifest.placeholders);
+  const isExcerpt = manifest.elided || manifest.role === 'outline' || Boolean(how.isExcerpt);
   const whole = isExcerpt ? complete(filled, kind.schema, snapshot) : filled;
   const given = flag !== undefined && PLACEHOLDER.test(flag) ? namespaceOf(whole) || nameFor(flag) : flag;
   const namespace = kind.namespaced ? (given ?? (namespaceOf(whole) || 'default')) : '';

@@ -5,27 +5,30 @@ import { PLACEHOLDER } from '../../extract/yaml/marks.js';
 import { childSchema, type Schema } from '../../kube/schema.js';
 
 /** Fields that hold a program's own input, where `$VAR` and `<tag>` mean what they say. */
-const FREE_TEXT =
-  /^(args|command|value|data|stringData|annotations|query|body|description|expression|rule|subPathExpr|\w*Condition)$/;
+const FREE_TEXT = /^(args|command|value|data|stringData|annotations|subPathExpr)$/;
 const WHOLE_PLACEHOLDER = /^<[^<>]+>$/;
-const SHOUTED = /\{\{.*\}\}|\{[\w-]+\}|\b(?:[A-Z]+_[A-Z_]+|YOUR\w*|REPLACE\w*|CHANGE_?ME|[xX]{3,})\b|\.\.\.|…/;
+const SHOUTED =
+  /\{\{.*\}\}|\{[\w-]+\}|\b(?:[A-Z]+_[A-Z_]+|YOUR\w*|REPLACE\w*|CHANGE_?ME|[xX]{3,}|__[A-Z][A-Z_]*)\b|\.\.\.|…/;
 const NAME_FIELD = /^(name|namespace|\w+Name|host|hosts|ip|server)$/;
 const TYPE_WORD =
   /^(\[\].+|map\[.+|string|int(eger|32|64)?|number|float(32|64)?|bool(ean)?|object|array|map|list|quantity|duration)$/i;
 const TYPE_NAME = /^(?:[A-Z][a-z]+){2,}$/;
-/** What `sed` is to replace, as in `job_ID_` and `__NAME__`. */
-const MARKER = /(?<![A-Z\d_])_{1,2}[A-Z][A-Z_]{1,40}_(?![A-Z\d_])/;
-/** A part of a name that spells out what goes there, as in `web-PodTemplateHash`. */
-const SPELT_OUT = /(?:^|-)(?:[A-Z][a-z]+){3,}(?:-|$)/;
+/** Words that say what goes there, and a date that is only its format. */
+const DESCRIPTION = /^(?=.*\b(?:your|here|paste|insert|replace|encoded|base64)\b)[a-z][\w'-]*(?: [\w'.-]+)+$|^YYYY-MM/i;
 const CHOICES = /^[\w-]+(?: \| [\w-]+)+$/;
 const REMOVED = Symbol('removed');
 
 /** The object with each placeholder filled where any string will do, and removed elsewhere. */
-export function fillPlaceholders(object: Fields, schema: Schema): { filled: Fields; placeholders: Path[] } {
+export function fillPlaceholders(
+  object: Fields,
+  schema: Schema,
+  siteWords: string[] = [],
+): { filled: Fields; placeholders: Path[] } {
   const placeholders: Path[] = [];
+  const isSites = (text: string): boolean => siteWords.some((word) => text.includes(word));
   const fill = (written: unknown, here: Schema | undefined, path: Path): unknown => {
     const value = unbraced(written, here);
-    if (typeof value === 'string' && isPlaceholder(value, here, path)) {
+    if (typeof value === 'string' && (isSites(value) || isPlaceholder(value, here, path))) {
       placeholders.push(path);
       return isText(here) ? nameFor(value) : REMOVED;
     }
@@ -36,7 +39,7 @@ export function fillPlaceholders(object: Fields, schema: Schema): { filled: Fiel
     }
     if (!isFields(value)) return value;
     const entries = Object.entries(value).flatMap(([key, child]) => {
-      const isBlank = PLACEHOLDER.test(key) || CHOICES.test(key) || /^(\.\.\.|…)$/.test(key);
+      const isBlank = isSites(key) || PLACEHOLDER.test(key) || CHOICES.test(key) || /^(\.\.\.|…)$/.test(key);
       if (isBlank) placeholders.push([...path, key]);
       const filled = isBlank ? REMOVED : fill(child, childSchema(here, key), [...path, key]);
       return filled === REMOVED ? [] : [[key, filled]];
@@ -57,17 +60,22 @@ const isText = (schema: Schema | undefined): boolean => !schema?.type || (schema
 function isPlaceholder(value: string, schema: Schema | undefined, path: Path): boolean {
   if (WHOLE_PLACEHOLDER.test(value)) return true;
   const [key = '', parent = ''] = path.filter((each) => typeof each === 'string').toReversed();
+  // Several lines that are no base64 without their placeholders are none with them filled in.
+  if (schema?.format === 'byte' && value.trim().includes('\n') && /[{}":]/.test(withoutPlaceholders(value)))
+    return false;
   if (!isText(schema))
-    return [PLACEHOLDER, SHOUTED, MARKER, CHOICES].some((mark) => mark.test(value)) || isTypeName(value, schema);
+    return [PLACEHOLDER, SHOUTED, DESCRIPTION, CHOICES].some((mark) => mark.test(value)) || isTypeName(value, schema);
   // Anything goes where there is no schema, and a CRD's own schema is full of type names.
   if (!schema?.type || value.includes('\n') || FREE_TEXT.test(key) || FREE_TEXT.test(parent)) return false;
-  if ([PLACEHOLDER, MARKER, CHOICES].some((mark) => mark.test(value)) || (value === 'string' && key !== 'type'))
-    return true;
+  if (CHOICES.test(value) || (value === 'string' && key !== 'type')) return true;
+  // Several words are a query, an expression or a sentence, which has its own use for `$` and `<`.
+  if (PLACEHOLDER.test(value)) return schema.enum !== undefined || !/\s/.test(withoutPlaceholders(value));
   // An environment variable's name is meant to be in capitals, and some kinds have run-time templates in names.
-  const isOwnName = path.length === 2 && parent === 'metadata';
-  if (isOwnName && value.includes('-') && SPELT_OUT.test(value)) return true;
-  return (isOwnName || (NAME_FIELD.test(key) && key !== 'name') || parent === 'labels') && SHOUTED.test(value);
+  const isName = (path.length === 2 && parent === 'metadata') || (NAME_FIELD.test(key) && key !== 'name');
+  return (isName || parent === 'labels') && (SHOUTED.test(value) || DESCRIPTION.test(value));
 }
+
+const withoutPlaceholders = (value: string): string => value.replace(new RegExp(PLACEHOLDER, 'g'), '');
 
 /** `strategy: RollingUpdate` is a mistake for `strategy: {type: RollingUpdate}`, not a type's name. */
 function isTypeName(value: string, schema: Schema | undefined): boolean {

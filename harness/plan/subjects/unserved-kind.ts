@@ -7,6 +7,7 @@ import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../kube/objects.j
 import type { Fault, Skip } from '../../result/fault.js';
 import { locate, type Manifest } from '../../source/manifest.js';
 import type { ClusterSnapshot } from '../trial.js';
+import { resembles } from './wrapper.js';
 
 /** Groups that Kubernetes once had. No third party would use their names. */
 const REMOVED_GROUPS = ['extensions', 'settings.k8s.io', 'auditregistration.k8s.io', 'core'];
@@ -16,6 +17,13 @@ const REMOVED_KINDS = ['PodSecurityPolicy', 'Initializer', 'InitializerConfigura
 
 /** Kinds of the core group that are files or replies, not resources. */
 const CORE_DOCUMENTS = ['Config', 'Status', 'List', 'Policy'];
+
+/** The domain of the project that has a group. Kubernetes' own domains are shared by many. */
+const ownerOf = (group: string): string =>
+  group
+    .split('.')
+    .slice(/k8s\.io$/.test(group) ? -3 : -2)
+    .join('.');
 
 export function unserved(
   manifest: Manifest,
@@ -38,8 +46,14 @@ export function unserved(
   // A kind of the same name in another project is another kind.
   const isSameProject = ({ source }: Kind): boolean =>
     REMOVED_GROUPS.includes(group) ? source === undefined : inGroup.some((each) => each.source === source);
+  const isOwnKind = (each: Kind): boolean =>
+    (each.source === 'project' || each.source === 'page') &&
+    ownerOf(groupOf(each.apiVersion)) === ownerOf(group) &&
+    resembles(manifest.value, each);
   const served =
-    namesakes.find((each) => groupOf(each.apiVersion) === (guessedGroup ?? group)) ?? namesakes.find(isSameProject);
+    namesakes.find((each) => groupOf(each.apiVersion) === (guessedGroup ?? group)) ??
+    namesakes.find(isSameProject) ??
+    namesakes.find(isOwnKind);
   const guessedKind = nearest(
     kind,
     inGroup.map((each) => each.kind),
@@ -69,5 +83,7 @@ export function unserved(
   const what = inGroup.length > 0 ? `${kind} in ${apiVersion}` : `the API group ${group}`;
   const addon = addons.offered(groupKindOf(manifest.value));
   const remedy = addon ? `try it with --addon ${addon}` : 'give its CRDs with --crds';
-  return { skip: { code: 'unknown-api', message: `the cluster does not serve ${what}; ${remedy}` } };
+  return {
+    skip: { code: 'unknown-api', message: `the cluster does not serve ${what}; ${remedy}`, subject: group, addon },
+  };
 }

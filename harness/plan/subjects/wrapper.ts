@@ -1,5 +1,5 @@
 // Finds a fragment's wrapper: the kind that it belongs in, and its path there.
-import { isFields, type Path } from '../../data/json.js';
+import { at, isFields, type Path } from '../../data/json.js';
 import { nearest } from '../../data/nearest.js';
 import type { Discovery, Kind } from '../../kube/discovery.js';
 import { childSchema, type Schema } from '../../kube/schema.js';
@@ -38,7 +38,8 @@ export function findWrapper(
   const others = hasUnservedKinds ? common.slice(0, 1) : [...common, ...discovery.kinds.filter(({ crd }) => crd)];
   const keys = Object.keys((Array.isArray(fragment) ? fragment[0] : fragment) ?? {});
   const isOnlyMetadata = keys.length === 1 && ['metadata', 'labels', 'annotations'].includes(keys[0] ?? '');
-  if (keys.length === 0 || (isOnlyMetadata && hasUnservedKinds)) return undefined;
+  // `metadata` is the same in every kind, but a custom kind may have other `labels` of its own.
+  if (keys.length === 0 || (isOnlyMetadata && keys[0] !== 'metadata' && hasUnservedKinds)) return undefined;
 
   let best: (Wrapper & { score: number }) | undefined;
   for (const kind of new Set([...(isOnlyMetadata ? [] : onPage), ...others])) {
@@ -50,7 +51,7 @@ export function findWrapper(
       if (matched * 2 <= keys.length) continue;
       const { known, typos, unknown } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
-      if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
+      if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known <= unknown)) continue;
       // One plain key, such as `name` or `enabled`, is found somewhere in most kinds.
       if (known < 2 && path.length > 1 && !isOnPage) continue;
       const score = known - typos / 2 - unknown - (keys.some((key) => isPodLevel(schema, key)) ? 0.25 : 0);
@@ -63,6 +64,12 @@ export function findWrapper(
 /** A pod can have `resources` of its own, but a fragment nearly always means a container's. */
 const isPodLevel = (schema: Schema, key: string | number): boolean =>
   key === 'resources' && schema.properties?.containers !== undefined;
+
+/** Whether most of what an object has belongs to the kind. */
+export function resembles(object: unknown, { schema }: Kind): boolean {
+  const { known, typos, unknown } = fitOf(at(object, 'spec') ?? null, childSchema(schema, 'spec') ?? {});
+  return known >= 3 * (typos + unknown);
+}
 
 function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, unknown: 0 }): Fit {
   if (value === null || !schema.type) return fit;

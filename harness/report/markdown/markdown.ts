@@ -1,8 +1,10 @@
 import type { Report } from '../../result/schema.js';
+import { nextStepsOf } from '../next-steps.js';
 import { provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, isChanged, isQuiet, type ShownRow } from '../rows.js';
 import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';
 import { count } from '../text.js';
+import type { Fact } from '../verdict.js';
 import { codeBlock } from './escape.js';
 import { fit } from './fit.js';
 import { factsSection, findingsSection, tableSection, trialsSection } from './sections.js';
@@ -26,7 +28,8 @@ export function markdown(report: Report): string {
   );
   if (nothingToTry(report)) return joined([title, warnings]);
   const counts = breakdownOf(report).filter(([label]) => label !== 'Warning');
-  const breakdown = fit(factsSection(counts, ''), FACTS_BYTES);
+  const steps = report.kind === 'run' ? nextStepsOf(report).map((step): Fact => ['Next step', [step]]) : [];
+  const breakdown = fit(factsSection([...counts, ...steps], ''), FACTS_BYTES);
   const provenance = fit(factsSection(provenanceOf(report), '#### Measured on\n\n'), FACTS_BYTES);
   const command = report.command ? `To repeat it:\n\n${codeBlock(report.command, 'sh')}` : '';
 

@@ -1,6 +1,6 @@
 import { markdownTable } from 'markdown-table';
 import type { Finding, Report } from '../../result/schema.js';
-import { blockersOf, doubtsOf, fixedErrorsOf, oldErrorsOf, warningsOf } from '../findings.js';
+import { blockersOf, doubtsOf, fixedErrorsOf, oldErrorsOf, warningsOf, withoutRepeats } from '../findings.js';
 import { columnsOf } from '../provenance.js';
 import { byPage, type ShownRow } from '../rows.js';
 import { changeOf, type Fact, trialOf, verdictOf, whyBlocking } from '../verdict.js';
@@ -31,10 +31,10 @@ interface DrawnFinding {
 /** Those that block come first. */
 export function findingsSection(report: Report, entries: ShownRow[]): Section<DrawnFinding> {
   const under = (title: string, findingsOf: (entry: ShownRow) => Finding[]): DrawnFinding[] =>
-    entries.flatMap((entry) => {
+    withoutRepeats(entries, findingsOf).flatMap(([entry, findings]) => {
       const isBlocking = findingsOf === blockersOf;
       const why = isBlocking && report.kind === 'comparison' ? ` (${whyBlocking(entry)})` : '';
-      return findingsOf(entry).map((finding) => ({ title, text: drawFinding(entry, why, finding), isBlocking }));
+      return findings.map((finding) => ({ title, text: drawFinding(entry, why, finding), isBlocking }));
     });
   const items = [
     ...under(report.kind === 'run' ? 'Failures' : 'What blocks', blockersOf),

@@ -1,4 +1,5 @@
 import type { Report } from '../../result/schema.js';
+import { adviceOnFailures, nextStepsOf } from '../next-steps.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, isQuiet, type ShownRow } from '../rows.js';
 import { breakdownOf, headlineOf, latestRun, NOTHING_TO_TRY, nothingToTry, omissionsOf } from '../summary.js';
@@ -13,13 +14,15 @@ export interface TerminalOptions {
   color?: boolean;
   /** The columns that the table may fill. Default: 100. */
   width?: number;
-  /** Whether a comparison lists all of its unchanged rows, however many. Default: false. */
+  /** Whether to list every row, however many. Default: false. */
   verbose?: boolean;
 }
 
 const DEFAULT_WIDTH = 100;
 /** With more unchanged rows than this, a comparison only counts them. */
 const MOST_QUIET_ROWS = 8;
+/** With more examples than this, a run has no table, and shows only what is wrong. */
+const MOST_RUN_ROWS = 30;
 
 export function terminal(report: Report, options: TerminalOptions): string {
   if (nothingToTry(report)) {
@@ -32,6 +35,7 @@ export function terminal(report: Report, options: TerminalOptions): string {
   const all = entriesOf(report);
   const quiet = report.kind === 'comparison' && !options.verbose ? all.filter(isQuiet) : [];
   const isFolded = quiet.length > MOST_QUIET_ROWS;
+  const isBrief = report.kind === 'run' && !options.verbose && all.length > MOST_RUN_ROWS;
   const entries = isFolded ? all.filter((entry) => !isQuiet(entry)) : all;
   const pages = byPage(entries);
   const isPaged = byPage(all).size > 1;
@@ -39,14 +43,20 @@ export function terminal(report: Report, options: TerminalOptions): string {
     ...(isPaged ? [page] : []),
     ...group.map((entry) => cellsOf(report, entry)),
   ]);
+  const steps = report.kind === 'run' ? [...(isBrief ? adviceOnFailures(report) : []), ...nextStepsOf(report)] : [];
   const paragraphs = [
-    entries.length > 0 ? drawTable(columnsOf(report), body, width, paint) : [],
+    entries.length > 0 && !isBrief ? drawTable(columnsOf(report), body, width, paint) : [],
     isFolded ? [paint('dim', `${quiet.length} rows whose verdicts stand are not shown. --verbose lists them.`)] : [],
-    ...drawDetails(report, entries, width, paint),
-    [paint('bold', headlineOf(report)), ...breakdownOf(report).flatMap((fact) => drawFact(fact, width))],
+    ...drawDetails(report, entries, width, paint, isBrief),
+    [
+      paint('bold', headlineOf(report)),
+      ...breakdownOf(report).flatMap((fact) => drawFact(fact, width)),
+      ...(isBrief ? [paint('dim', 'Passes and skips are not listed. --verbose lists them.')] : []),
+    ],
     provenanceOf(report)
       .flatMap((fact) => drawFact(fact, width))
       .map((line) => paint('dim', line)),
+    steps.length > 0 ? [paint('bold', 'Next steps:'), ...steps.map((step) => `  ${plain(step)}`)] : [],
   ];
   // Strings that are harmless apart can spell a command once they are joined.
   const texts = paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.map(disarm).join('\n'));

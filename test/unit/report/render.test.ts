@@ -45,7 +45,7 @@ test.each([
     'Failed: YAML does not parse',
     failed({ outcome: undefined, findings: [finding({ rule: 'yaml-syntax', brief: undefined })] }),
   ],
-  ['Skipped: a sketch', skipped()],
+  ['Skipped: placeholders', skipped()],
   ['Inconclusive: sample-fault', inconclusive()],
 ])('a cell reads %s', (cell, result) => {
   expect(verdictOf(result)).toBe(cell);

@@ -23,13 +23,13 @@ test('a comparison is a table in page order, with a removed example on the same 
     row('removed', passed({ ...old, heading: '' })),
   ]);
   expect(tableOf(report)).toEqual([
-    'Example                               Before                            After              Change',
-    '────────────────────────────────────  ────────────────────────────────  ─────────────────  ─────────',
-    'Specification                         Skipped: a sketch                 Skipped: a sketch  unchanged',
-    'Hierarchical Queue                    Pending: memory, "Limit is 0 GB"  Running            fixed',
+    'Example                           Before                            After                  Change',
+    '────────────────────────────────  ────────────────────────────────  ─────────────────────  ─────────',
+    'Specification                     Skipped: placeholders             Skipped: placeholders  unchanged',
+    'Hierarchical Queue                Pending: memory, "Limit is 0 GB"  Running                fixed',
     '  (with Queue research-team)',
-    'No limits (was "Unlimited")           Pending: memory, "Limit is 0 GB"  Running            fixed',
-    '(old line 10)                         Running                           —                  removed',
+    'No limits (was "Unlimited")       Pending: memory, "Limit is 0 GB"  Running                fixed',
+    '(old line 10)                     Running                           —                      removed',
   ]);
 });
 
@@ -78,8 +78,8 @@ test('a run is grouped by page and summed up', () => {
   const text = render(report, 'terminal');
   expect(text).toMatch(/^docs\/pods\.md\nSketch /m);
   expect(text).toContain('docs/pods.md:20:1 etcd exited with 1');
-  expect(text).toContain(`5 examples: 1 ran, 0 only accepted, 2 failed (1 known), 1 skipped, 1 inconclusive.
-Skipped: a sketch (1)
+  expect(text).toContain(`5 examples: 1 ran, 0 accepted by the API server, 2 failed (1 known), 1 skipped, 1 inconclusive.
+Skipped: placeholders (1)
 Inconclusive: sample-fault (1)
 Stale in the baseline: a.md:3 Mended`);
   expect(text).toContain('Simulated: the kubelet; GPUs\nAbsent: a container runtime');

@@ -1,9 +1,11 @@
-import type { Snippet } from '../../source/snippet.js';
-import { type Includes, includesOf } from '../dialects/dialects.js';
-import { type Comment, commentsIn } from '../directives.js';
-import { findLoose } from './loose.js';
-import { type CodeBlock, findMarked, type Piece } from './marked.js';
-import { headingText } from './tree.js';
+// A page of any format, as blocks with the prose, heading and directives that stand before each.
+import type { Snippet } from '../source/snippet.js';
+import { isRst } from '../workspace/file-types.js';
+import { type Comment, commentsIn } from './directives.js';
+import { markdownItems } from './markdown/items.js';
+import { headingText } from './markdown/tree.js';
+import type { Piece } from './page-items.js';
+import { rstItems } from './rst/items.js';
 
 export type Block = Piece & {
   heading: () => string;
@@ -17,14 +19,11 @@ const LEAD_CHARACTERS = 2000;
 
 /** The blocks of a page in order, and the directives that no block follows. With `pasted`, YAML needs no fence. */
 export function findBlocks(page: Snippet, pasted: boolean): { blocks: Block[]; trailing: Comment[] } {
-  const includes = includesOf(page.lines);
-  const marked = findMarked(page).map((item) => (item.type === 'code' ? withIncludes(item, includes) : item));
-  const { code, inline } = findLoose(page, marked, includes, pasted);
   const blocks: Block[] = [];
   let heading = (): string => '';
   let comments: Comment[] = [];
   let proseStart = 0;
-  for (const item of [...code, ...marked, ...inline].sort((a, b) => a.place.line - b.place.line)) {
+  for (const item of isRst(page.file) ? rstItems(page) : markdownItems(page, pasted)) {
     if (item.type === 'comment') {
       for (const comment of commentsIn(item.text, item.place)) comments.push(comment);
     } else if (item.type === 'heading') {
@@ -48,12 +47,4 @@ function once(compute: () => string): () => string {
     value ??= compute();
     return value;
   };
-}
-
-/** A fence that holds nothing but includes stands for their files. */
-function withIncludes(fence: CodeBlock, includes: Includes): Piece {
-  const { place, lastLine, meta, snippet } = fence;
-  const lines = snippet.lines.filter((line) => !/^\s*(?:#|$|---\s*$)/.test(line));
-  const found = lines.length === 0 ? [includes.of(meta)] : lines.map(includes.on);
-  return found.every((each) => each !== undefined) ? { type: 'include', includes: found, place, lastLine } : fence;
 }

@@ -1,0 +1,33 @@
+// What the prose before a block says that the block is.
+
+export interface Introduction {
+  isOutput: boolean;
+  /** Of a larger object, as in "add this to your Deployment". */
+  isPart: boolean;
+  /** The reader is told to apply it. */
+  isInstruction: boolean;
+  isChartValues: boolean;
+}
+
+const OUTPUT =
+  /\b(?:output|response)s? (?:\w+ ){0,3}(?:similar|like|resembles?|as follows)|\b(?:example|sample|expected|following|similar) (?:output|response)\b|^\W*(?:output|response)\W*$|\byou(?:'ll| should| will) see\b|输出(?:如下|类似)/i;
+const PART =
+  /\b(?:excerpt|fragment|partial|abridged|abbreviated)\b|\brelevant (?:parts?|sections?|fields|portions?)\b|\b(?:add|append|merge)\b.{0,60}\b(?:to|into) (?:your|an existing|the existing) (?!cluster)|\b(?:the following|this|a) patch\b/i;
+const INSTRUCTION = /\b(?:apply|applying|create|deploy|save|submit|install|run)\b|创建|部署|保存|생성/i;
+const CHART_VALUES = /\bhelm\b|\bchart\b|values\.ya?ml|values file/i;
+
+/** After a full stop or a heading, or before a list item. */
+const SENTENCE_BREAK = /(?<=[.!?])\s+|。|(?<=^#.{0,200})\n|\n(?=\s*[*>-] )/m;
+
+/** Only the last sentence is sure to be about the block. A chart may be named further up, or in the block's comments. */
+export function introductionOf(lead: string, block: string): Introduction {
+  const near = lead.split('\n').slice(-3).join('\n');
+  const sentence = (near.split(SENTENCE_BREAK).findLast(Boolean) ?? '').replace(/\s+/g, ' ');
+  const comments = block.split('\n').filter((line) => /^\s*#/.test(line));
+  return {
+    isOutput: OUTPUT.test(sentence),
+    isPart: PART.test(sentence),
+    isInstruction: INSTRUCTION.test(sentence),
+    isChartValues: CHART_VALUES.test([near, ...comments].join('\n')),
+  };
+}

@@ -1,0 +1,129 @@
+// Decides what a block is. All the evidence is weighed here, and later stages read only `Manifest.role`.
+import { at, isFields, listAt, stringAt } from '../data/json.js';
+import { apiVersionOf, kindOf, nameOf } from '../kube/objects.js';
+import { templateOf } from '../kube/workloads.js';
+import type { Skip } from '../result/fault.js';
+import type { Manifest, Role } from '../source/manifest.js';
+import type { Snippet } from '../source/snippet.js';
+import type { Action, Content } from './example.js';
+import { type Introduction, introductionOf } from './introduction.js';
+import { isServerOutput, withoutServerFields } from './output.js';
+
+/** What the page says of a block, beyond the block's own text. */
+export interface Evidence {
+  /** The prose before it. Undefined for a command or a manifest file, which speak for themselves. */
+  lead?: string;
+  /** The blocks that a command sends as a patch. */
+  patches: Set<Snippet>;
+  /** The texts of the mutating policies and webhooks before it. */
+  mutators: string[];
+  /** In a bug report, what a server printed is the very thing to try. */
+  isPasted: boolean;
+  /** The site's own placeholders. */
+  placeholders?: string[];
+}
+
+/** Why a block that no reader would send to a cluster is not tried. */
+const UNTRIED = {
+  output: { code: 'output', message: 'the page shows it as output, or it has fields that only a server writes' },
+  values: { code: 'helm-values', message: 'the page gives it as values for a Helm chart' },
+  patch: { code: 'excerpt', message: 'it is a patch, and is tried by the command that sends it' },
+  foreign: { code: 'not-a-manifest', message: 'it is not a Kubernetes manifest' },
+} satisfies Record<string, Skip>;
+
+const manifestIn = (action: Action): Manifest | undefined => (action.target ? undefined : action.manifest);
+
+type Untried = keyof typeof UNTRIED;
+
+const isUntried = (role: Role | Untried): role is Untried => role in UNTRIED;
+
+/** Keys that nearly every piece of a manifest has one of. */
+const KUBERNETES_KEY =
+  /^[\s{"-]*(?:apiVersion|kind|metadata|spec|name|labels|annotations|data|template|containers|image|args|env|ports|resources|limits|requests|volumes|volumeMounts|affinity|tolerations|nodeSelector|selector|matchLabels|securityContext|rules)"?\s?:/m;
+
+/** Kinds that are whole with nothing but their metadata. */
+const NEEDS_NO_SPEC = ['Namespace', 'Node', 'ServiceAccount', 'ConfigMap', 'Secret'];
+
+/** The content with a role for each manifest, and without what no reader would send. */
+export function withRoles(content: Content, evidence: Evidence): Content {
+  const { actions, faults, text, skip } = content;
+  const introduction = introductionOf(evidence.lead ?? '', text);
+  if (faults[0]?.rule === 'yaml-syntax' && evidence.lead !== undefined) {
+    const role = roleOfUnparsed(text, introduction);
+    return role ? { ...content, faults: [], skip: UNTRIED[role] } : content;
+  }
+
+  const hasObject = actions.some((action) => kindOf(manifestIn(action)?.value));
+  const untried: Untried[] = [];
+  const tried = actions.flatMap((action): Action[] => {
+    if (action.target) return [action];
+    const { manifest } = action;
+    const role = action.verb === 'show' ? roleOfShown(manifest, hasObject, introduction, evidence) : 'applied';
+    if (isUntried(role)) {
+      untried.push(role);
+      return [];
+    }
+    const sendable = isServerOutput(manifest.value) ? withoutServerFields(manifest) : manifest;
+    return [{ ...action, manifest: { ...sendable, role, placeholders: evidence.placeholders } }];
+  });
+  // Another tool's settings may share a block with an object, and take nothing from its verdict.
+  const why = tried.length > 0 ? untried.find((role) => role === 'output' || role === 'patch') : untried[0];
+  return why ? { ...content, actions: [], skip: skip ?? UNTRIED[why] } : { ...content, actions: tried };
+}
+
+/** Undefined for YAML that a reader would use, and that therefore has to parse. */
+function roleOfUnparsed(text: string, { isOutput, isChartValues }: Introduction): Untried | undefined {
+  if (isOutput) return 'output';
+  return isChartValues || KUBERNETES_KEY.test(text) ? undefined : 'foreign';
+}
+
+/** The first piece of evidence that holds decides. */
+function roleOfShown(
+  manifest: Manifest,
+  blockHasObject: boolean,
+  introduction: Introduction,
+  { lead, patches, mutators, isPasted }: Evidence,
+): Role | Untried {
+  const { value, snippet } = manifest;
+  if (!isPasted && (isServerOutput(value) || introduction.isOutput)) return 'output';
+  if (!kindOf(value) && !apiVersionOf(value)) return roleOfKindless(manifest, blockHasObject, introduction, lead);
+  if (patches.has(snippet)) return 'patch';
+  if (isAbridged(manifest) || introduction.isPart) return 'outline';
+  // The cluster runs no mutating policy, so what one would add is missing here and not for the reader.
+  if (mutators.some((text) => new RegExp(`\\b${kindOf(value).replace(/\W/g, '')}s?\\b`, 'i').test(text)))
+    return 'completed';
+  return lead === undefined || introduction.isInstruction || templateOf(value) ? 'applied' : 'shown';
+}
+
+function roleOfKindless(
+  { value, text = '' }: Manifest,
+  blockHasObject: boolean,
+  { isChartValues }: Introduction,
+  lead: string | undefined,
+): Role | Untried {
+  if (lead === undefined || at(value, 'metadata') !== undefined || at(value, 'spec') !== undefined) return 'piece';
+  if (!isFields(value) && !Array.isArray(value)) return 'foreign';
+  if (isChartValues) return 'values';
+  return blockHasObject && !KUBERNETES_KEY.test(text) ? 'foreign' : 'piece';
+}
+
+/** Whether the object itself shows that it is not whole: by dots, by no name, by no image, or by nothing but metadata. */
+function isAbridged({ value, elided }: Manifest): boolean {
+  if (elided || !(nameOf(value) || stringAt(value, 'metadata', 'generateName'))) return true;
+  const spec = templateOf(value)?.spec;
+  if (spec) {
+    const isMistyped = spec.containers !== undefined && !Array.isArray(spec.containers);
+    return !isMistyped && !listAt(spec, 'containers').some((container) => at(container, 'image') !== undefined);
+  }
+  const isOnlyMetadata = Object.keys(value as object).every((key) => ['apiVersion', 'kind', 'metadata'].includes(key));
+  const isTagged = ['labels', 'annotations'].some((key) => at(value, 'metadata', key) !== undefined);
+  return isOnlyMetadata && isTagged && !NEEDS_NO_SPEC.includes(kindOf(value));
+}
+
+/** The text of an example that sets up a mutating policy or webhook, of any engine. */
+export function mutatorIn({ actions, text }: Content): string[] {
+  const mutates = (value: unknown): boolean =>
+    /mutat/i.test(apiVersionOf(value) + kindOf(value)) ||
+    listAt(value, 'spec', 'rules').some((rule) => at(rule, 'mutate'));
+  return actions.some((action) => mutates(manifestIn(action)?.value)) ? [text] : [];
+}

@@ -1,0 +1,35 @@
+// The JSON and YAML files inside a ConfigMap, which the API server stores unread.
+
+import type { Diagnosis } from '../addons/diagnosis.js';
+import { fieldsAt } from '../data/json.js';
+import { PLACEHOLDER } from '../extract/yaml/marks.js';
+import { readYaml } from '../extract/yaml/read.js';
+import { isKind } from '../kube/objects.js';
+import { messageOf } from '../runtime/errors.js';
+import { wholeFile } from '../source/snippet.js';
+import { isManifestFile, isYaml } from '../workspace/file-types.js';
+
+/** Templates, comments and elisions: a file with one of these is not meant to parse as it stands. */
+const NOT_PLAIN = new RegExp(String.raw`${PLACEHOLDER.source}|\{\{|\{%|\.\.\.|…|(?:^|\s)\/[/*]`);
+
+/** A warning for each key that is named as a JSON or YAML file and does not parse. Only its reader could prove a failure. */
+export function brokenFilesIn(object: unknown): Diagnosis[] {
+  if (!isKind(object, '', 'ConfigMap')) return [];
+  return Object.entries(fieldsAt(object, 'data')).flatMap(([key, text]): Diagnosis[] => {
+    const isPlainFile = isManifestFile(key) && typeof text === 'string' && text.trim() !== '' && !NOT_PLAIN.test(text);
+    const problem = isPlainFile ? problemOf(key, text) : undefined;
+    return problem
+      ? [{ rule: 'embedded-syntax', severity: 'warning', path: ['data', key], message: `in \`${key}\`, ${problem}` }]
+      : [];
+  });
+}
+
+function problemOf(name: string, text: string): string | undefined {
+  if (isYaml(name)) return readYaml(wholeFile(name, text), { verb: 'show', inFile: true }).faults[0]?.message;
+  try {
+    JSON.parse(text);
+    return undefined;
+  } catch (error) {
+    return `the JSON does not parse: ${messageOf(error)}`;
+  }
+}
