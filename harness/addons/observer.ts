@@ -20,6 +20,8 @@ export interface ObserverContext {
   processes?: Processes;
   /** Resolves once a scheduler has answered a new canary pod. */
   passCanary(schedulerName: string, partition?: string): Promise<void>;
+  /** Those that follow a workload down to its pods, for an observer that adds to what they say. */
+  builtIn: Observer[];
 }
 
 export interface Observer {
@@ -52,6 +54,8 @@ export interface ObjectState {
   failedCreate?: string;
   /** What the observer itself found wrong. */
   diagnoses?: Diagnosis[];
+  /** What the add-on's diagnosis needs. */
+  evidence?: Evidence;
   /** How what was run departs from the object. */
   note?: string;
 }

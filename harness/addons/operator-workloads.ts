@@ -8,14 +8,26 @@ interface PodGrouping {
   count: number;
 }
 
-function groupingsOf(object: Fields, { replicas, suspendedBy = '' }: WorkloadKind): PodGrouping[] {
-  const isSuspended = at(object, ...suspendedBy.split('.')) === true;
+/** The fields that commonly say how many pods a template stands for. */
+const COUNTS = ['replicas', 'parallelism', 'size'];
+
+/** For a kind with no data on its replicas: the product of the counts above each template. */
+function guessedGroupingsOf(object: Fields): PodGrouping[] {
+  const paths = templatePathsIn(object);
+  return (paths.length > 0 ? paths : [['spec', 'template']]).map((path) => {
+    const factors = path.flatMap((_, depth) => COUNTS.map((key) => numberAt(object, ...path.slice(0, depth), key)));
+    return { path, count: factors.reduce<number>((product, factor) => product * Math.max(1, factor ?? 1), 1) };
+  });
+}
+
+function groupingsOf(object: Fields, { replicas }: WorkloadKind): PodGrouping[] {
+  if (!replicas) return guessedGroupingsOf(object);
   return replicas.flatMap(({ each, count = [], least = '', most = '' }) =>
     pathsMatching(object, each.split('.')).map((path) => {
       const number = (field: string): number | undefined => numberAt(object, ...path, ...field.split('.'));
       const [asked = 1, ...factors] = count.map((field) => number(field) ?? 1);
       const bounded = Math.max(number(least) ?? 0, Math.min(asked, number(most) ?? asked));
-      const isHeld = isSuspended || at(object, ...path, 'suspend') === true;
+      const isHeld = at(object, ...path, 'suspend') === true;
       // An operator may read a factor of 0 as 1, so it never hides the others from the cap.
       const total = factors.reduce((product, factor) => product * Math.max(1, factor), bounded);
       return { path, count: isHeld ? 0 : Math.max(0, total) };
@@ -33,6 +45,7 @@ function pathsMatching(value: unknown, [key, ...rest]: string[]): Path[] {
     .flatMap((each) => pathsMatching(at(value, each), rest).map((path) => [each, ...path]));
 }
 
+/** How many pods it asks for, once it is not suspended. */
 export const podTotalOf = (object: Fields, kind: WorkloadKind): number =>
   groupingsOf(object, kind).reduce((total, { count }) => total + count, 0);
 

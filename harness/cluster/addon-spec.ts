@@ -1,8 +1,9 @@
 // The shape of a file in environments/addons/: how an add-on is got, installed and found to be ready.
 
+import { createHash } from 'node:crypto';
 import type { Fields } from '../data/json.js';
 import type { ClusterOptions } from './cluster.js';
-import { type Circumstances, environmentData } from './environment-data.js';
+import { type Circumstances, environmentData, resolve } from './environment-data.js';
 import type { ProcessSpec } from './local/supervisor/protocol.js';
 import type { Bundle } from './programs/bundles.js';
 import { chooseVersions } from './versions.js';
@@ -15,11 +16,15 @@ export interface AddonSpec {
   kinds: string[];
   /** Those of `kinds` whose operator makes pods. */
   workloads?: WorkloadKind[];
+  /** Defined for a user's own add-on, whose kinds are those of its CRDs: what its file says of some of them. */
+  ownKinds?: OwnKind[];
   bundles: Omit<Bundle, 'version'>[];
-  /** The file of a bundle that is the folder of its CRDs. */
+  /** The file of a bundle that is the folder of its CRDs, or else their own path. */
   crds: string;
   local: {
     parts: AddonPart[];
+    /** The variables that are each given a free port. */
+    ports?: string[];
     /** What its CRDs add to the API server's heap. */
     apiServerMiB?: number;
     /** KWOK stages that play what its pods would do. */
@@ -40,13 +45,26 @@ export interface AddonSpec {
 export interface WorkloadKind {
   /** As group/kind. */
   kind: string;
-  /** For `each` map that matches, the product of the fields in `count`, with the first held between `least` and `most`. */
-  replicas: { each: string; count?: string[]; least?: string; most?: string }[];
+  /**
+   * For `each` map that matches, the product of the fields in `count`, with the first held between `least` and `most`.
+   * Without this, the number of pods is only guessed.
+   */
+  replicas?: { each: string; count?: string[]; least?: string; most?: string }[];
   suspendedBy?: string;
   /** The API paths of the collections that hold the owners between it and its pods. */
   through?: string[];
   /** Those that hold what else the operator makes for it. */
   alsoMakes?: string[];
+  /** Whether its operator runs outside the namespaces too. */
+  keepsToLoopback?: boolean;
+}
+
+/** Here `kind` has no group. */
+export interface OwnKind extends Pick<WorkloadKind, 'kind' | 'replicas' | 'suspendedBy'> {
+  /** The types of the conditions that tell. */
+  ready?: string;
+  failed?: string;
+  dryRun?: boolean;
 }
 
 /** What starts together on a local cluster. */
@@ -58,12 +76,29 @@ export interface AddonPart {
   startsFor?: string[];
   /** The CRDs that are installed with it. Those that no part names are installed when the cluster starts. */
   crds?: string[];
+  /** Other add-ons' CRDs that are installed before it, if those add-ons are on. */
+  needsCrds?: string[];
   /** Written as JSON into the cluster's folder, by name. */
   files?: Record<string, unknown>;
   /** The groups are created in order, while the processes start. */
   objects?: ObjectGroup[];
   processes?: ProcessData[];
+  webhooks?: Webhooks;
+  /** Ports on the cluster's loopback that must take a connection or, with a `path`, answer a GET with 200. */
+  listens?: { port: number; path?: string }[];
   ready?: ReadyCheck[];
+}
+
+/** A project's own webhook manifests, which are pointed at its process. */
+export interface Webhooks {
+  /** The file of a bundle that holds them, or else their own path. */
+  manifests?: string;
+  port: number;
+  caBundle: string;
+  /** Besides kube-system and that of the canary pods. */
+  exemptNamespaces?: string[];
+  /** The CRDs whose versions it converts. */
+  converts?: string[];
 }
 
 /** Objects, under the API path of their collection. */
@@ -86,12 +121,30 @@ export interface ChartData {
 /** An object whose condition must be True, or one whose dry run must reach a webhook, and be refused with `denial`. */
 export type ReadyCheck = { get: string; condition: string } | { dryRun: string; object: Fields; denial?: string };
 
+const ownSpecs = new Map<string, unknown>();
+
+/**
+ * Makes a user's own add-on known, given data as a file in environments/addons/ has it. Its name holds a digest of
+ * that data, so one name never means two add-ons.
+ */
+export function defineAddon(data: Fields): string {
+  const name = `${data.title}-${digestOf(data)}`;
+  ownSpecs.set(name, data);
+  return name;
+}
+
+export const isOwnAddon = (name: string): boolean => ownSpecs.has(name);
+
+export const digestOf = (data: unknown): string =>
+  createHash('sha256').update(JSON.stringify(data)).digest('hex').slice(0, 8);
+
 /** For what does not depend on a cluster, such as `kinds`, the circumstances can be left out. */
 export function addonSpec(
   name: string,
   circumstances: Circumstances = { isolated: true, byHand: false, variables: {} },
 ): AddonSpec {
-  return environmentData(`addons/${name}.yaml`, circumstances);
+  if (!isOwnAddon(name)) return environmentData(`addons/${name}.yaml`, circumstances);
+  return resolve(ownSpecs.get(name), circumstances) as AddonSpec;
 }
 
 export function addonVersion(name: string, { versions }: Pick<ClusterOptions, 'versions'>): string {

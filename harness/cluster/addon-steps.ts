@@ -1,11 +1,12 @@
 // What installing an add-on takes in either environment.
 
+import { type Fields, listAt, stringAt, withValue } from '../data/json.js';
 import type { Api } from '../kube/api.js';
-import { labelOf } from '../kube/objects.js';
+import { kindOf, labelOf, nameOf, OWN_PREFIX } from '../kube/objects.js';
 import { conditionOf } from '../kube/types.js';
 import { messageOf } from '../runtime/errors.js';
 import { NotYet } from '../runtime/wait.js';
-import type { ObjectGroup, ReadyCheck } from './addon-spec.js';
+import type { AddonPart, ObjectGroup, ReadyCheck, Webhooks } from './addon-spec.js';
 
 /** Resolves to `NotYet` until the check holds. */
 export async function checkReady(api: Api, check: ReadyCheck): Promise<NotYet | undefined> {
@@ -30,4 +31,43 @@ export async function checkReady(api: Api, check: ReadyCheck): Promise<NotYet | 
 export async function createObjects(api: Api, group: ObjectGroup): Promise<void> {
   const requests = Object.entries(group).flatMap(([path, objects]) => objects.map((body) => ({ path, body })));
   await Promise.all(requests.map((request) => api.must({ method: 'POST', ...request }, 409)));
+}
+
+const clientConfig = ({ port, caBundle }: Webhooks, path: string): Fields => ({
+  url: `https://127.0.0.1:${port}${path}`,
+  caBundle,
+});
+
+/** The webhook configurations among `manifests`, with each service swapped for the process, as envtest does. */
+export function webhookObjects(manifests: Fields[], webhooks: Webhooks): ObjectGroup {
+  const values = ['kube-system', `${OWN_PREFIX}canary`, ...(webhooks.exemptNamespaces ?? [])];
+  const exemption = { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values };
+  const selector = ['namespaceSelector', 'matchExpressions'];
+  const pointed = (webhook: unknown): unknown => {
+    const path = stringAt(webhook, 'clientConfig', 'service', 'path') ?? '/';
+    const exempting = withValue(webhook, selector, [...listAt(webhook, ...selector), exemption]);
+    return withValue(exempting, ['clientConfig'], clientConfig(webhooks, path));
+  };
+  const ofKind = (kind: string): Fields[] =>
+    manifests
+      .filter((each) => kindOf(each) === kind)
+      .map((each) => ({
+        ...each,
+        // Kubebuilder gives every project's the same name.
+        metadata: { name: `${nameOf(each)}-${webhooks.port}` },
+        webhooks: listAt(each, 'webhooks').map(pointed),
+      }));
+  const root = '/apis/admissionregistration.k8s.io/v1';
+  return {
+    [`${root}/mutatingwebhookconfigurations`]: ofKind('MutatingWebhookConfiguration'),
+    [`${root}/validatingwebhookconfigurations`]: ofKind('ValidatingWebhookConfiguration'),
+  };
+}
+
+/** The CRD with its conversion webhook, if one of the parts serves that. */
+export function withConversion(crd: Fields, parts: AddonPart[]): Fields {
+  const { webhooks } = parts.find((part) => part.webhooks?.converts?.includes(nameOf(crd))) ?? {};
+  if (!webhooks) return crd;
+  const webhook = { clientConfig: clientConfig(webhooks, '/convert'), conversionReviewVersions: ['v1'] };
+  return withValue(crd, ['spec', 'conversion'], { strategy: 'Webhook', webhook });
 }

@@ -1,6 +1,6 @@
 import coerce from 'semver/functions/coerce.js';
 import { parse } from 'yaml';
-import { type Fields, isFields } from '../data/json.js';
+import { at, type Fields, isFields } from '../data/json.js';
 import { readPackageFile } from '../runtime/package.js';
 
 /** What the entries of a file in environments/ may depend on. Its README has the syntax. */
@@ -21,11 +21,13 @@ export function environmentData<T>(file: string, circumstances: Circumstances): 
   return resolve(parsed.get(file), circumstances) as T;
 }
 
-function resolve(value: unknown, circumstances: Circumstances): unknown {
+/** The data with its variables filled in, and with only the entries that count. */
+export function resolve(value: unknown, circumstances: Circumstances): unknown {
   if (typeof value === 'string') {
-    return value.replace(/\$\{(\w+)\}/g, (_, name: string) =>
-      String(name === 'version' ? circumstances.version : circumstances.variables[name]),
-    );
+    const variables: Fields = { ...circumstances.variables, version: circumstances.version };
+    // A lone variable keeps its type, for a config file that wants a number.
+    const lone = at(variables, /^\$\{(\w+)\}$/.exec(value)?.[1] ?? '');
+    return lone ?? value.replace(/\$\{(\w+)\}/g, (written, name: string) => String(at(variables, name) ?? written));
   }
   if (Array.isArray(value)) {
     return value.flatMap((entry: unknown) => {

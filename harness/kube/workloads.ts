@@ -62,13 +62,17 @@ export const scalePathOf = (workload: Fields): Path => [
   kindOf(workload) === 'Job' ? 'parallelism' : 'replicas',
 ];
 
-/** How many pods a workload asks for at once. A DaemonSet's count is up to its controller, and reads as 1. */
+/** A queueing system lifts a suspension, so it is no reason to give a workload less room, or to leave it uncapped. */
+export const isSuspended = (workload: unknown, field = 'spec.suspend'): boolean =>
+  at(workload, ...field.split('.')) === true;
+
+/** How many pods a workload asks for at once, unless it is suspended. A DaemonSet's count reads as 1. */
 export function podCountOf(workload: Fields): number {
   const chosen = chosenIn(workload);
   if (chosen) return chosen.count;
-  const isHeld = at(workload, 'spec', 'suspend') === true || at(workload, 'spec', 'paused') === true;
+  const isPaused = at(workload, 'spec', 'paused') === true;
   const manager = stringAt(workload, 'spec', 'managedBy') ?? 'kubernetes.io/job-controller';
-  if (isHeld || manager !== 'kubernetes.io/job-controller') return 0;
+  if (isPaused || manager !== 'kubernetes.io/job-controller') return 0;
   const count = numberAt(workload, ...scalePathOf(workload)) ?? 1;
   return Math.max(0, Math.min(count, numberAt(workload, 'spec', 'completions') ?? count));
 }

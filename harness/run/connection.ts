@@ -38,11 +38,8 @@ export async function connect(
   if (!cluster.isProven) await namespaces.ensure(CANARY);
   await barrier.open();
   const podObserver = new PodObserver(cluster, api, pods, addons, barrier);
-  const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier) };
-  const observers = [
-    ...addons.running.flatMap((each) => each.observers?.(context) ?? []),
-    new OperatorObserver(api, pods, addons, podObserver),
-    podObserver,
-  ];
+  const builtIn = [new OperatorObserver(api, pods, addons, podObserver), podObserver];
+  const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier), builtIn };
+  const observers = [...addons.running.flatMap((each) => each.observers?.(context) ?? []), ...builtIn];
   return { cluster, api, addons, discovery, namespaces, pods, barrier, observers };
 }

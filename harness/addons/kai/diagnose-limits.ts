@@ -3,16 +3,9 @@ import { nameOf, namespaceOf } from '../../kube/objects.js';
 import { templateOf } from '../../kube/workloads.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
+import { metadataEntry } from '../metadata.js';
 import { KAI } from './messages.js';
-import {
-  isQueue,
-  metadataEntry,
-  POD_GROUP_ANNOTATION,
-  podGroupNamed,
-  QUEUE_LABEL,
-  queueNamed,
-  UNCAPPED,
-} from './objects.js';
+import { isQueue, POD_GROUP_ANNOTATION, podGroupNamed, QUEUE_LABEL, queueNamed, UNCAPPED } from './objects.js';
 
 /** `label` is KAI's word for each resource. Below `least`, a limit was most likely meant in a larger unit. */
 const RESOURCES = [

@@ -2,8 +2,9 @@ import { type Fields, listAt, type Path, stringAt, walk } from '../../data/json.
 import { nameOf, namespaceOf } from '../../kube/objects.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
+import { metadataEntriesOf, metadataEntry } from '../metadata.js';
 import { KAI } from './messages.js';
-import { isTopology, metadataEntriesOf, metadataEntry, POD_GROUP_ANNOTATION, podGroupNamed } from './objects.js';
+import { isTopology, POD_GROUP_ANNOTATION, podGroupNamed } from './objects.js';
 
 /** KAI says only that it is unable to schedule a pod whose level is unknown, so the constraint is read too. */
 export function diagnoseTopology({ message, workload, shown }: WaitingPod, group: Fields): Diagnosis | undefined {

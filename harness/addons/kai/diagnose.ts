@@ -5,6 +5,7 @@ import { podCountOf } from '../../kube/workloads.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { diagnoseNodes } from '../kube-scheduler/node-fit.js';
+import { metadataEntriesOf, metadataEntry } from '../metadata.js';
 import { overLimit, overQuota } from './diagnose-limits.js';
 import { diagnoseTopology } from './diagnose-topology.js';
 import { KAI } from './messages.js';
@@ -14,8 +15,6 @@ import {
   isPodGroup,
   isQueue,
   lineageOf,
-  metadataEntriesOf,
-  metadataEntry,
   POD_GROUP_ANNOTATION,
   POOL_LABEL,
   parentOf,

@@ -1,16 +1,17 @@
 // The labels and annotations that KAI reads: the quoted `kai.scheduler/…` literals of its Go source at v0.16.9, and
 // those without that prefix.
+import type { Keys } from '../metadata.js';
 
-export const PREFIX = 'kai.scheduler/';
+const PREFIX = 'kai.scheduler/';
 
 const prefixed = (...names: string[]): string[] => names.map((name) => PREFIX + name);
 
-export const LABELS = [
+const LABELS = [
   ...prefixed('node-pool', 'preemptibility', 'queue', 'subgroup-name', 'task-priority'),
   'priorityClassName',
 ];
 
-export const ANNOTATIONS = [
+const ANNOTATIONS = [
   ...prefixed(
     'batch-min-member',
     'segment-size',
@@ -28,8 +29,7 @@ export const ANNOTATIONS = [
   'pod-group-name',
 ];
 
-/** KAI writes these itself, or reads them on other objects. */
-export const OTHER_KEYS = prefixed(
+const OTHER_KEYS = prefixed(
   'accounting',
   'last-start-timestamp',
   'numa-placement-observed',
@@ -38,6 +38,16 @@ export const OTHER_KEYS = prefixed(
   'top-owner-metadata',
   'type',
 );
+
+export const KEYS: Keys = {
+  project: 'KAI',
+  release: 'v0.16',
+  rule: 'kai-ignored-key',
+  prefix: PREFIX,
+  labels: LABELS,
+  annotations: ANNOTATIONS,
+  others: OTHER_KEYS,
+};
 
 /** What earlier releases called the queue label. */
 export const FORMER_QUEUE_LABEL = 'runai/queue';

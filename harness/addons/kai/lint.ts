@@ -4,19 +4,9 @@ import { nearest } from '../../data/nearest.js';
 import { isKind, nameOf } from '../../kube/objects.js';
 import { templateOf } from '../../kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
-import { ANNOTATIONS, FORMER_QUEUE_LABEL, LABELS, OTHER_KEYS, PREFIX } from './keys.js';
-import {
-  isPodGroup,
-  isQueue,
-  type MetadataEntry,
-  metadataEntriesOf,
-  metadataEntry,
-  QUEUE_LABEL,
-  RESOURCES,
-  usesKai,
-} from './objects.js';
-
-const KNOWN = [...LABELS, ...ANNOTATIONS, ...OTHER_KEYS];
+import { diagnoseKey, metadataEntriesOf, metadataEntry } from '../metadata.js';
+import { FORMER_QUEUE_LABEL, KEYS } from './keys.js';
+import { isPodGroup, isQueue, QUEUE_LABEL, RESOURCES, usesKai } from './objects.js';
 
 /** Below a tenth of a core, or beyond 100 TB, a number was most likely meant in another unit. */
 const UNITS = [
@@ -28,29 +18,13 @@ export function lint(object: Fields, world: Fields[]): Diagnosis[] {
   const entries = metadataEntriesOf(object);
   const isForKai = templateOf(object) !== undefined && usesKai(object);
   return [
-    ...entries.flatMap((entry) => (isForKai || entry.key.includes('/') ? (ofKey(entry, entries) ?? []) : [])),
+    ...entries.flatMap((entry) =>
+      isForKai || entry.key.includes('/') ? (diagnoseKey(entry, entries, KEYS) ?? []) : [],
+    ),
     ...(isForKai || isPodGroup(object) ? ofPriority(object, world) : []),
     ...(isForKai ? ofFormerLabel(object) : []),
     ...(isQueue(object) ? ofQueue(object) : []),
   ];
-}
-
-function ofKey({ key, path }: MetadataEntry, all: MetadataEntry[]): Diagnosis | undefined {
-  const ignored = (message: string): Diagnosis => ({
-    rule: 'kai-ignored-key',
-    message,
-    brief: `"${key}" is ignored`,
-    path,
-  });
-  if (KNOWN.includes(key)) {
-    const field = LABELS.includes(key) ? 'labels' : ANNOTATIONS.includes(key) ? 'annotations' : path.at(-2);
-    const isAlsoThere = all.some((each) => each.key === key && each.path.at(-2) === field);
-    return isAlsoThere ? undefined : ignored(`KAI reads \`${key}\` only among the \`${field}\`, and ignores it here`);
-  }
-  const guess = nearest(key, KNOWN);
-  if (guess) return ignored(`KAI ignores \`${key}\`; did you mean \`${guess}\`?`);
-  if (!key.startsWith(PREFIX)) return undefined;
-  return { ...ignored(`KAI v0.16 does not read \`${key}\``), severity: 'warning' };
 }
 
 function ofFormerLabel(workload: Fields): Diagnosis[] {

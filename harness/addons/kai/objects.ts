@@ -1,10 +1,12 @@
 // KAI's names, and how its objects refer to each other.
-import { at, type Fields, fieldsAt, type Path, stringAt } from '../../data/json.js';
+import { at, type Fields, stringAt } from '../../data/json.js';
 import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
 import type { KubeObject } from '../../kube/types.js';
 import { schedulerNameOf, templateOf } from '../../kube/workloads.js';
+import { metadataEntriesOf, metadataEntry } from '../metadata.js';
 
 export const SCHEDULER_NAME = 'kai-scheduler';
+
 export const GROUP = 'scheduling.run.ai';
 export const QUEUES_PATH = `/apis/${GROUP}/v2/queues`;
 export const DEFAULT_QUEUE = 'default-queue';
@@ -49,29 +51,6 @@ export const podGroupNamed = (namespace: string, name: string): ObjectRef => ({
   namespace,
   name,
 });
-
-export interface MetadataEntry {
-  key: string;
-  value: string;
-  path: Path;
-}
-
-/** The labels and annotations of an object, then those of its pods. */
-export function metadataEntriesOf(object: Fields): MetadataEntry[] {
-  const template = templateOf(object)?.path ?? [];
-  return (template.length > 0 ? [[], template] : [[]]).flatMap((holder) =>
-    ['labels', 'annotations'].flatMap((field) =>
-      Object.entries(fieldsAt(object, ...holder, 'metadata', field)).map(([key, value]) => ({
-        key,
-        value: String(value),
-        path: [...holder, 'metadata', field, key],
-      })),
-    ),
-  );
-}
-
-export const metadataEntry = (object: Fields, key: string): MetadataEntry | undefined =>
-  metadataEntriesOf(object).find((entry) => entry.key === key);
 
 /** A queue and its ancestors, as far as they exist. The last one of a name counts. */
 export function lineageOf(name: string | undefined, world: Fields[]): Fields[] {

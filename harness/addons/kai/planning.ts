@@ -6,7 +6,8 @@ import { templateOf } from '../../kube/workloads.js';
 import type { Skip } from '../../result/fault.js';
 import { LIMITS } from '../../source/limits.js';
 import type { Planning, Requirement } from '../addon.js';
-import { LABELS } from './keys.js';
+import { metadataEntriesOf, metadataEntry } from '../metadata.js';
+import { KEYS } from './keys.js';
 import { lint } from './lint.js';
 import {
   DEFAULT_QUEUE,
@@ -17,8 +18,6 @@ import {
   isQueue,
   isShard,
   isTopology,
-  metadataEntriesOf,
-  metadataEntry,
   minimumRuntimesMs,
   POD_GROUP_ANNOTATION,
   POOL_LABEL,
@@ -91,7 +90,7 @@ export function markOn(workload: Fields): Path | undefined {
 }
 
 function metadataFieldOf(keys: string[]): 'labels' | 'annotations' | undefined {
-  const isLabel = (key: string): boolean => LABELS.includes(key);
+  const isLabel = (key: string): boolean => KEYS.labels.includes(key);
   if (keys.length === 0 || !keys.every(isOurs)) return undefined;
   return keys.every(isLabel) ? 'labels' : keys.some(isLabel) ? undefined : 'annotations';
 }

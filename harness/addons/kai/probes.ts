@@ -4,6 +4,7 @@ import { nameOf, namespaceOf } from '../../kube/objects.js';
 import { podCountOf, templateOf } from '../../kube/workloads.js';
 import { LIMITS } from '../../source/limits.js';
 import type { ProbePlan } from '../addon.js';
+import { metadataEntry } from '../metadata.js';
 import {
   childrenOf,
   GPU,
@@ -11,7 +12,6 @@ import {
   isPodGroup,
   isQueue,
   lineageOf,
-  metadataEntry,
   POD_GROUP_ANNOTATION,
   POOL_LABEL,
   poolOf,

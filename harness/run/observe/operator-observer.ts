@@ -1,23 +1,20 @@
 import type { Addons } from '../../addons/addons.js';
 import type { ObjectState, Observer, Stored } from '../../addons/observer.js';
 import { podTotalOf } from '../../addons/operator-workloads.js';
+import { Stillness } from '../../addons/stillness.js';
 import type { WorkloadKind } from '../../cluster/addon-spec.js';
 import type { Api } from '../../kube/api.js';
 import { OPERATORS } from '../../kube/messages.js';
 import { labelOf } from '../../kube/objects.js';
 import { type Event, isOwnedBy, type KubeObject } from '../../kube/types.js';
-import { scaled } from '../../runtime/wait.js';
+import { isSuspended } from '../../kube/workloads.js';
 import type { PodInformer } from './pod-informer.js';
 import type { PodObserver } from './pod-observer.js';
-
-/** An operator that has made no further pod for this long is asked no more. What it has made never passes. */
-const STALL_MS = 12_000;
 
 /** Follows an operator's workload down to its pods, and hands it to the pod observer once they are all made. */
 export class OperatorObserver implements Observer {
   readonly name = 'operators';
-  /** By uid: how many pods the object had, and since when. */
-  private readonly progress = new Map<string, { count: number; since: number }>();
+  private readonly stillness = new Stillness();
 
   constructor(
     private readonly api: Api,
@@ -34,13 +31,14 @@ export class OperatorObserver implements Observer {
     const kind = this.addons.workloadKindOf(object) as WorkloadKind;
     const family = await this.familyOf(object, kind);
     const pods = this.pods.ownedBy(family);
-    const wanted = podTotalOf(object, kind);
+    const wanted = kind.replicas && !isSuspended(object, kind.suspendedBy) ? podTotalOf(object, kind) : 0;
     if (pods.length >= wanted) return this.pods.stateFrom(object, { pods });
 
     const failedCreate = await this.readFailure(object, family);
     if (failedCreate) return this.pods.stateFrom(object, { pods: [], failedCreate });
     const behind = `${labelOf(object)} has ${pods.length} of ${wanted} pods`;
-    if (!this.hasStalled(object, pods.length)) return this.pods.stateFrom(object, { pods, behind });
+    // What an operator that has stalled has made never passes.
+    if (!this.stillness.hasStalled(object, pods.length)) return this.pods.stateFrom(object, { pods, behind });
     // The rest may be waiting for these, as workers do for their leader.
     if (pods.some(({ phase }) => phase === 'waiting')) return this.pods.stateFrom(object, { pods });
     return { observer: this.name, object, phase: 'blocked', message: behind, pods };
@@ -49,7 +47,7 @@ export class OperatorObserver implements Observer {
   async confirm(): Promise<undefined> {}
 
   async reset(): Promise<void> {
-    this.progress.clear();
+    this.stillness.clear();
   }
 
   /** The uids of the object and of all that it owns, at any depth. */
@@ -74,12 +72,5 @@ export class OperatorObserver implements Observer {
         OPERATORS.makesNoPods.pattern.test(reason) &&
         !OPERATORS.race.pattern.test(message),
     )?.message;
-  }
-
-  private hasStalled({ metadata }: KubeObject, count: number): boolean {
-    const last = this.progress.get(metadata.uid);
-    if (last?.count === count) return performance.now() - last.since > scaled(STALL_MS);
-    this.progress.set(metadata.uid, { count, since: performance.now() });
-    return false;
   }
 }

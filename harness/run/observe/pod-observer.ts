@@ -7,7 +7,7 @@ import type { Api } from '../../kube/api.js';
 import { lastEvent } from '../../kube/events.js';
 import { labelOf } from '../../kube/objects.js';
 import { type Controller, isOwnedBy, type KubeObject, type Pod } from '../../kube/types.js';
-import { DEFAULT_SCHEDULER, podCountOf, templateOf } from '../../kube/workloads.js';
+import { DEFAULT_SCHEDULER, isSuspended, podCountOf, templateOf } from '../../kube/workloads.js';
 import { type SchedulerBarrier, touchPod } from './barrier.js';
 import type { PodInformer } from './pod-informer.js';
 import { evictedState, stateOf } from './pod-state.js';
@@ -162,6 +162,7 @@ const describePod = ({ pod, phase, message }: PodState): string =>
 const isStepwise = ({ kind, metadata }: Controller): boolean => kind === 'StatefulSet' || metadata.generation !== 1;
 
 function podsWantedBy(workload: Controller): number {
+  if (isSuspended(workload)) return 0;
   if (workload.kind === 'DaemonSet') return workload.status?.desiredNumberScheduled ?? 0;
   // Each further pod would come only after that many seconds, and show nothing new.
   const isPaced = workload.spec.minReadySeconds && isStepwise(workload);

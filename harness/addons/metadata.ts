@@ -1,0 +1,57 @@
+// The labels and annotations that add-ons read.
+import { type Fields, fieldsAt, type Path } from '../data/json.js';
+import { nearest } from '../data/nearest.js';
+import { templateOf } from '../kube/workloads.js';
+import type { RuleId } from '../result/rules.js';
+import type { Diagnosis } from './diagnosis.js';
+
+export interface MetadataEntry {
+  key: string;
+  value: string;
+  path: Path;
+}
+
+/** The labels and annotations of an object, then those of its pods. */
+export function metadataEntriesOf(object: Fields): MetadataEntry[] {
+  const template = templateOf(object)?.path ?? [];
+  return (template.length > 0 ? [[], template] : [[]]).flatMap((holder) =>
+    ['labels', 'annotations'].flatMap((field) =>
+      Object.entries(fieldsAt(object, ...holder, 'metadata', field)).map(([key, value]) => ({
+        key,
+        value: String(value),
+        path: [...holder, 'metadata', field, key],
+      })),
+    ),
+  );
+}
+
+export const metadataEntry = (object: Fields, key: string): MetadataEntry | undefined =>
+  metadataEntriesOf(object).find((entry) => entry.key === key);
+
+/** The keys that one release of a project reads. */
+export interface Keys {
+  project: string;
+  release: string;
+  rule: RuleId;
+  prefix: string;
+  labels: string[];
+  annotations: string[];
+  /** Those that it writes itself, or reads on other objects. */
+  others: string[];
+}
+
+/** Why the project passes over one of an object's entries, if that is likely not meant. */
+export function diagnoseKey({ key, path }: MetadataEntry, all: MetadataEntry[], keys: Keys): Diagnosis | undefined {
+  const { project, release, rule, prefix, labels, annotations, others } = keys;
+  const known = [...labels, ...annotations, ...others];
+  const ignored = (message: string): Diagnosis => ({ rule, message, brief: `"${key}" is ignored`, path });
+  if (known.includes(key)) {
+    const field = labels.includes(key) ? 'labels' : annotations.includes(key) ? 'annotations' : path.at(-2);
+    if (all.some((each) => each.key === key && each.path.at(-2) === field)) return undefined;
+    return ignored(`${project} reads \`${key}\` only among the \`${field}\`, and ignores it here`);
+  }
+  const guess = nearest(key, known);
+  if (guess) return ignored(`${project} ignores \`${key}\`; did you mean \`${guess}\`?`);
+  if (!key.startsWith(prefix)) return undefined;
+  return { ...ignored(`${project} ${release} does not read \`${key}\``), severity: 'warning' };
+}
