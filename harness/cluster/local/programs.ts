@@ -8,6 +8,7 @@ import { type Bundle, coreBundle } from '../programs/bundles.js';
 import { cachedFolder } from '../programs/cached.js';
 import { getPrograms, type Programs } from '../programs/programs.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
+import { startsAtBoot } from './deferral.js';
 
 /** The version of each program and add-on that a local cluster would run. */
 export function localVersions(options: ClusterOptions): typeof defaultVersions.local & Record<string, string> {
@@ -31,7 +32,7 @@ export function getLocalPrograms(options: ClusterOptions, task: Task, all = fals
   }
   const { etcd, kubernetes, kwok } = localVersions(options);
   const addons = options.addons.flatMap((name) => {
-    const parts = addonSpec(name).local.parts.filter(({ startsFor }) => all || !startsFor);
+    const parts = addonSpec(name).local.parts.filter((part) => all || startsAtBoot(part, options));
     return bundlesOf(name, parts, options);
   });
   return getPrograms(

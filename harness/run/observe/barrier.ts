@@ -47,14 +47,15 @@ export class SchedulerBarrier {
     this.hasKubelet = cluster.capabilities.images !== 'none';
   }
 
-  /** Makes what canaries need, and passes each scheduler once, unless an earlier run has. */
-  async open(): Promise<void> {
+  /** Starts the schedulers if need be, makes what canaries need, and passes each once, unless an earlier run has. */
+  async open(schedulers = this.addons.schedulers): Promise<void> {
     const openOne = async (scheduler: Scheduler): Promise<void> => {
+      await this.cluster.requireScheduler?.(scheduler.name);
       this.labels.set(scheduler.name, await scheduler.prepareCanary?.(this.api, CANARY));
       // A new cluster's schedulers are still starting, and a real node has an image to pull.
       if (!this.cluster.isProven) await this.runCanary(scheduler.name, this.hasKubelet ? 180_000 : 30_000);
     };
-    await Promise.all(this.addons.schedulers.map(openOne));
+    await Promise.all(schedulers.filter(({ name }) => !this.labels.has(name)).map(openOne));
   }
 
   /** Callers share a canary, as long as it is created after they call. */
