@@ -78,6 +78,10 @@ export const configSchema = z.strictObject({
     .record(z.string().regex(/^https?:\/\//, 'expected the start of a URL'), z.string())
     .optional()
     .describe('From the start of a URL to the folder that it is published from, so that its files are read there.'),
+  placeholders: z
+    .array(z.string().min(2))
+    .optional()
+    .describe("The site's own placeholders, such as `_ID_`. A value that holds one is left for the reader to fill in."),
   rules: z
     .partialRecord(z.enum(Object.keys(allFindingRules) as RuleId[]), z.enum(['error', 'warning', 'off']))
     .optional()

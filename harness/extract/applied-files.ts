@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { kindOf } from '../kube/objects.js';
 import { type Place, type Snippet, textOf } from '../source/snippet.js';
 import { Unreadable } from '../workspace/workspace.js';
-import { type Content, faulty, joinContents, skipped } from './example.js';
-import { isUrl, type PageFiles } from './files.js';
+import { type Content, emptyContent, faulty, joinContents, skipped } from './example.js';
+import { isUrl, type PageFiles, remoteFile } from './files.js';
 import type { Saved, SavedFiles } from './saved.js';
 import { PLACEHOLDER } from './yaml/marks.js';
 import { type Reading, readYaml } from './yaml/read.js';
@@ -51,14 +51,18 @@ export function readReference(
     const candidates = files.candidates(reference);
     const known = isUrl(reference) ? undefined : saved.find(reference);
     const afterCd = folder === '.' || candidates.length === 0 ? [] : files.candidates(posix.join(folder, reference));
-    const file = known?.isCertain ? undefined : files.open([...candidates, ...afterCd]);
+    // The reader may be in another folder, from which the path leads to a file that the page links to.
+    const isMeant = (link: string): boolean => !known && link.endsWith(`/${posix.normalize(reference)}`);
+    const linked = links.filter(isMeant).flatMap((link) => files.candidates(link));
+    const file = known?.isCertain ? undefined : files.open([...candidates, ...afterCd, ...linked]);
     if (file) return readFile(file, reading);
     if (known) return readSaved(known, reference, reading, place, around);
     const inFolder = files.filesIn(candidates, reading.recursive ?? false) ?? [];
     if (inFolder.length > 0) {
       return joinContents(inFolder.flatMap((path) => files.open([path]) ?? []).map((each) => readFile(each, reading)));
     }
-    return missing(reference, candidates, place, files, links);
+    const absent = missing(reference, candidates, place, files, links);
+    return absent.skip?.code === 'readers-file' ? (meantBy(reference, reading, place, around) ?? absent) : absent;
   });
 }
 
@@ -75,13 +79,22 @@ function readSaved(saved: Saved, reference: string, reading: Reading, place: Pla
     : content;
 }
 
+/** For a file that is nowhere under its name: the one that the page saved in another letter case, or the block above. */
+function meantBy(reference: string, reading: Reading, place: Place, around: Surroundings): Content | undefined {
+  const name = around.saved.otherCaseOf(reference);
+  const message = `\`${reference}\` does not exist: the page saved \`${name}\`, and on Linux letter case counts`;
+  if (name) return faulty('', { rule: 'file-missing', message, place });
+  const above = around.saved.tieToLast(reference);
+  return above && readSaved(above, reference, reading, place, around);
+}
+
 /** A missing file is the page's fault only with a sign that the repository was meant to have it. */
 function missing(reference: string, candidates: string[], place: Place, files: PageFiles, links: string[]): Content {
   if (PLACEHOLDER.test(reference)) return skipped('', 'sketch', `${reference} has a placeholder`);
   if (/[*?]|\{.*,/.test(reference) && !isUrl(reference))
     return skipped('', 'unsupported-command', `${reference} is a pattern for the shell`);
   if (candidates.length === 0) {
-    if (isUrl(reference)) return skipped('', 'remote-file', `${reference} is a URL, and none is fetched`);
+    if (isUrl(reference)) return { ...emptyContent(''), skip: remoteFile(reference) };
     return skipped('', 'outside-root', `${reference} is outside the root, so it is not read`);
   }
   const lookalike = files.lookalike(candidates);

@@ -4,6 +4,7 @@ import { type Fields, type Path, startsWith } from '../data/json.js';
 import { schedulerNameOf, templateOf } from '../kube/workloads.js';
 import type { Fault } from '../result/fault.js';
 import { follow, locate } from '../source/manifest.js';
+import { brokenFilesIn } from './embedded-files.js';
 import type { PageIndex } from './page-index.js';
 import type { LooseTemplate } from './pod-templates.js';
 import { misspeltScheduler, wrongScheduler } from './scheduler-names.js';
@@ -16,6 +17,7 @@ export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], 
   const { addons } = page.snapshot;
   const diagnose = (object: Fields): (Diagnosis | undefined)[] => [
     misspeltScheduler(object, page),
+    ...brokenFilesIn(object),
     ...addons.planning.flatMap((each) => each.lint?.(object, world) ?? []),
   ];
   const ofSubjects = subjects.flatMap((step) =>

@@ -39,6 +39,8 @@ const resultSchema = z.looseObject({
       code: z.string(),
       message: z.string(),
       needs: z.string().optional().describe('The id of the example that this one needs, when that is what stops it.'),
+      subject: z.string().optional().describe('What the cluster lacks, such as an API group.'),
+      addon: z.string().optional().describe('The add-on that has it.'),
     })
     .optional()
     .describe('Why the example was skipped or is inconclusive.'),

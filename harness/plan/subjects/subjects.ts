@@ -1,11 +1,10 @@
 // Turns an example's own actions into steps.
 
-import { at, fieldsAt, listAt, stringAt, walk } from '../../data/json.js';
+import { fieldsAt, stringAt, walk } from '../../data/json.js';
 import { type Action, type Example, needsCluster } from '../../extract/example.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import { findKind, findType, type Kind } from '../../kube/discovery.js';
+import { findKind, findType } from '../../kube/discovery.js';
 import { apiVersionOf, kindOf, nameOf } from '../../kube/objects.js';
-import { templateOf } from '../../kube/workloads.js';
 import { locate } from '../../source/manifest.js';
 import type { ClusterSnapshot, Stage } from '../trial.js';
 import { fragmentPart } from './fragment.js';
@@ -91,24 +90,6 @@ export function manifestPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
     return { fault: { rule: 'apply-needs-name', message, place: locate(manifest, ['metadata', 'generateName']) } };
   }
   const isNameless = verb === 'show' && !nameOf(value) && !stringAt(value, 'metadata', 'generateName');
-  const part = objectPart(action, fieldsAt(value), kind, snapshot, {
-    isExcerpt: isNameless || (verb === 'show' && isOutline(value, kind)),
-  });
+  const part = objectPart(action, fieldsAt(value), kind, snapshot, { isExcerpt: isNameless });
   return isNameless ? { ...part, supplied: 'a name, and any required fields' } : part;
-}
-
-/** Kinds that are whole with nothing but their metadata. */
-const NEEDS_NO_SPEC = ['Namespace', 'Node'];
-
-/** A workload with no container's image, or an object with no spec, is shown for its other fields. */
-function isOutline(value: unknown, { kind, schema }: Kind): boolean {
-  const spec = templateOf(value)?.spec;
-  if (!spec) {
-    const lacksSpec =
-      at(value, 'spec') === undefined && Boolean(schema.properties?.spec) && !NEEDS_NO_SPEC.includes(kind);
-    const isTagged = ['labels', 'annotations'].some((key) => at(value, 'metadata', key) !== undefined);
-    return lacksSpec && isTagged && at(value, 'metadata', 'name') !== undefined;
-  }
-  const isWritten = at(spec, 'containers') !== undefined && !Array.isArray(spec.containers);
-  return !isWritten && !listAt(spec, 'containers').some((container) => at(container, 'image') !== undefined);
 }
