@@ -11,7 +11,7 @@ import type { Judged } from '../judge/result.js';
 import type { Comparison, Result } from '../result/schema.js';
 import { InputError } from '../runtime/errors.js';
 import { LIMITS } from '../source/limits.js';
-import { isMarkdown } from '../workspace/file-types.js';
+import { isDocsPage } from '../workspace/file-types.js';
 import { overlay, type Workspace } from '../workspace/workspace.js';
 import { pageWithShiftedRange } from './ranges.js';
 import { NoEdit, repairedFile } from './repair.js';
@@ -119,7 +119,7 @@ function rangeFinder(project: Project, named: Page[]): () => Page[] {
   return () => {
     if (found) return found;
     const whole = new Site({ ...project, targets: ['.'], isExcluded: () => false });
-    const others = [...whole.listing.pages].filter(isMarkdown).map((path) => attempt(() => whole.page(path)));
+    const others = [...whole.listing.pages].filter(isDocsPage).map((path) => attempt(() => whole.page(path)));
     found = [...named, ...others].filter(
       (page): page is Page => !(page instanceof InputError) && page.ranges.length > 0,
     );
