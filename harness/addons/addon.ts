@@ -1,7 +1,7 @@
 // What an add-on can tell the core. How it is installed is data, in environments/addons/.
 
 import type { WorkloadKind } from '../cluster/addon-spec.js';
-import type { Capabilities } from '../cluster/cluster.js';
+import type { Capabilities, Processes } from '../cluster/cluster.js';
 import type { Fields, Path } from '../data/json.js';
 import type { Api } from '../kube/api.js';
 import type { Denial } from '../kube/messages.js';
@@ -28,16 +28,21 @@ export interface Addon {
   scheduler?: Scheduler;
 }
 
-/** `world` is every object of the trial and of the cluster, and `image` is the one for docprobe's own pods. */
+/**
+ * `world` is every object of the trial and of the cluster, and `shown` every object of the page, in the trial or not.
+ * `image` is the one for docprobe's own pods.
+ */
 export interface Planning {
   /** The objects that `object` depends on. */
   references?(object: Fields): ObjectRef[];
   /** What `object` needs but does not name, such as the shard for its node pool. */
-  requirements?(object: Fields): Requirement[];
+  requirements?(object: Fields, shown?: Fields[]): Requirement[];
   /** The object that a bug report takes for granted when it names `reference`. */
   stubFor?(reference: ObjectRef): Fields | undefined;
+  /** What the page takes for granted, and `subjects` would lack in `world`. */
+  stubs?(subjects: Fields[], world: Fields[], shown: Fields[]): Fields[];
   /** What is wrong with `object` that the add-on would pass over in silence. */
-  lint?(object: Fields, world: Fields[]): Diagnosis[];
+  lint?(object: Fields, world: Fields[], shown?: Fields[]): Diagnosis[];
   /** How long the add-on may protect a running pod from eviction. */
   evictionDelayMs?(world: Fields[]): number;
   /** Whether these keys are the add-on's labels, or its annotations. */
@@ -54,6 +59,8 @@ export interface Planning {
   companions?(object: Fields, world: Fields[], image: string): Fields[];
   /** What each pod of a workload needs of a node, beyond what its spec says. */
   nodeNeeds?(workload: Fields, world: Fields[]): { labels: Record<string, string>; demand: ResourceList };
+  /** The sets of node labels, of which the add-on gives a workload's pods one. Each gets nodes. */
+  nodeChoices?(workload: Fields, world: Fields[]): Record<string, string>[];
   /** Whether `object` affects only the pods that refer to it, so that its trial can be batched. */
   isIsolated?(object: Fields): boolean;
   /** Defined when `object` is a program's config file, and no API object. */
@@ -92,6 +99,8 @@ export interface Running {
   preflight?(object: Fields, api: Api): Promise<Diagnosis | undefined>;
   /** They are asked before the built-in observers. */
   observers?(context: ObserverContext): Observer[];
+  /** For its own config file: has the program read it and exit. Resolves to its complaint, if it has one. */
+  configLoader?(config: Fields): ((processes: Processes) => Promise<string | undefined>) | undefined;
   /** What to store in place of an object that is not safe as it is. Such an object cannot be patched or deleted. */
   sanitize?(object: Fields): { sent: Fields; note: string } | undefined;
   /** Why objects of one of its kinds must not be stored on this cluster. */
@@ -108,7 +117,7 @@ export interface Judging {
   /** Why its webhook refused `object`, where it knows more than the message says. */
   diagnoseDenial?(object: Fields, message: string): Diagnosis | undefined;
   /** Why `sent` is blocked or has failed, for a state that one of its own observers gave. */
-  diagnose?(state: ObjectState, sent: Fields): Diagnosis | undefined;
+  diagnose?(state: ObjectState, sent: Fields, shown?: Fields[]): Diagnosis | undefined;
 }
 
 export interface Scheduler {

@@ -1,4 +1,5 @@
 import type { WorkloadKind } from '../cluster/addon-spec.js';
+import type { Capabilities } from '../cluster/cluster.js';
 import { groupKindOf } from '../kube/objects.js';
 import type { Addon, Judging, Planning, Running, Scheduler } from './addon.js';
 import { kubeScheduler } from './kube-scheduler/kube-scheduler.js';
@@ -31,6 +32,12 @@ export class Addons {
   /** Defined for an object whose operator is installed, and makes pods. */
   workloadKindOf(object: unknown): WorkloadKind | undefined {
     return this.all.flatMap(({ workloads }) => workloads ?? []).find(({ kind }) => kind === groupKindOf(object));
+  }
+
+  /** Whether `object` is a workload whose operator cannot run on such a cluster. */
+  lacksOperator(object: unknown, { runsOperators }: Capabilities): boolean {
+    const kind = this.workloadKindOf(object);
+    return kind !== undefined && !runsOperators && !kind.keepsToLoopback;
   }
 
   /** Whether an add-on acts on objects of this kind, so that storing one shows more than a dry run does. */

@@ -5,3 +5,6 @@ export const ADDON_NAMES = ['kai', 'kubeflow', 'lws', 'ray'] as const;
 
 /** Those that are on unless the config turns them off. */
 export const DEFAULT_ADDONS = ['kai'];
+
+/** Whether the value of --addon is the file of a user's own add-on, and not a name. */
+export const isAddonFile = (text: string): boolean => /[\\/]|\.ya?ml$/.test(text);

@@ -80,3 +80,7 @@ export interface Evidence {
 /** Whether the object, or one of its pods, has this name. */
 export const isNamed = ({ object, pods }: ObjectState, name: string): boolean =>
   [object, ...pods.map(({ pod }) => pod)].some(({ metadata }) => metadata.name === name);
+
+/** Whether it waits with no pod to show for it, as a Job does that its queue has not admitted. */
+export const isHeldBack = ({ observer, phase, pods }: ObjectState): boolean =>
+  observer !== POD_OBSERVER && phase === 'blocked' && pods.every((each) => each.phase === 'evicted');

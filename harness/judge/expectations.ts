@@ -1,8 +1,9 @@
 // Holds a page's `expect` directives against what happened.
 
-import { isNamed, type PodState } from '../addons/observer.js';
+import { isHeldBack, isNamed, type PodState } from '../addons/observer.js';
 import { stringAt } from '../data/json.js';
 import { type Expectation, isEviction } from '../extract/directives.js';
+import { labelOf } from '../kube/objects.js';
 import type { Fault } from '../result/fault.js';
 import type { Observed, StageObservation } from '../run/observation.js';
 import { isError, type Verdict } from './verdict.js';
@@ -97,7 +98,13 @@ function againstReply({ outcome, reason }: Expectation, verdict: Verdict): strin
 function againstPods(expectation: Expectation, objects: Observed[], verdict: Verdict): string | undefined {
   const { outcome, of } = expectation;
   const pods = podsMeantBy(expectation, objects);
+  const held = objects.filter(isHeldBack);
+  const unmet = held.find(({ message }) => outcome !== 'pending' || !message.includes(expectation.reason ?? ''));
+  if (unmet && expectation.pods === undefined && !isEviction(outcome))
+    return `${labelOf(unmet.object)} is held back${unmet.message && ` with "${unmet.message}"`}`;
   if (pods.length === 0) {
+    if (held.length > 0)
+      return outcome === 'pending' || expectation.pods === 0 ? undefined : 'it is held back, with no pod';
     if (of !== undefined) return `no pod or workload that was tried with it is named ${of}`;
     return verdict.outcome === 'rejected' ? 'it is rejected' : 'it makes no pod';
   }

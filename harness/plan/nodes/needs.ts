@@ -30,9 +30,22 @@ export interface NodeNeeds {
   neighbours: { namespace: string; labels: Record<string, string> }[];
 }
 
-export function nodeNeedsOf(workload: Fields, world: Fields[], installedLabels: Fields, addons: Addons): NodeNeeds {
-  const spec = templateOf(workload)?.spec ?? {};
+/** One for each set of nodes that an add-on may send the workload to. They differ only in their labels. */
+export function nodeNeedsOf(workload: Fields, world: Fields[], installedLabels: Fields, addons: Addons): NodeNeeds[] {
   const extras = addons.planning.flatMap((each) => each.nodeNeeds?.(workload, world) ?? []);
+  const choices = addons.planning.flatMap((each) => each.nodeChoices?.(workload, world) ?? []);
+  return (choices.length > 0 ? choices : [{}]).map((labels) =>
+    needsWith([{ labels, demand: {} }, ...extras], workload, world, installedLabels),
+  );
+}
+
+function needsWith(
+  extras: { labels: Record<string, string>; demand: ResourceList }[],
+  workload: Fields,
+  world: Fields[],
+  installedLabels: Fields,
+): NodeNeeds {
+  const spec = templateOf(workload)?.spec ?? {};
   const name = stringAt(spec, 'nodeName');
   const runtime = world.findLast(
     (each) => isKind(each, 'node.k8s.io', 'RuntimeClass') && nameOf(each) === spec.runtimeClassName,

@@ -91,7 +91,6 @@ class NodePlanner {
   readonly added: Step[] = [];
   /** The installed node, of which each stub node is a copy. */
   readonly model: Fields;
-  /** One for each workload. */
   readonly needs: NodeNeeds[];
   private readonly world: Fields[];
   /** What all the workloads ask for at once. */
@@ -108,16 +107,18 @@ class NodePlanner {
     const { objects, addons } = page.snapshot;
     this.world = [...objects, ...objectsOf(this.allSteps())];
     this.model = objects.find(isNode) ?? {};
-    const needsOf = (step: Step): NodeNeeds[] =>
+    const needsOf = (step: Step): NodeNeeds[][] =>
       partsOf(step)
         .filter(templateOf)
         .map((workload) => nodeNeedsOf(workload, this.world, fieldsAt(this.model, 'metadata', 'labels'), addons));
     const sent = steps.filter(({ mode }) => mode !== 'dry-run').map((step) => ({ step, needs: needsOf(step) }));
-    this.needs = sent.flatMap(({ needs }) => needs);
+    this.needs = sent.flatMap(({ needs }) => needs.flat());
     // Probes of one pod run one after another, so only the largest needs room.
     const demandsOf = (isLoneProbe: boolean): ResourceList[] =>
       sent.flatMap(({ step, needs }) =>
-        (step.role === 'probe' && needs.length === 1) === isLoneProbe ? needs.map(({ demand }) => demand) : [],
+        (step.role === 'probe' && needs.length === 1) === isLoneProbe
+          ? needs.map(([first]) => first?.demand ?? {})
+          : [],
       );
     this.demand = combine([combine(demandsOf(false)), ...demandsOf(true)], Math.max);
   }

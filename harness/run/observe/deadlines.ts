@@ -1,4 +1,4 @@
-import { isNamed } from '../../addons/observer.js';
+import { isHeldBack, isNamed } from '../../addons/observer.js';
 import type { Watch } from '../../plan/trial.js';
 import type { Connection } from '../connection.js';
 import type { Observed } from '../observation.js';
@@ -22,6 +22,7 @@ export async function untilDeadlines(
 
 function holds({ phase, of, pods }: Watch['deadlines'][number], stage: number, objects: Observed[]): boolean {
   const meant = objects.filter((each) => (of === undefined ? each.stage === stage : isNamed(each, of)));
+  if (phase === 'running' && pods === undefined && meant.some(isHeldBack)) return false;
   const states = meant.flatMap((each) => each.pods);
   const count = states.filter((each) => each.phase === phase).length;
   return count >= (pods ?? (phase === 'evicted' ? 1 : states.filter((each) => each.phase !== 'evicted').length));
