@@ -41,6 +41,10 @@ export const API_SERVER = {
     pattern: /field is immutable/,
     recorded: 'ConfigMap "c" is invalid: data: Forbidden: field is immutable when `immutable` is set',
   },
+  policyError: {
+    pattern: /denied request: expression '.*' resulted in error: (.*)/s,
+    recorded: `deployments.apps "plain" is forbidden: ValidatingAdmissionPolicy 'no-nfs' with binding 'no-nfs' denied request: expression 'object.spec.template.spec.volumes.all(v, !has(v.nfs))' resulted in error: no such key: volumes`,
+  },
   /** Faults of a patch, and of a Binding, that come with status 500. */
   malformedPatch: {
     pattern: /merge key|cannot restore|unable to find api field|unrecognized type|patch (format|type)/,
@@ -62,8 +66,15 @@ export const API_SERVER = {
   },
 } satisfies Record<string, Message>;
 
+const POD_SECURITY =
+  'pods "ram" is forbidden: violates PodSecurity "baseline:latest": non-default capabilities (container "c" must not include "SYS_ADMIN" in securityContext.capabilities.add), host namespaces (hostNetwork=true, hostPID=true, hostIPC=true), hostPath volumes (volume "v"), hostPort (container "c" uses hostPort 80), privileged (container "c" must not set securityContext.privileged=true)';
+
 /** The first that matches, and whose field the object has, counts. */
 export const ADMISSION: Denial[] = [
+  ...['hostNetwork', 'hostPID', 'hostIPC', 'hostPath', 'hostPort', 'privileged', 'capabilities', 'securityContext'].map(
+    (field) => ({ field, pattern: new RegExp(`violates PodSecurity.*\\b${field}\\b`), recorded: POD_SECURITY }),
+  ),
+  { field: 'containers', pattern: /violates PodSecurity/, recorded: POD_SECURITY },
   {
     field: 'priorityClassName',
     pattern: /no PriorityClass/,
