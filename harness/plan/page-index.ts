@@ -1,6 +1,7 @@
 // A page's examples as steps, indexed by the objects that they define.
 
 import { groupBy } from '../data/group.js';
+import type { Fields } from '../data/json.js';
 import { type Example, manifestsOf, type Page, shownOn } from '../extract/example.js';
 import { isCrd, withCrds } from '../kube/discovery.js';
 import { apiVersionOf, groupOf, kindOf, nameOf, type ObjectRef } from '../kube/objects.js';
@@ -8,7 +9,7 @@ import { orInternalError } from '../result/fault.js';
 import type { Manifest } from '../source/manifest.js';
 import { pageKindsOf } from './subjects/page-kinds.js';
 import { manifestPart, subjectsOf } from './subjects/subjects.js';
-import { type ClusterSnapshot, isWrite, keyOfStep, type Stage, type Step, untried } from './trial.js';
+import { type ClusterSnapshot, isWrite, keyOfStep, objectsOf, type Stage, type Step, untried } from './trial.js';
 
 /** A step of the page that another example could build on. */
 export interface Provider {
@@ -32,6 +33,8 @@ export interface PageIndex {
   /** Whether the page is a bug report. */
   isPasted: boolean;
   providers: Provider[];
+  /** What the providers would send. */
+  objects: Fields[];
   byKey: Map<string, Provider[]>;
   byKind: Map<string, Provider[]>;
 }
@@ -64,6 +67,7 @@ export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
     stages,
     isPasted: Boolean(page.isPasted),
     providers,
+    objects: objectsOf(providers.map(({ step }) => step)),
     byKey: groupBy(providers, ({ step }) => (isWrite(step.call) ? keyOfStep(step) : undefined)),
     byKind: groupBy(providers, ({ step: { call, config } }) =>
       config ? 'config' : 'resource' in call ? call.resource.kind : undefined,

@@ -109,7 +109,7 @@ class Resolver implements Prerequisites {
   private requirementsOf(step: Step): Requirement[] {
     const { planning } = this.page.snapshot.addons;
     return (step.skip ? [] : partsOf(step)).flatMap((object) =>
-      planning.flatMap((each) => each.requirements?.(object) ?? []),
+      planning.flatMap((each) => each.requirements?.(object, this.page.objects) ?? []),
     );
   }
 
@@ -121,7 +121,7 @@ class Resolver implements Prerequisites {
       from,
     );
     if (provider) this.take(provider);
-    else this.steps.push(...stubStep(stub, snapshot.discovery));
+    else if (stub) this.steps.push(...stubStep(stub, snapshot.discovery));
   }
 
   private takenForGranted(reference: Reference): Fields | undefined {
