@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Page } from '../../extract/example.js';
 import { isKustomization } from '../../extract/kustomization.js';
 import { InputError } from '../../runtime/errors.js';
-import { isManifestFile, isMarkdown } from '../../workspace/file-types.js';
+import { isDocsPage, isManifestFile } from '../../workspace/file-types.js';
 import type { Changes } from '../../workspace/git/changes.js';
 import type { Matcher } from '../../workspace/patterns.js';
 import { isWithin, typeAt } from '../../workspace/workspace.js';
@@ -66,10 +66,11 @@ function suspectsIn({ before, after, changes }: GateScope, keys: string[]): Set<
     );
     for (const path of edited) add(path);
 
-    const dependents = pagesThatMayRead(site, changes).filter(({ inputs }) => inputs.includeAny(changed));
+    const readers = [...pagesThatMayRead(site, changes), ...site.pagesThatMayBorrow(changed)];
+    const dependents = readers.filter(({ inputs }) => inputs.includeAny(changed));
     for (const { path } of dependents) add(path);
     // A file is tried by itself only while no page applies it, so a page that changes can bring it in or take it out.
-    const pages = [...dependents, ...edited.filter(isMarkdown).map((path) => attempt(() => site.page(path)))];
+    const pages = [...dependents, ...edited.filter(isDocsPage).map((path) => attempt(() => site.page(path)))];
     const applied = new Set(
       pages.flatMap((page) =>
         page instanceof InputError ? [] : page.examples.flatMap(({ files }) => files.flatMap(resolved)),
@@ -96,10 +97,10 @@ const FOLDER_ARGUMENT =
 /** Extracting every page takes seconds, so those that cannot read a changed file are ruled out by their text. */
 function pagesThatMayRead(site: Site, { paths, links }: Changes): Page[] {
   const { workspace } = site.project;
-  const others = [...paths.keys()].filter((path) => !isMarkdown(path));
+  const others = [...paths.keys()].filter((path) => !isDocsPage(path));
   if (others.length === 0) return [];
   // Any file may lie behind a link to a folder.
-  if (links.some((link) => paths.has(link) && !isMarkdown(link))) return site.pagesThatNameFiles();
+  if (links.some((link) => paths.has(link) && !isDocsPage(link))) return site.pagesThatNameFiles();
   const aliases = links.filter((link) => typeAt(workspace, link) && paths.has(workspace.resolve(link).real));
   const changed = [...others, ...aliases];
   // Of a name with spaces, only the last word is sure to be written as it is.

@@ -4,7 +4,7 @@ import { takeShard } from '../../compare/shards.js';
 import { needsCluster, type Page } from '../../extract/example.js';
 import type { Comparison, Result } from '../../result/schema.js';
 import { InputError } from '../../runtime/errors.js';
-import { isManifestFile, isMarkdown } from '../../workspace/file-types.js';
+import { isDocsPage, isManifestFile } from '../../workspace/file-types.js';
 import { type Changes, changesSince } from '../../workspace/git/changes.js';
 import { filesNotCheckedOut, findBase } from '../../workspace/git/revisions.js';
 import { configPath, globMatcher, listMatcher } from '../../workspace/patterns.js';
@@ -90,7 +90,7 @@ function requireCheckedOut(project: Project, changes: Changes): void {
   const isTargeted = targets.length > 0 ? globMatcher(targets) : listMatcher(config.pages ?? ['.'], workspace);
   const shared = sharedInputsOf(project);
   const matters = (path: string): boolean =>
-    (isMarkdown(path) && isTargeted(path) && !isExcluded(path)) ||
+    (isDocsPage(path) && isTargeted(path) && !isExcluded(path)) ||
     (isManifestFile(path) && (isTargeted(path) || changes.paths.has(path) || shared.includeAny([path])));
   const missed = absent.find(matters);
   if (!missed) return;

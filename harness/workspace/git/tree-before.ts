@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../data/group.js';
-import { isManifestFile, isMarkdown } from '../file-types.js';
+import { isDocsPage, isManifestFile } from '../file-types.js';
 import type { Tree } from '../tree.js';
 import { ancestorsOf, type FolderEntry, inside, isWithin } from '../workspace.js';
 import type { Blob, Changes } from './changes.js';
@@ -56,7 +56,7 @@ export function treeBefore(now: Tree, { paths }: Changes): Tree {
 function blobReader(paths: Changes['paths']): (path: string) => Buffer | undefined {
   const contents = new Map<string, Buffer>();
   const likely = [...paths].flatMap(([path, blob]) =>
-    blob && (isMarkdown(path) || isManifestFile(path)) ? [blob] : [],
+    blob && (isDocsPage(path) || isManifestFile(path)) ? [blob] : [],
   );
   return (path) => {
     const blob = paths.get(path);
