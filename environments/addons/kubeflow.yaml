@@ -1,7 +1,6 @@
 # Kubeflow's training operator, for PyTorchJob. Each further kind would cost the API server as much again.
 title: Kubeflow Training Operator
 version: v1.9.3
-versions: { local: v1.9.3 }
 kinds: [kubeflow.org/PyTorchJob]
 workloads:
   - kind: kubeflow.org/PyTorchJob

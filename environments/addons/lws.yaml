@@ -1,6 +1,5 @@
 title: LeaderWorkerSet
 version: v0.7.0
-versions: { local: v0.7.0 }
 kinds: [leaderworkerset.x-k8s.io/LeaderWorkerSet]
 workloads:
   - kind: leaderworkerset.x-k8s.io/LeaderWorkerSet
@@ -109,7 +108,7 @@ local:
                     objectSelector: { matchExpressions: [{ key: leaderworkerset.sigs.k8s.io/name, operator: Exists }] }
       ready:
         - when: { isolated: true }
-          use:
+          use: &webhookAnswers
             dryRun: /apis/leaderworkerset.x-k8s.io/v1/namespaces/default/leaderworkersets
             object:
               apiVersion: leaderworkerset.x-k8s.io/v1
@@ -121,3 +120,16 @@ local:
                   subGroupPolicy: { subGroupSize: 5 }
                   workerTemplate: { spec: { containers: [{ name: check, image: none }] } }
             denial: denied the request
+
+k3s:
+  chart:
+    name: lws
+    publisher: kubernetes-images
+    repository: lws/charts/lws
+    bareVersion: true
+    namespace: docprobe-lws
+    values:
+      - resources: { requests: { cpu: "0", memory: "0" } }
+  ready:
+    - { get: /apis/apps/v1/namespaces/docprobe-lws/deployments/lws-controller-manager, condition: Available }
+    - *webhookAnswers

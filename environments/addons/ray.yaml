@@ -1,7 +1,6 @@
 # KubeRay. A RayService is ready only when Ray itself answers, so it gets a dry run.
 title: KubeRay
 version: v1.5.1
-versions: { local: v1.5.1 }
 kinds: [ray.io/RayCluster, ray.io/RayJob]
 workloads:
   - kind: ray.io/RayCluster
@@ -24,6 +23,8 @@ bundles:
   - name: ray
     module: &module github.com/ray-project/kuberay/ray-operator
     buildMinutes: 4
+    # It is built with cgo, for Debian 12.
+    glibc: "2.34"
     publisher: quay
     files:
       - name: ray-operator
@@ -58,3 +59,18 @@ local:
               - --qps=500
               - --burst=1000
               - --zap-log-level=error
+
+k3s:
+  chart:
+    name: kuberay-operator
+    publisher: github
+    repository: ray-project/kuberay-helm/raw/gh-pages/index.yaml
+    bareVersion: true
+    namespace: docprobe-ray
+    values:
+      - resources: { requests: { cpu: "0", memory: "0" } }
+        # Its pod has a way out of the cluster, and a page has a say in the address of a dashboard. This sends those calls
+        # to a closed port of the pod's own. The API server is reached by HTTPS.
+        env: [{ name: HTTP_PROXY, value: "http://127.0.0.1:9" }]
+  ready:
+    - { get: /apis/apps/v1/namespaces/docprobe-ray/deployments/kuberay-operator, condition: Available }

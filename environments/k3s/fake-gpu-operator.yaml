@@ -1,6 +1,7 @@
 # fake-gpu-operator's chart, and its values.
 name: fake-gpu-operator
 flag: fake-gpu-operator
+publisher: ghcr
 repository: run-ai/fake-gpu-operator/fake-gpu-operator
 namespace: gpu-operator
 
@@ -8,9 +9,20 @@ namespace: gpu-operator
 values:
   - topology: { nodePools: { default: { gpuCount: 4 } } }
     environment: { resourceReservationNamespace: kai-resource-reservation }
-    devicePlugin: &pullOnce { image: { pullPolicy: IfNotPresent } }
-    statusUpdater: *pullOnce
-    statusExporter: *pullOnce
-    topologyServer: *pullOnce
+    devicePlugin: &service
+      image: { pullPolicy: IfNotPresent }
+      # The one node's room is left to the examples.
+      resources: { requests: { cpu: "0", memory: "0" } }
+    statusUpdater: *service
+    statusExporter: *service
+    topologyServer: *service
     migFaker: { enabled: false }
     kwokGpuDevicePlugin: { enabled: false }
+
+checkout:
+  version: 0.0.1
+  values:
+    - devicePlugin: &published { image: { tag: "${version}" } }
+      statusUpdater: *published
+      statusExporter: *published
+      topologyServer: *published

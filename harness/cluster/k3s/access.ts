@@ -1,14 +1,24 @@
+import { execa } from 'execa';
 import { parse } from 'yaml';
 import { at, stringAt } from '../../data/json.js';
 import type { Access } from '../../kube/api.js';
 import { EnvironmentError } from '../../runtime/errors.js';
 import { isLoopback } from '../programs/releases/loopback.js';
 
+/** The engine that `docker` would use. Undefined leaves the choice to testcontainers, which knows no contexts. */
+export async function chooseEngine(): Promise<string | undefined> {
+  if (process.env.DOCKER_HOST) return process.env.DOCKER_HOST;
+  const args = ['context', 'inspect', '--format={{.Name}} {{.Endpoints.docker.Host}}'];
+  const { stdout = '' } = await execa('docker', args, { reject: false, timeout: 10_000 });
+  const [, name, address] = /^(\S+) (.+)/.exec(stdout) ?? [];
+  return name === 'default' ? undefined : address;
+}
+
 /** The API is published on the loopback of the engine's machine, which must therefore be this one. */
 export function requireLocalEngine(dockerHost: string | undefined): void {
   const url = URL.parse(dockerHost ?? '');
   if (!url || ['unix:', 'npipe:'].includes(url.protocol) || isLoopback(url)) return;
-  const message = `DOCKER_HOST names an engine on ${url.hostname}, and docprobe reaches k3s only on loopback.`;
+  const message = `DOCKER_HOST or the Docker context names an engine on ${url.hostname}, and docprobe reaches k3s only on loopback.`;
   throw new EnvironmentError('NO_ENGINE', `${message} Use an engine on this machine.`);
 }
 

@@ -1,23 +1,25 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
-import { stringAt } from '../../data/json.js';
+import { listAt, stringAt } from '../../data/json.js';
 import { EnvironmentError, InputError, messageOf } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
-import { addonSpec, addonVersion, type ChartData, type ObjectGroup } from '../addon-spec.js';
+import { addonSpec, addonVersion, type ObjectGroup } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
+import { requireKnownVersion } from '../programs/bundles.js';
+import { mirrorVariable } from '../programs/releases/publishers.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
+import type { ChartData } from './chart-data.js';
 import { allHold, type Check, nodeHasGpus } from './ready.js';
-
-/** The version in the Chart.yaml of a checkout. */
-const UNRELEASED = '0.0.0';
 
 /** A chart and how to install it. */
 export interface Chart extends ChartData {
   /** Its name in reports. */
   title: string;
   version: string;
+  /** The option with which a user chooses its version. */
+  versionFlag: string;
   /** A folder of the user's. Without one, the chart comes from `repository`. */
   folder?: string;
   /** Made before any chart is installed. */
@@ -25,64 +27,84 @@ export interface Chart extends ChartData {
   isReady: Check;
 }
 
+const circumstancesOf = (version: string): Circumstances => ({ version, isolated: true, byHand: false, variables: {} });
+
 /** fake-gpu-operator's chart, then those of the add-ons, in the order of their installing. */
 export function chooseCharts(options: ClusterOptions): Chart[] {
-  const circumstancesOf = (version: string): Circumstances => ({
-    version,
-    isolated: true,
-    byHand: false,
-    variables: {},
-  });
-  const { fakeGpuOperator } = chooseVersions(defaultVersions.k3s, options.versions);
-  const gpus = environmentData<ChartData>('k3s/fake-gpu-operator.yaml', circumstancesOf(fakeGpuOperator));
-  const addons = options.addons.map((name) => {
-    const version = addonVersion(name, options);
-    const { title, k3s } = addonSpec(name, circumstancesOf(version));
-    if (!k3s) throw new InputError('ADDON', `the add-on ${name} runs only on Linux, with --env local.`);
-    return fromFolder(
-      { ...k3s.chart, title, version, objects: k3s.objects, isReady: allHold(k3s.ready) },
-      options.charts?.[name],
-    );
-  });
-  return [
-    fromFolder(
-      { ...gpus, title: gpus.name, version: fakeGpuOperator, isReady: nodeHasGpus },
-      options.charts?.fakeGpuOperator,
-    ),
-    ...addons,
-  ];
+  const { fakeGpuOperator: version } = chooseVersions(defaultVersions.k3s, options.versions);
+  const data = environmentData<ChartData>('k3s/fake-gpu-operator.yaml', circumstancesOf(version));
+  const gpus = { ...data, title: data.name, version, versionFlag: `--${data.flag}-version`, isReady: nodeHasGpus };
+  return [fromFolder(gpus, options.charts?.fakeGpuOperator), ...options.addons.map((name) => chartOf(name, options))];
+}
+
+function chartOf(addon: string, options: ClusterOptions): Chart {
+  const version = addonVersion(addon, options);
+  const { title, k3s, bundles } = addonSpec(addon, circumstancesOf(version));
+  if (!k3s) {
+    const message = `the add-on ${addon} has no Helm chart, so it cannot be installed on k3s`;
+    throw new InputError('ADDON', `${message}. Turn it off, or use --env local on Linux.`);
+  }
+  const { chart, objects, ready } = k3s;
+  const folder = options.charts?.[addon];
+  if (folder === undefined) for (const bundle of bundles) requireKnownVersion({ ...bundle, version });
+  const versionFlag = chart.flag ? `--${chart.flag}-version` : `--addon ${addon}@VERSION`;
+  return fromFolder({ ...(chart as ChartData), title, version, versionFlag, objects, isReady: allHold(ready) }, folder);
 }
 
 function fromFolder(chart: Chart, folder: string | undefined): Chart {
   if (folder === undefined) return chart;
-  const own = versionIn(folder, chart.flag);
-  const isUnreleased = own === UNRELEASED;
-  const values = [...chart.values, ...(isUnreleased ? (chart.unreleasedValues ?? []) : [])];
-  return { ...chart, version: `${isUnreleased ? chart.version : own}+local-chart`, folder: resolve(folder), values };
+  const own = readFolder(folder, `--${chart.flag}-chart`);
+  const checkout = own === chart.checkout?.version ? chart.checkout : undefined;
+  return {
+    ...chart,
+    version: `${checkout ? chart.version : own}+local-chart`,
+    folder: resolve(folder),
+    values: [...chart.values, ...(checkout?.values ?? [])],
+  };
 }
 
-function versionIn(folder: string, flag: string): string {
+/** The version of the chart in a folder. Throws for one that helm would refuse. */
+function readFolder(folder: string, flag: string): string {
+  let metadata: unknown;
   try {
-    return stringAt(parse(readFileSync(join(folder, 'Chart.yaml'), 'utf8')), 'version') ?? UNRELEASED;
+    metadata = parse(readFileSync(join(folder, 'Chart.yaml'), 'utf8'));
   } catch (cause) {
-    const message = `--${flag}-chart ${folder} is not a chart: ${messageOf(cause)}`;
+    const message = `${flag} ${folder} is not a chart: ${messageOf(cause)}`;
     throw new InputError('CHART', `${message}. Give the folder that holds Chart.yaml.`, { cause });
   }
+  // helm wants even the subcharts that are turned off.
+  const subcharts = existsSync(join(folder, 'charts')) ? readdirSync(join(folder, 'charts')) : [];
+  const absent = listAt(metadata, 'dependencies')
+    .map((dependency) => stringAt(dependency, 'name') ?? '')
+    .find((name) => !subcharts.some((entry) => entry.startsWith(name)));
+  if (absent) {
+    throw new InputError(
+      'CHART',
+      `${flag} ${folder} lacks its subchart ${absent}. Run: helm dependency build ${folder}`,
+    );
+  }
+  return stringAt(metadata, 'version') ?? 'unknown';
 }
 
 /** The path to give helm. A published chart is downloaded into `folder`, so that helm itself needs no network. */
 export async function locateChart(chart: Chart, folder: string, task: Task): Promise<string> {
   if (chart.folder) return chart.folder;
-  const { Repository } = await import('../programs/releases/oci.js');
   const file = join(folder, `${chart.name}.tgz`);
   task.progress(`Downloading the chart of ${chart.name} ${chart.version}`);
   try {
-    await new Repository(chart.repository, task).saveChart(chart.version, file);
+    await saveChart({ ...chart, version: chart.bareVersion ? chart.version.slice(1) : chart.version }, file, task);
   } catch (cause) {
     if (!(cause instanceof EnvironmentError) || task.signal.aborted) throw cause;
-    const check = `Check the network and --${chart.flag}-version.`;
-    const advice = `${check} Or set DOCPROBE_GHCR_MIRROR to a mirror, or give a folder with --${chart.flag}-chart.`;
+    const ownFolder = chart.flag ? `, or give a folder with --${chart.flag}-chart` : '';
+    const advice = `Check the network and ${chart.versionFlag}. Or set ${mirrorVariable(chart.publisher)} to a mirror${ownFolder}.`;
     throw new EnvironmentError(cause.code, `${cause.message}\n${advice}`, { cause });
   }
   return file;
+}
+
+async function saveChart(chart: Chart, file: string, task: Task): Promise<void> {
+  if (chart.repository.endsWith('/index.yaml'))
+    return (await import('../programs/releases/chart-index.js')).saveIndexedChart(chart, file, task);
+  const { Repository } = await import('../programs/releases/oci.js');
+  await new Repository(chart.repository, task, chart.publisher).saveChart(chart.version, file);
 }

@@ -7,7 +7,7 @@ import { EnvironmentError, messageOf } from '../../runtime/errors.js';
 import { packagePath } from '../../runtime/package.js';
 import type { Task } from '../../runtime/task.js';
 import type { Exit } from '../cluster.js';
-import { accessOf, requireLocalEngine } from './access.js';
+import { accessOf, chooseEngine, requireLocalEngine } from './access.js';
 import type { Order, ReaperMessage } from './reaper/protocol.js';
 
 const LOG_CHARACTERS = 128 * 1024;
@@ -25,13 +25,14 @@ export interface Container {
 
 export async function startContainer(start: NonNullable<Order['start']>, task: Task): Promise<Container> {
   task.signal.throwIfAborted();
-  requireLocalEngine(process.env.DOCKER_HOST);
   task.progress('Looking for a container engine');
+  const engine = await chooseEngine();
+  requireLocalEngine(engine);
   const folder = await mkdtemp(join(tmpdir(), 'docprobe-k3s-')).catch((cause) => {
     throw new EnvironmentError('START', `${messageOf(cause)}. Set TMPDIR to a folder that can be written.`, { cause });
   });
   const order = { name: basename(folder), folder };
-  const { reaper, ended } = launchReaper({ ...order, start });
+  const { reaper, ended } = launchReaper({ ...order, start }, engine);
   const failure = new AbortController();
   const exits: Exit[] = [];
   let log = '';
@@ -40,7 +41,7 @@ export async function startContainer(start: NonNullable<Order['start']>, task: T
   const stop = async (): Promise<void> => {
     if (reaper.connected) reaper.disconnect();
     // A reaper that was killed left its work to another.
-    const code = (await ended) ?? (await cleanUpAgain(order));
+    const code = (await ended) ?? (await cleanUpAgain(order, engine));
     await rm(folder, { recursive: true, force: true });
     if (code !== 0) task.notice(`The engine may still have a container. Remove it with: docker rm -fv ${order.name}`);
   };
@@ -73,20 +74,23 @@ export async function startContainer(start: NonNullable<Order['start']>, task: T
 }
 
 /** `ended` gives the reaper's exit code, or null when it had no say in its end. */
-function launchReaper(order: Order): { reaper: ChildProcess; ended: Promise<number | null> } {
+function launchReaper(
+  order: Order,
+  engine: string | undefined,
+): { reaper: ChildProcess; ended: Promise<number | null> } {
   // Its own process group keeps the terminal's Ctrl-C from it, so that the container ends in one orderly way.
   const reaper = spawn(process.execPath, [packagePath('dist/cluster/k3s/reaper/main.js'), JSON.stringify(order)], {
     detached: true,
     windowsHide: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     // Left to itself, testcontainers may pick ::1 or a gateway, where the API is not published.
-    env: { ...process.env, TESTCONTAINERS_HOST_OVERRIDE: '127.0.0.1' },
+    env: { ...process.env, DOCKER_HOST: engine, TESTCONTAINERS_HOST_OVERRIDE: '127.0.0.1' },
   });
   return { reaper, ended: new Promise((resolve) => reaper.on('exit', resolve).on('error', () => resolve(null))) };
 }
 
-function cleanUpAgain(order: Order): Promise<number | null> {
-  const { reaper, ended } = launchReaper(order);
+function cleanUpAgain(order: Order, engine: string | undefined): Promise<number | null> {
+  const { reaper, ended } = launchReaper(order, engine);
   if (reaper.connected) reaper.disconnect();
   return ended;
 }

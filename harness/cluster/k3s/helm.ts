@@ -19,7 +19,7 @@ export interface Helm {
 /** Installs the chart at `path`. helm waits for the chart's hooks, each for up to `timeoutMs`, and for nothing else. */
 export async function helmInstall(
   { program, folder, access }: Helm,
-  { name, flag, namespace, values }: Chart,
+  { name, versionFlag, namespace, values, folder: chartFolder }: Chart,
   path: string,
   { timeoutMs, signal }: { timeoutMs: number; signal: AbortSignal },
 ): Promise<void> {
@@ -39,8 +39,5 @@ export async function helmInstall(
   signal.throwIfAborted();
   if (!failed) return;
   const said = (stderr || shortMessage || '').split('\n').slice(-8).join('\n');
-  throw new EnvironmentError(
-    'HELM',
-    `helm could not install ${name}. Check --${flag}-version or --${flag}-chart.\n${said}`,
-  );
+  throw new EnvironmentError('HELM', `helm could not install ${name}. Check ${chartFolder ?? versionFlag}.\n${said}`);
 }

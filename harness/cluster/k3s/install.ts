@@ -69,7 +69,7 @@ async function watchPods({ chart, stuckMs }: ChartInstall, api: Api, task: Task)
       stuckSince.set(nameOf(pod), since);
       if (Date.now() - since < stuckMs) continue;
       const log = (await readLog(api, pod, 8)).replace(/^(?=.)/gm, '  ');
-      const advice = `Check --${chart.flag}-version, and that the container engine has network access and free memory.`;
+      const advice = `Check ${chart.versionFlag}, and that the container engine has network access and free memory.`;
       const lines = [`${chart.name} did not start: ${state}`, log && `Its last log lines:\n${log}`, advice];
       throw new EnvironmentError('INSTALL', lines.filter(Boolean).join('\n'));
     }

@@ -4,30 +4,24 @@ import type { Pod } from '../../kube/types.js';
 import type { Run } from '../../result/schema.js';
 import { EnvironmentError } from '../../runtime/errors.js';
 import type { StartCluster } from '../cluster.js';
-import { environmentData } from '../environment-data.js';
 import { getTool } from '../programs/tools.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
 import { type Chart, chooseCharts } from './charts.js';
 import { type Container, startContainer } from './container.js';
 import { installCharts } from './install.js';
+import { enforcePausePolicy } from './pause-policy.js';
 import { readLog } from './pods.js';
+import { chooseServer } from './server.js';
 
 const LOG_LINES = 500;
-
-interface ServerData {
-  image: string;
-  pauseImage: string;
-  command: string[];
-}
 
 export const startK3s: StartCluster = async (options, task) => {
   const versions = chooseVersions(defaultVersions.k3s, options.versions);
   const charts = chooseCharts(options);
-  const circumstances = { isolated: true, byHand: false, variables: {} };
-  const { image, pauseImage, command } = environmentData<ServerData>('k3s/server.yaml', circumstances);
+  const { start, pauseImage, needsPausePolicy } = chooseServer(versions.k3s, options);
   // The container comes first, so that a machine with no engine downloads nothing.
-  const container = await startContainer({ image: `${image}:${imageTag(versions.k3s)}`, command }, task).catch(
-    (error) => Promise.reject(task.signal.aborted ? error : suggestLocal(error)),
+  const container = await startContainer(start, task).catch((error) =>
+    Promise.reject(task.signal.aborted ? error : suggestLocal(error)),
   );
   const { access, folder, failed, exits, stop } = container;
   try {
@@ -35,12 +29,14 @@ export const startK3s: StartCluster = async (options, task) => {
     const starting = { signal, progress: task.progress.bind(task), notice: task.notice.bind(task) };
     const program = await getTool('helm', versions.k3s, options, starting);
     await installCharts({ program, folder, access }, charts, starting);
-    const kubernetes = (await new Api(access, signal).get<{ gitVersion: string }>('/version'))?.gitVersion ?? 'unknown';
+    const api = new Api(access, signal);
+    if (needsPausePolicy) await enforcePausePolicy(api, pauseImage);
+    const kubernetes = (await api.get<{ gitVersion: string }>('/version'))?.gitVersion ?? 'unknown';
     const images = options.runImages ? 'as-written' : 'pause';
     return {
       access,
       description: describe(charts, kubernetes, images === 'pause'),
-      capabilities: { canAddNodes: false, runsOperators: false, isolated: true, images, pauseImage },
+      capabilities: { canAddNodes: false, runsOperators: true, isolated: true, images, pauseImage },
       tool: (name) => getTool(name, versions.k3s, options, task),
       failed,
       exits,
@@ -54,11 +50,6 @@ export const startK3s: StartCluster = async (options, task) => {
     throw cause;
   }
 };
-
-/** Releases are named v1.36.5+k3s1, and their images v1.36.5-k3s1. */
-export function imageTag(version: string): string {
-  return /k3s\d+$/.test(version) ? version.replace('+', '-') : `${version}-k3s1`;
-}
 
 function suggestLocal(error: unknown): unknown {
   if (!(error instanceof EnvironmentError) || process.platform !== 'linux') return error;
@@ -76,7 +67,7 @@ function describe(charts: Chart[], kubernetes: string, paused: boolean): Run['en
       "the node's 4 GPUs (fake-gpu-operator)",
       ...(paused ? ['containers (each runs the pause image, with no command, health probe or host access)'] : []),
     ],
-    absent: ['cluster DNS, ingress and dynamic storage'],
+    absent: [`${paused ? 'cluster DNS, ' : ''}ingress and dynamic storage`],
   };
 }
 

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { addonSpec } from '../../../harness/cluster/addon-spec.js';
 import { requireLocalEngine } from '../../../harness/cluster/k3s/access.js';
 import { chooseCharts } from '../../../harness/cluster/k3s/charts.js';
-import { imageTag } from '../../../harness/cluster/k3s/k3s.js';
+import { imageTag } from '../../../harness/cluster/k3s/server.js';
 import { holdupOf } from '../../../harness/cluster/k3s/pods.js';
 import { proxyForPulls } from '../../../harness/cluster/k3s/reaper/server.js';
 import { packagePath } from '../../../harness/runtime/package.js';

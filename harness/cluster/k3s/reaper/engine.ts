@@ -2,7 +2,8 @@ import { rm } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ContainerRuntimeClient, getContainerRuntimeClient, ImageName, log } from 'testcontainers';
+import Dockerode from 'dockerode';
+import { type ContainerRuntimeClient, getContainerRuntimeClient, ImageName } from 'testcontainers';
 import { numberAt } from '../../../data/json.js';
 import { codeOf, EnvironmentError, messageOf } from '../../../runtime/errors.js';
 import { KEEPER_LABEL } from './protocol.js';
@@ -12,20 +13,28 @@ const ANSWER_MS = 8000;
 export type Engine = ContainerRuntimeClient;
 
 export async function findEngine(): Promise<Engine> {
-  const reasons: string[] = [];
-  // testcontainers says why it refused an engine only in its debug log.
-  log.debug = (line) => {
-    const [, strategy, reason] = /strategy "(\w+)" does not work: "(?:Error: )?(.*)"$/s.exec(line) ?? [];
-    if (reason) reasons.push(reason.trim());
-    // It would go on to the default sockets, and start a privileged container on an engine that nobody chose.
-    if (strategy === 'ConfigurationStrategy') throw new Error(reason);
-  };
-  const silence = sleep(ANSWER_MS).then(() => void reasons.push(`no answer in ${ANSWER_MS / 1000} s`));
-  const engine = await Promise.race([getContainerRuntimeClient().catch(() => undefined), silence]);
-  if (engine) return engine;
-  const cause = reasons.join('; ') || 'DOCKER_HOST is not set, and there is no Docker socket in the usual places';
-  const advice = 'Start Docker, or set DOCKER_HOST to its socket.';
-  throw new EnvironmentError('NO_ENGINE', `k3s needs a container engine, and none works: ${cause}. ${advice}`);
+  try {
+    const silence = sleep(ANSWER_MS).then(() => Promise.reject(new Error(`no answer in ${ANSWER_MS / 1000} s`)));
+    return await Promise.race([connect(), silence]);
+  } catch (cause) {
+    const message = `k3s needs a container engine, and none works: ${messageOf(cause).trim()}`;
+    throw new EnvironmentError('NO_ENGINE', `${message}. Start Docker, or set DOCKER_HOST to its socket.`, { cause });
+  }
+}
+
+async function connect(): Promise<Engine> {
+  // testcontainers would keep the cause to itself, and go on to start a privileged container on another engine.
+  if (process.env.DOCKER_HOST) await new Dockerode().info();
+  return getContainerRuntimeClient().catch(() => {
+    throw new Error('no Docker socket answers, in the current context or the usual places');
+  });
+}
+
+export function requireMemory(engine: Engine, neededMiB: number): void {
+  const memoryMiB = Math.floor(engine.info.containerRuntime.memory / 2 ** 20);
+  if (memoryMiB >= neededMiB) return;
+  const message = `the container engine has ${memoryMiB} MiB of memory, and this cluster needs ${neededMiB}`;
+  throw new EnvironmentError('ENGINE_MEMORY', `${message}. Give it 4 GiB, as with: colima start --memory 4`);
 }
 
 export async function pull(engine: Engine, image: string, progress: (line: string) => void): Promise<void> {

@@ -3,7 +3,7 @@
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DocprobeError, EnvironmentError, messageOf } from '../../../runtime/errors.js';
-import { type Engine, findEngine, pull, remove, removeOrphans } from './engine.js';
+import { type Engine, findEngine, pull, remove, removeOrphans, requireMemory } from './engine.js';
 import type { Order, ReaperMessage } from './protocol.js';
 import { K3sServer } from './server.js';
 
@@ -26,6 +26,7 @@ function reportFailure(error: unknown, exitCode?: number): void {
 
 async function keep(engine: Engine, wanted: NonNullable<Order['start']>): Promise<void> {
   const progress = (line: string): void => report({ type: 'progress', line });
+  requireMemory(engine, wanted.memoryMiB);
   await removeOrphans(engine);
   await pull(engine, wanted.image, progress);
   if (ending) return;

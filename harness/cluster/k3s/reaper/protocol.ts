@@ -6,7 +6,7 @@ export interface Order {
   name: string;
   folder: string;
   /** Absent when the reaper is only to clean up. */
-  start?: { image: string; command: string[] };
+  start?: { image: string; command: string[]; memoryMiB: number };
 }
 
 export type ReaperMessage =

@@ -29,6 +29,8 @@ export class K3sServer extends K3sContainer {
     this.exposedPorts = [API_PORT];
     this.createOpts.ExposedPorts = { [`${API_PORT}/tcp`]: {} };
     this.hostConfig.PortBindings = { [`${API_PORT}/tcp`]: [{ HostIp: '127.0.0.1', HostPort: '0' }] };
+    // In the host's cgroups, as the module has it, this kubelet would remove the pods of any other, and fail on OrbStack.
+    Object.assign(this.hostConfig, { CgroupnsMode: 'private', Binds: [] });
     this.withName(name)
       .withCommand(command)
       .withLabels({ [KEEPER_LABEL]: keeperId() })

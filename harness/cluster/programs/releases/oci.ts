@@ -24,7 +24,7 @@ export class Repository {
   constructor(
     name: string,
     private readonly task: Task,
-    publisher: Publisher = 'ghcr',
+    publisher: Publisher,
   ) {
     // A mirror's path comes before the repository's name, as it does in an image reference.
     const base = baseOf(publisher);

@@ -13,6 +13,7 @@ interface ReleaseData {
 const data: ReleaseData = JSON.parse(readPackageFile('environments/releases.json'));
 
 export const mirrorVariable = (publisher: Publisher): string => data.publishers[publisher].mirror;
+export const addressOf = (publisher: Publisher): string => data.publishers[publisher].address;
 export const pinnedHash = (path: string): string | undefined => data.pinned[path];
 
 /** The publisher's address or its mirror's, ending in a slash. */
