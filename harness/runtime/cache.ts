@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { EnvironmentError, messageOf } from './errors.js';
 import { toolVersion } from './package.js';
 
 /** The folder for what can be made again: programs, and the schemas of each Kubernetes version. */
@@ -11,12 +12,23 @@ export function cacheFolder(): string {
   return resolve(DOCPROBE_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'docprobe'));
 }
 
+/** Only what docprobe put there goes, since DOCPROBE_CACHE_DIR may name a folder that holds more. */
+export async function clearCache(): Promise<void> {
+  for (const name of ['programs', 'derived']) {
+    await rm(join(cacheFolder(), name), { recursive: true, force: true }).catch((cause) => {
+      throw new EnvironmentError('CACHE', `cannot clear the cache: ${messageOf(cause)}. Check its permissions.`, {
+        cause,
+      });
+    });
+  }
+}
+
 /** What `make` gives, made once for each `key` and release. This cache is a convenience, so its failures are ignored. */
 export async function cachedJson<T>(folder: string, key: unknown, make: () => Promise<T>): Promise<T> {
   const digest = createHash('sha256')
     .update(JSON.stringify([key, toolVersion]))
     .digest('hex');
-  const file = join(cacheFolder(), folder, `${digest.slice(0, 16)}.json`);
+  const file = join(cacheFolder(), 'derived', folder, `${digest.slice(0, 16)}.json`);
   try {
     return JSON.parse(await readFile(file, 'utf8'));
   } catch {

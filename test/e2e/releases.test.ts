@@ -6,7 +6,7 @@ import { afterAll, expect, it, vi } from 'vitest';
 import { startLocal } from '../../harness/cluster/local/local.js';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
 import type { Programs } from '../../harness/cluster/programs/programs.js';
-import { hostPlatform } from '../../harness/cluster/programs/releases/assets.js';
+import { hostPlatform } from '../../harness/cluster/programs/releases/platform.js';
 import { defaultVersions } from '../../harness/cluster/versions.js';
 import type { Task } from '../../harness/runtime/task.js';
 import { tarGz } from '../support/archives.js';

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { addonSpec, type ProcessData } from '../../harness/cluster/addon-spec.js';
 import { environmentData } from '../../harness/cluster/environment-data.js';
 import { awaitApiServer } from '../../harness/cluster/local/boot.js';
@@ -6,7 +5,8 @@ import type { Control } from '../../harness/cluster/local/control.js';
 import { makeCredentials } from '../../harness/cluster/local/credentials.js';
 import { writeClusterFiles } from '../../harness/cluster/local/files.js';
 import { destroyCluster, makeClusterFolder } from '../../harness/cluster/local/folders.js';
-import { launchSupervisor, namespacesWanted } from '../../harness/cluster/local/launch.js';
+import { launchSupervisor } from '../../harness/cluster/local/launch.js';
+import { lackOfNamespaces } from '../../harness/cluster/local/namespaces.js';
 import { startProcesses } from '../../harness/cluster/local/parts.js';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
 import type { Programs } from '../../harness/cluster/programs/programs.js';
@@ -23,10 +23,7 @@ export interface BareCluster {
   stop(): Promise<void>;
 }
 
-export function namespaceObstacle(): string | undefined {
-  const works = namespacesWanted() && spawnSync('unshare', ['-Urnpf', '--mount-proc', 'true']).status === 0;
-  return works ? undefined : 'user namespaces are not available';
-}
+export const namespaceObstacle = (): string | undefined => lackOfNamespaces()?.problem;
 
 /** A local control plane with one plain node and nothing of KAI: what a new k3s looks like to a client. */
 export async function startBareCluster(): Promise<BareCluster> {

@@ -1,8 +1,9 @@
-import { lstat, mkdir, mkdtemp, readdir, readFile, readlink, realpath, rm, statfs } from 'node:fs/promises';
+import { lstat, mkdir, mkdtemp, readdir, readFile, readlink, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, EnvironmentError } from '../../runtime/errors.js';
+import { type Lack, lackOfRoom } from '../lack.js';
 import { Control } from './control.js';
 
 /** Holds the id of the supervisor's process group. */
@@ -19,13 +20,7 @@ export async function makeClusterFolder(): Promise<string> {
   return realpath(await mkdtemp(join(tmpdir(), `${prefix()}${process.pid}-`)));
 }
 
-/** A line of advice if the disk is too full for a cluster, which etcd's last words do not say. Else empty. */
-export async function lackOfRoom(): Promise<string> {
-  const disk = await statfs(tmpdir()).catch(() => undefined);
-  const freeMb = disk ? Math.floor((disk.bavail * disk.bsize) / 2 ** 20) : NEEDED_MB;
-  if (freeMb >= NEEDED_MB) return '';
-  return `\n${tmpdir()} has ${freeMb} MB free, of the ${NEEDED_MB} MB needed. Make room there, or set TMPDIR to another folder.`;
-}
+export const lackOfClusterRoom = (): Lack | undefined => lackOfRoom(tmpdir(), NEEDED_MB, 'TMPDIR');
 
 /** This user's cluster folders. Another user could make one of the same name, so the owner is checked. */
 export async function clusterFolders(): Promise<string[]> {

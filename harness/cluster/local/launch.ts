@@ -5,13 +5,10 @@ import { type AddressInfo, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { EnvironmentError } from '../../runtime/errors.js';
 import { packagePath } from '../../runtime/package.js';
-import { findOnPath } from '../programs/find-on-path.js';
 import { Control } from './control.js';
 import { PID_FILE } from './folders.js';
+import { findSystemProgram, namespacesWanted, UNSHARE_FLAGS } from './namespaces.js';
 import type { Launch } from './supervisor/protocol.js';
-
-const SYSTEM_FOLDERS = ['/usr/sbin', '/sbin', '/usr/bin', '/bin'];
-const UNSHARE_FLAGS = ['--user', '--map-root-user', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
 
 export interface Launched {
   control: Control;
@@ -23,8 +20,6 @@ export interface Launched {
   ports: { apiPort: number; metricsPort: number };
 }
 
-export const namespacesWanted = (): boolean => process.env.DOCPROBE_NAMESPACES !== 'off';
-
 /** Starts a supervisor in `folder`, in namespaces where the kernel allows them, and takes its lease. */
 export async function launchSupervisor(folder: string): Promise<Launched> {
   const [listener, ...spare] = await Promise.all([listen(), listen(), listen()]);
@@ -32,7 +27,7 @@ export async function launchSupervisor(folder: string): Promise<Launched> {
   const hostPort = portOf(listener);
   for (const server of spare) server.close();
   try {
-    const [unshare, ip, setpriv] = ['unshare', 'ip', 'setpriv'].map((name) => findOnPath([name], SYSTEM_FOLDERS));
+    const [unshare, ip, setpriv] = ['unshare', 'ip', 'setpriv'].map(findSystemProgram);
     const isolated =
       namespacesWanted() && unshare && ip
         ? await attempt([unshare, ...UNSHARE_FLAGS], { apiPort, ip, unshare }, folder, listener)

@@ -6,9 +6,9 @@ import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../runtim
 import type { Task } from '../../runtime/task.js';
 import { NotYet, waitFor } from '../../runtime/wait.js';
 import type { SOURCE_NAMES } from '../names.js';
-import type { Bundle, Source } from './bundles.js';
+import { type Bundle, requireKnownVersion, type Source } from './bundles.js';
 import { cachedFolder, fileNameOf, isCached } from './cached.js';
-import { hasPackageTools, isBuildable, packages } from './packages.js';
+import { sourcesOf, sourcesWith, together } from './sources.js';
 
 /** Long enough for another run's first build on a slow machine. */
 const LOCK_WAIT_MS = 60 * 60_000;
@@ -19,11 +19,16 @@ export async function installBundles(
   choice: (typeof SOURCE_NAMES)[number],
   task: Task,
 ): Promise<void> {
-  const jobs = await Promise.all(bundles.map(async (bundle) => ({ bundle, source: await sourceOf(bundle, choice) })));
-  for (const { bundle, source } of jobs) source.check(bundle);
+  for (const bundle of bundles) requireKnownVersion(bundle);
+  let sources = await sourcesOf(choice);
+  for (const bundle of bundles) sourcesWith(bundle, sources);
   task.notice(`Getting ${bundles.map(({ name }) => name).join(', ')} into ${cacheFolder()}. This happens once.`);
   try {
-    for (const { bundle, source } of jobs) await install(bundle, source, task);
+    for (const bundle of bundles) {
+      const failed = await installFromAny(bundle, sourcesWith(bundle, sources), task);
+      // Whatever stopped a source is likely to stop it again, and may take minutes to.
+      sources = [...sources.filter((source) => !failed.includes(source)), ...failed];
+    }
   } catch (cause) {
     if (cause instanceof DocprobeError || !codeOf(cause) || task.signal.aborted) throw cause;
     const advice = 'Make room or grant access there, or set DOCPROBE_CACHE_DIR to another folder.';
@@ -31,9 +36,21 @@ export async function installBundles(
   }
 }
 
-async function sourceOf(bundle: Bundle, choice: (typeof SOURCE_NAMES)[number]): Promise<Source> {
-  if (choice === 'packages' || (choice === 'auto' && hasPackageTools() && isBuildable(bundle))) return packages;
-  return (await import('./releases/releases.js')).releases;
+/** Resolves to the sources that failed before one worked. */
+async function installFromAny(bundle: Bundle, sources: Source[], task: Task): Promise<Source[]> {
+  const errors: EnvironmentError[] = [];
+  for (const [index, source] of sources.entries()) {
+    try {
+      await install(bundle, source, task);
+      return sources.slice(0, index);
+    } catch (error) {
+      if (!(error instanceof EnvironmentError) || task.signal.aborted) throw error;
+      errors.push(error);
+      const [next, cause] = [sources[index + 1], error.message.split('\n')[0]?.replace(/[.:]$/, '')];
+      if (next) task.notice(`Turning to ${next.name} for ${bundle.name}, after: ${cause}.`);
+    }
+  }
+  throw together(errors);
 }
 
 async function install(bundle: Bundle, source: Source, task: Task): Promise<void> {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
+import { execa } from 'execa';
 import { EnvironmentError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
 import { isBefore } from '../environment-data.js';
@@ -14,7 +15,18 @@ export const GO_FLAGS = ['-gcflags=all=-dwarf=false -l', '-ldflags=-s -w'];
 const findConda = (): string | undefined => findOnPath(['micromamba', 'mamba', 'conda']);
 const findGo = (): string | undefined => findOnPath(['go']);
 
-export const hasPackageTools = (): boolean => Boolean(findConda() && findGo());
+/** What KAI's go.mod asks for. An older Go would first download another, or refuse. */
+const GO_VERSION = '1.26.3';
+
+/** Whether this source can give every default program, with the tools as they stand. */
+export async function canBuild(): Promise<boolean> {
+  // conda-forge has etcd 3.4 for no other.
+  if (process.platform !== 'linux' || process.arch !== 'x64') return false;
+  const go = findGo();
+  if (!go || !findConda()) return false;
+  const { stdout } = await execa(go, ['env', 'GOVERSION'], { cwd: '/', env: { GOTOOLCHAIN: 'local' }, reject: false });
+  return stdout.startsWith('go') && !isBefore(stdout, GO_VERSION);
+}
 
 export function isBuildable({ version, buildableBefore }: Bundle): boolean {
   return buildableBefore === undefined || isBefore(version, buildableBefore);
@@ -22,6 +34,7 @@ export function isBuildable({ version, buildableBefore }: Bundle): boolean {
 
 /** conda-forge for what it has, and Go's module proxy for the rest. */
 export const packages: Source = {
+  name: 'packages',
   check: (bundle) => void toolFor(bundle),
 
   async install(bundle, folder, task) {
@@ -40,7 +53,7 @@ function toolFor(bundle: Bundle): string {
   }
   const [tool, howToGet] = bundle.conda
     ? [findConda(), 'micromamba, mamba or conda. Install one (https://mamba.readthedocs.io)']
-    : [findGo(), 'Go 1.26.3 or later. Install it (https://go.dev/doc/install)'];
+    : [findGo(), `Go ${GO_VERSION} or later. Install it (https://go.dev/doc/install)`];
   if (tool) return tool;
   throw new EnvironmentError('TOOL_NOT_FOUND', `getting ${bundle.name} from packages needs ${howToGet}, ${otherwise}`);
 }
@@ -67,8 +80,8 @@ async function build(
   folder: string,
   task: Task,
 ): Promise<void> {
-  if (buildMinutes)
-    task.notice(`Building ${name} ${version} from source takes about ${buildMinutes} minutes on two cores.`);
+  const cost = buildMinutes ? `takes about ${buildMinutes} minutes on two cores` : 'may take a minute';
+  task.notice(`Building ${name} ${version} ${cost}. To download it instead, use --source releases.`);
   const paths = files.map((file) => posix.join(module, file.package ?? ''));
   // A build that is killed leaves its scratch files, and in `folder` the next install removes them.
   const env = { CGO_ENABLED: '0', GOGC: '400', GOBIN: folder, GOTMPDIR: folder, GOOS: '', GOARCH: '', GOWORK: 'off' };

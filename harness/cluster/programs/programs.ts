@@ -1,12 +1,13 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../../runtime/errors.js';
+import { EnvironmentError, InputError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
 import type { SOURCE_NAMES } from '../names.js';
 import type { Versions } from '../versions.js';
 import type { Bundle, BundleFile } from './bundles.js';
 import { cachedFolder, fileNameOf, isCached } from './cached.js';
 import { findOnPath } from './find-on-path.js';
+import { ProgramError } from './program-error.js';
 
 export interface ProgramOptions {
   source?: (typeof SOURCE_NAMES)[number];
@@ -24,19 +25,24 @@ export async function getPrograms(bundles: Bundle[], options: ProgramOptions, ta
   const missing = new Set<Bundle>();
   for (const bundle of bundles) {
     for (const file of bundle.files) {
-      const given = options.binDir === undefined ? undefined : findIn(resolve(options.binDir), bundle, file);
+      const given = findGiven(bundle, file, options);
       paths[file.name] = given ?? join(cachedFolder(bundle), fileNameOf(file));
       if (!given && !isCached(bundle)) missing.add(bundle);
     }
   }
   if (missing.size > 0) {
     const { installBundles } = await import('./install.js');
-    await installBundles([...missing], options.source ?? 'auto', task);
+    await installBundles([...missing], options.source ?? 'auto', task).catch((cause) => {
+      throw cause instanceof EnvironmentError ? new ProgramError(cause.code, cause.message, { cause }) : cause;
+    });
   }
   return paths;
 }
 
-function findIn(binDir: string, bundle: Bundle, file: BundleFile): string | undefined {
+/** The file's path in --bin-dir, if it is there. */
+export function findGiven(bundle: Pick<Bundle, 'name'>, file: BundleFile, options: ProgramOptions): string | undefined {
+  if (options.binDir === undefined) return undefined;
+  const binDir = resolve(options.binDir);
   if (!existsSync(binDir) || !statSync(binDir).isDirectory()) {
     throw new InputError('BIN_DIR', `--bin-dir ${binDir} is not a folder. Give the folder that holds the programs.`);
   }
@@ -60,7 +66,7 @@ function isLink(path: string): boolean {
 }
 
 /** A --bin-dir of links to NAME-VERSION in another cache has its CRDs beside that, in NAME-crds-VERSION. */
-function inLinkedCache(binDir: string, bundle: Bundle, file: BundleFile): string[] {
+function inLinkedCache(binDir: string, bundle: Pick<Bundle, 'name'>, file: BundleFile): string[] {
   const programs = `${bundle.name.replace(/-crds$/, '')}-v`;
   return readdirSync(binDir)
     .map((name) => join(binDir, name))

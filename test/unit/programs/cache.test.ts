@@ -4,7 +4,7 @@ import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { cachedFolder } from '../../../harness/cluster/programs/cached.js';
 import { findOnPath } from '../../../harness/cluster/programs/find-on-path.js';
 import { getPrograms } from '../../../harness/cluster/programs/programs.js';
-import { hostPlatform } from '../../../harness/cluster/programs/releases/assets.js';
+import { hostPlatform } from '../../../harness/cluster/programs/releases/platform.js';
 import { tarGz } from '../../support/archives.js';
 import { bundles } from '../../support/bundles.js';
 import { describeUnless } from '../../support/extras.js';

@@ -3,7 +3,7 @@ import type { RequestListener } from 'node:http';
 import { connect } from 'node:net';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { getPrograms } from '../../../harness/cluster/programs/programs.js';
-import { hostPlatform } from '../../../harness/cluster/programs/releases/assets.js';
+import { hostPlatform } from '../../../harness/cluster/programs/releases/platform.js';
 import { isLoopback } from '../../../harness/cluster/programs/releases/loopback.js';
 import { defaultVersions } from '../../../harness/cluster/versions.js';
 import { tarGz } from '../../support/archives.js';

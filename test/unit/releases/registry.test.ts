@@ -73,7 +73,7 @@ describeUnless(lacking('docker-registry'), "KAI's images and chart", () => {
   });
 
   it('get a new token when one expires', async () => {
-    const repository = new Repository(`${KAI}/binder`, recordingTask());
+    const repository = new Repository(`${KAI}/binder`, recordingTask(), 'ghcr');
     const [lowest = ''] = await repository.imageLayers('v0.18.0', 'amd64').then((all) => all.slice(1));
     registry.epoch++;
     await repository.saveBlob(lowest, join(cache.folder, 'layer'));

@@ -1,10 +1,5 @@
 import type { Bundle } from '../bundles.js';
-
-/** In Go's words, which are those of every publisher here. */
-export interface Platform {
-  os: string;
-  arch: string;
-}
+import type { Platform } from './platform.js';
 
 /** A file that a publisher offers. Paths are below the publisher's address. */
 export interface Asset {
@@ -14,13 +9,6 @@ export interface Asset {
   program: string;
   /** The program's path inside the asset, if that is an archive. */
   member?: string;
-}
-
-export function hostPlatform(): Platform {
-  return {
-    os: process.platform === 'win32' ? 'windows' : process.platform,
-    arch: process.arch === 'x64' ? 'amd64' : process.arch,
-  };
 }
 
 /** The downloads that make a bundle. One that is published in a registry has none. */

@@ -13,6 +13,9 @@ const MOST_REDIRECTS = 5;
 /** How long a server may say nothing. A whole download has no limit. */
 const SILENCE_MS = 30_000;
 
+/** Node gives each of a host's addresses but the last 250 ms, in which a distant server cannot answer. */
+const PATIENT_CONNECT = { autoSelectFamily: true, autoSelectFamilyAttemptTimeout: 3000 };
+
 export interface Answer {
   headers: IncomingHttpHeaders;
   body: AsyncIterable<Buffer>;
@@ -75,7 +78,7 @@ async function follow(
   signal: AbortSignal,
 ): Promise<Answer> {
   const send = async (to: URL): Promise<Dispatcher.ResponseData> => {
-    const dispatcher = isLoopback(to) ? new Agent() : new EnvHttpProxyAgent();
+    const dispatcher = isLoopback(to) ? new Agent() : new EnvHttpProxyAgent(PATIENT_CONNECT);
     agents.push(dispatcher);
     const secret = authorization && to.origin === url.origin ? { authorization } : {};
     const headers = { 'user-agent': `docprobe/${toolVersion}`, ...others, ...secret };

@@ -2,12 +2,14 @@ import { chmod, mkdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { EnvironmentError } from '../../../runtime/errors.js';
 import type { Task } from '../../../runtime/task.js';
+import { isBefore } from '../../environment-data.js';
 import type { Bundle, BundleFile, Source } from '../bundles.js';
 import { isBuildable } from '../packages.js';
 import { unpack } from './archive.js';
-import { type Asset, assetsOf, hostPlatform, type Platform } from './assets.js';
+import { type Asset, assetsOf } from './assets.js';
 import { download, publishedHash } from './download.js';
 import { Repository } from './oci.js';
+import { hostPlatform, type Platform } from './platform.js';
 import { baseOf, mirrorVariable, pinnedHash } from './publishers.js';
 
 /** The publishers' own downloads, each checked against a checksum or a digest before it is used. */
@@ -15,12 +17,16 @@ export const releases: Source = releasesFor(hostPlatform());
 
 export function releasesFor(platform: Platform): Source {
   return {
-    check({ name, publisher, isClient }) {
+    name: 'releases',
+    check({ name, publisher, isClient, glibc }) {
       baseOf(publisher);
       const systems = isClient ? ['linux', 'darwin', 'windows'] : ['linux'];
-      if (systems.includes(platform.os) && ['amd64', 'arm64'].includes(platform.arch)) return;
-      const message = `there is no release of ${name} for ${platform.os}/${platform.arch}`;
-      throw new EnvironmentError('NO_RELEASE', `${message}. Use --source packages, or give it with --bin-dir.`);
+      const refusal = (message: string): Error =>
+        new EnvironmentError('NO_RELEASE', `${message}. Use --source packages, or give it with --bin-dir.`);
+      if (!systems.includes(platform.os) || !['amd64', 'arm64'].includes(platform.arch))
+        throw refusal(`there is no release of ${name} for ${platform.os}/${platform.arch}`);
+      if (glibc && isBefore(platform.glibc ?? '0', `${glibc}.0`))
+        throw refusal(`the release of ${name} needs glibc ${glibc}, and this system has ${platform.glibc ?? 'none'}`);
     },
 
     async install(bundle, folder, task) {
