@@ -1,7 +1,6 @@
 # KAI-Scheduler. On `local` its programs run as processes, and on `k3s` its chart is installed.
 title: KAI-Scheduler
 version: v0.16.9
-versions: { local: v0.16.9, k3s: v0.18.6 }
 kinds:
   - scheduling.run.ai/Queue
   - scheduling.run.ai/PodGroup
@@ -14,6 +13,8 @@ bundles:
   - name: kai
     module: &module github.com/kai-scheduler/KAI-scheduler
     buildableBefore: &replaces v0.17.0
+    oldestVersion: &moved v0.13.1
+    glibc: &glibc "2.34"
     buildMinutes: 5
     publisher: ghcr
     files:
@@ -36,6 +37,8 @@ bundles:
   - name: kai-operator
     module: *module
     buildableBefore: *replaces
+    oldestVersion: *moved
+    glibc: *glibc
     publisher: ghcr
     files:
       - name: operator
@@ -48,6 +51,7 @@ bundles:
   - name: kai-crds
     module: *module
     buildableBefore: *replaces
+    oldestVersion: *moved
     publisher: ghcr
     files:
       - { name: crds, folder: deployments/kai-scheduler/crds, chart: &chart kai-scheduler/kai-scheduler/kai-scheduler }
@@ -80,6 +84,42 @@ local:
                 annotations: { run.ai/reserve_for_gpu_index: '0' }
 
   parts:
+    - name: KAI's objects
+      # What its chart leaves in a cluster, with GPU sharing on.
+      objects:
+        - /api/v1/namespaces:
+            - { apiVersion: v1, kind: Namespace, metadata: { name: kai-scheduler } }
+            - { apiVersion: v1, kind: Namespace, metadata: { name: kai-resource-reservation } }
+
+          /apis/scheduling.k8s.io/v1/priorityclasses:
+            - { apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: { name: train }, value: 50 }
+            - {
+                apiVersion: scheduling.k8s.io/v1,
+                kind: PriorityClass,
+                metadata: { name: build-preemptible },
+                value: 75,
+              }
+            - { apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: { name: build }, value: 100 }
+            - { apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: { name: inference }, value: 125 }
+
+          /apis/scheduling.run.ai/v2/queues:
+            - apiVersion: scheduling.run.ai/v2
+              kind: Queue
+              metadata: { name: default-parent-queue }
+              spec:
+                resources: &uncapped
+                  cpu: { quota: 0, limit: -1, overQuotaWeight: 1 }
+                  memory: { quota: 0, limit: -1, overQuotaWeight: 1 }
+                  gpu: { quota: 0, limit: -1, overQuotaWeight: 1 }
+            - apiVersion: scheduling.run.ai/v2
+              kind: Queue
+              metadata: { name: default-queue }
+              spec: { parentQueue: default-parent-queue, resources: *uncapped }
+
+        - /api/v1/namespaces/kai-resource-reservation/serviceaccounts:
+            - { apiVersion: v1, kind: ServiceAccount, metadata: { name: kai-resource-reservation } }
+
+    # It waits while no page has a use for it.
     - name: KAI-Scheduler
       bundles: [kai]
       files:
@@ -184,41 +224,7 @@ local:
               - --zap-log-level=error
               - --zap-stacktrace-level=panic
 
-      # What its chart leaves in a cluster, with GPU sharing on.
       objects:
-        - /api/v1/namespaces:
-            - { apiVersion: v1, kind: Namespace, metadata: { name: kai-scheduler } }
-            - { apiVersion: v1, kind: Namespace, metadata: { name: kai-resource-reservation } }
-
-          /apis/scheduling.k8s.io/v1/priorityclasses:
-            - { apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: { name: train }, value: 50 }
-            - {
-                apiVersion: scheduling.k8s.io/v1,
-                kind: PriorityClass,
-                metadata: { name: build-preemptible },
-                value: 75,
-              }
-            - { apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: { name: build }, value: 100 }
-            - { apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: { name: inference }, value: 125 }
-
-          /apis/scheduling.run.ai/v2/queues:
-            - apiVersion: scheduling.run.ai/v2
-              kind: Queue
-              metadata: { name: default-parent-queue }
-              spec:
-                resources: &uncapped
-                  cpu: { quota: 0, limit: -1, overQuotaWeight: 1 }
-                  memory: { quota: 0, limit: -1, overQuotaWeight: 1 }
-                  gpu: { quota: 0, limit: -1, overQuotaWeight: 1 }
-            - apiVersion: scheduling.run.ai/v2
-              kind: Queue
-              metadata: { name: default-queue }
-              spec: { parentQueue: default-parent-queue, resources: *uncapped }
-
-        - /api/v1/namespaces/kai-resource-reservation/serviceaccounts:
-            - { apiVersion: v1, kind: ServiceAccount, metadata: { name: kai-resource-reservation } }
-
-        # Last, since their servers are still starting.
         - when: { isolated: true }
           use:
             /apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations:
@@ -379,8 +385,7 @@ local:
                 prometheus: { externalPrometheusUrl: "http://127.0.0.1:9" }
 
 k3s:
-  # fake-gpu-operator's chart grants itself rights in this namespace only if it exists already. Without them no
-  # reservation pod is told its GPU, and no fraction binds. KAI's chart takes the namespace as it finds it.
+  # Before 0.2.0, fake-gpu-operator's chart gets the rights that a GPU fraction needs only if this namespace exists.
   objects:
     /api/v1/namespaces:
       - { apiVersion: v1, kind: Namespace, metadata: { name: kai-resource-reservation } }
@@ -388,6 +393,7 @@ k3s:
   chart:
     name: kai-scheduler
     flag: kai
+    publisher: ghcr
     repository: *chart
     namespace: kai-scheduler
 
@@ -399,10 +405,18 @@ k3s:
         use: { global: { gpuSharingMode: NonMemoryEnforced } }
       # Every verdict waits for a cycle or two, and the default period is 1s.
       - scheduler: { args: { schedule-period: 200ms } }
+      # The one node's room is left to the examples. By default these ask for more memory than a small engine has.
+      - scheduler: &noRoom { resources: { requests: { cpu: "0", memory: "0" } } }
+        admission: *noRoom
+        binder: *noRoom
+        podgrouper: *noRoom
+        podgroupcontroller: *noRoom
+        queuecontroller: *noRoom
 
-    # Added for the chart in a checkout of KAI, whose image names are placeholders until it is released.
-    unreleasedValues:
-      - global: { registry: ghcr.io/kai-scheduler/kai-scheduler, tag: "${version}" }
+    checkout:
+      version: 0.0.0
+      values:
+        - global: { registry: ghcr.io/kai-scheduler/kai-scheduler, tag: "${version}" }
 
   # The Config's Ready covers every service but the scheduler, and says nothing of whether a webhook answers.
   ready:

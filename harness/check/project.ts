@@ -19,6 +19,8 @@ export interface Options extends Partial<ClusterOptions> {
   /** The config file's path. */
   config?: string;
   crds?: string[];
+  /** The most clusters to run at once. By default it follows the cores, the memory and the work. */
+  jobs?: number;
 }
 
 /** One version of a repository, and what to try in it. */

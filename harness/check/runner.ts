@@ -1,4 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { Addons } from '../addons/addons.js';
 import { builtInAddons } from '../addons/built-in.js';
 import { type Purpose, starterOf } from '../cluster/start.js';
 import { manifestsAt } from '../config/manifests.js';
@@ -9,6 +10,8 @@ import { type Fixtures, fixturesOf, NO_FIXTURES } from '../plan/fixtures.js';
 import { planPage } from '../plan/plan.js';
 import { NO_CLUSTER, type Trial } from '../plan/trial.js';
 import type { Run } from '../result/schema.js';
+import { defaultJobs, Jobs } from '../run/jobs.js';
+import { schedulersIn } from '../run/mentions.js';
 import type { Observation } from '../run/observation.js';
 import { runAndLeave, runTrials } from '../run/run-trials.js';
 import { type Prepared, Session } from '../run/session.js';
@@ -40,7 +43,7 @@ export interface RunnerOptions {
 
 /** Takes pages through extract, plan, run and judge. Projects with the same environment share a cluster. */
 export class Runner {
-  private current: { key: string; session: Session } | undefined;
+  private current: { key: string; jobs: Jobs } | undefined;
   /** What trials showed in the current environment. */
   private readonly known = new Map<string, Observation>();
 
@@ -54,7 +57,7 @@ export class Runner {
     const pages: Page[] = [];
     for (const page of extracting) {
       pages.push(page);
-      if (!this.current && page.examples.some(needsCluster)) (await this.sessionFor(project)).warmUp();
+      if (!this.current && page.examples.some(needsCluster)) (await this.jobsFor(project, pages)).first.warmUp();
       // Extraction is synchronous, and the cluster's start needs turns too.
       await yieldTurn();
       this.task.signal.throwIfAborted();
@@ -65,8 +68,8 @@ export class Runner {
   /** `isWanted` chooses among the trials, each of which is known by the id of its first example. */
   async try(project: Project, pages: Page[], isWanted: (id: string) => boolean = () => true): Promise<Tried> {
     const isNeeded = pages.some(({ examples }) => examples.some(needsCluster));
-    const session = isNeeded ? await this.sessionFor(project) : undefined;
-    const prepared = await session?.prepare(fixturesFor(project));
+    const jobs = isNeeded ? await this.jobsFor(project, pages) : undefined;
+    const prepared = await jobs?.first.prepare(fixturesFor(project));
     requireSound(project, prepared?.problems ?? []);
     const snapshot = prepared?.snapshot ?? NO_CLUSTER;
     const planned = pages.flatMap((page) =>
@@ -76,7 +79,7 @@ export class Runner {
     );
     const trials = planned.map(({ trial }) => trial).filter(hasSteps);
     for (const trial of trials) this.task.debug?.(describeTrial(trial));
-    const seen = session && prepared ? await this.run(session, prepared, trials) : [];
+    const seen = jobs && prepared ? await this.run(jobs, prepared, trials) : [];
     const observations = new Map(trials.map((trial, index) => [trial, seen[index] ?? { stages: [] }]));
     const judged = planned.flatMap(({ page, trial }) => {
       const policy = { severities: project.config.rules ?? {}, isProposal: project.isProposal(page.path) };
@@ -93,31 +96,48 @@ export class Runner {
     };
   }
 
-  private run(session: Session, prepared: Prepared, trials: Trial[]): Promise<Observation[]> {
-    if (this.options.purpose !== 'person') return runTrials(session, prepared, trials, this.known);
-    return Promise.all(trials.map((trial) => runAndLeave(session, trial)));
+  private run(jobs: Jobs, prepared: Prepared, trials: Trial[]): Promise<Observation[]> {
+    if (this.options.purpose !== 'person') return runTrials(jobs, prepared, trials, this.known);
+    return Promise.all(trials.map((trial) => runAndLeave(jobs.first, trial)));
   }
 
   async sessionFor(project: Project): Promise<Session> {
-    if (this.options.session) return this.options.session;
+    return (await this.jobsFor(project)).first;
+  }
+
+  /** Given `pages`, a new cluster starts with only the schedulers that they mention. The rest start on demand. */
+  private async jobsFor(project: Project, pages?: Page[]): Promise<Jobs> {
+    if (this.options.session) return new Jobs(this.options.session);
     const options = clusterOptionsOf(project);
     const key = JSON.stringify(options);
-    if (this.current?.key === key) return this.current.session;
+    if (this.current?.key === key) return this.current.jobs;
     await this.close();
-    const start = starterOf(options, this.options.purpose ?? 'trials');
-    this.current = { key, session: new Session(start, builtInAddons(options.addons), this.task) };
-    return this.current.session;
+    const addons = builtInAddons(options.addons);
+    const deferredSchedulers = pages && unmentionedSchedulers(pages, addons);
+    const sessionFor = (purpose: Purpose): Session =>
+      new Session(starterOf({ ...options, deferredSchedulers }, purpose), addons, this.task);
+    // The engine's memory and cores may be far fewer than this machine's, and k3s takes minutes to start.
+    const wantedFor = (batches: number): number =>
+      project.options.jobs ?? (options.env === 'local' ? defaultJobs(batches) : 1);
+    const jobs = new Jobs(sessionFor(this.options.purpose ?? 'trials'), wantedFor, () => sessionFor('more-trials'));
+    this.current = { key, jobs };
+    return jobs;
   }
 
   restDuring<T>(wait: Promise<T>): Promise<T> {
-    return this.current?.session.restDuring(wait) ?? wait;
+    return this.current?.jobs.restDuring(wait) ?? wait;
   }
 
   async close(): Promise<void> {
-    await this.current?.session.close();
+    await this.current?.jobs.close();
     this.current = undefined;
     this.known.clear();
   }
+}
+
+function unmentionedSchedulers(pages: Page[], addons: Addons): string[] {
+  const mentioned = schedulersIn(pages.flatMap(({ examples }) => examples.map(({ text }) => text)).join(), addons);
+  return addons.schedulers.filter((scheduler) => !mentioned.includes(scheduler)).map(({ name }) => name);
 }
 
 const hasSteps = ({ stages }: Trial): boolean => stages.some(({ steps }) => steps.length > 0);

@@ -23,7 +23,7 @@ export interface Capabilities {
   canAddNodes: boolean;
   /** Whether its processes have a network of their own. Without one, those that listen on every interface do not run. */
   isolated: boolean;
-  /** Whether operators run as processes of docprobe's own, where a page cannot make them reach anything. */
+  /** Whether the add-ons' operators run, and where a page cannot make them reach anything. */
   runsOperators: boolean;
   /** What a bound pod starts: nothing, `pauseImage` in place of its own images, or the images as written. */
   images: 'none' | 'pause' | 'as-written';

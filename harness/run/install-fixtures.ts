@@ -13,9 +13,12 @@ import { type ClusterSnapshot, objectsOf, type Step } from '../plan/trial.js';
 import { EnvironmentError } from '../runtime/errors.js';
 import { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
+import { schedulersIn } from './mentions.js';
 import type { StepResult } from './observation.js';
 import { CANARY } from './observe/barrier.js';
+import { rivalsAmong, WaitingCrds } from './project-crds.js';
 import { replaceCrds } from './replace-crds.js';
+import { lessTaken, requestsByNode, type Taken } from './room.js';
 import { runStages } from './run-stages.js';
 
 /** A cluster with its fixtures in place: the state that each trial starts from. */
@@ -26,10 +29,12 @@ export interface InstalledFixtures {
   steps: Step[];
   /** The uids of the pods that belong to them. */
   pods: ReadonlySet<string>;
-  /** What the trials of one batch may ask for, together. */
+  /** What a trial may ask for and still be batched. Empty where no node can be added for the batch. */
   room: ResourceList;
   /** Why each fixture that is not installed is not. */
   problems: string[];
+  /** Starts the schedulers, and installs the project's CRDs, that the JSON of some calls names. With none, all. */
+  provideFor(json?: string): Promise<void>;
   /** Throws when the cluster cannot be made as it was. */
   undo(): Promise<void>;
 }
@@ -44,20 +49,24 @@ const REFERRED_KINDS = [
   'node.k8s.io/RuntimeClass',
 ];
 
+/** How many CRDs are validated at once. */
+const LANES = 4;
+
 export async function installFixtures(connection: Connection, fixtures: Fixtures): Promise<InstalledFixtures> {
   const { api, addons, cluster } = connection;
   const cleaner = new Cleaner(connection, podsOf(connection));
   const { discovery, replaced, problems: refusedCrds } = await replaceCrds(connection, fixtures.crds);
+  const taken = requestsByNode([...connection.pods.live.values()]);
   const bare = {
     discovery,
-    objects: await readReferred(connection, discovery),
+    objects: await readReferred(connection, discovery, taken),
     capabilities: cluster.capabilities,
     addons,
     replaced,
     hasOwnNodes: fixtures.replacesNodes,
   };
   const planned = fixtures.plan(bare);
-  const { steps, problems } = await runEach(planned.steps, connection, cleaner);
+  const { steps, problems, waiting } = await install(planned.steps, connection, cleaner);
   for (const node of fixtures.replacesNodes ? bare.objects.filter(isNode) : []) {
     const path = pathOf(NODES, '', nameOf(node));
     cleaner.add({ resource: NODES, path, before: await api.get(path) });
@@ -65,7 +74,7 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
   }
 
   const objects = objectsOf(steps);
-  const snapshot = objects.length === 0 ? bare : await withObjects(bare, objects, connection);
+  const snapshot = objects.length === 0 ? bare : await withObjects(bare, objects, connection, taken);
   // Anything that limits or takes room would make the trials of a batch depend on each other.
   const isPlain = !objects.some((object) => templateOf(object) || ['ResourceQuota', 'Node'].includes(kindOf(object)));
   return {
@@ -73,8 +82,13 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
     snapshot,
     steps,
     pods: podsOf(connection),
-    room: isPlain && cluster.capabilities.images === 'none' ? sizeOf(snapshot.objects.find(isNode)) : {},
+    room: isPlain && cluster.capabilities.canAddNodes ? sizeOf(snapshot.objects.find(isNode)) : {},
     problems: [...refusedCrds, ...planned.problems, ...problems],
+    async provideFor(json) {
+      await connection.barrier.open(json === undefined ? addons.schedulers : schedulersIn(json, addons));
+      const [problem] = (await runEach(waiting.take(json), connection, cleaner)).values();
+      if (problem) throw new EnvironmentError('CRD', problem);
+    },
     async undo() {
       // Objects may have been pruned meanwhile, and each change of a CRD doubles the back-off of its informers.
       if (replaced) throw new EnvironmentError('RESET', 'a cluster whose CRDs were replaced is not used again');
@@ -83,21 +97,52 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
   };
 }
 
-/** Each step is a stage of its own, so that one that is refused does not stop those after it. */
+/** Takes the steps, but only validates the CRDs that the other steps have no use for. */
+async function install(
+  all: Step[],
+  connection: Connection,
+  cleaner: Cleaner,
+): Promise<{ steps: Step[]; problems: string[]; waiting: WaitingCrds }> {
+  const crds = all.filter((step) => objectsOf([step]).some(isCrd));
+  const others = all.filter((step) => !crds.includes(step));
+  const json = JSON.stringify(objectsOf(others));
+  const needed = new Set([...rivalsAmong(crds), ...new WaitingCrds(crds).take(json)]);
+  const unneeded = crds.filter((step) => !needed.has(step));
+  const lanes = Array.from({ length: LANES }, (_, lane) => unneeded.filter((_, index) => index % LANES === lane));
+  await connection.barrier.open(schedulersIn(json, connection.addons));
+  const found = await Promise.all([
+    runEach([...crds.filter((step) => needed.has(step)), ...others], connection, cleaner),
+    ...lanes.map((lane) => runEach(lane, connection, cleaner, 'dry-run')),
+  ]);
+  const problems = new Map(found.flatMap((each) => [...each]));
+  const isSound = (step: Step): boolean => !problems.has(step);
+  return {
+    steps: all.filter(isSound),
+    problems: all.flatMap((step) => problems.get(step) ?? []),
+    waiting: new WaitingCrds(unneeded.filter(isSound)),
+  };
+}
+
+/** Gives the problem of each step that has one. Each is a stage of its own, so a refusal does not stop the next. */
 async function runEach(
   all: Step[],
   connection: Connection,
   cleaner: Cleaner,
-): Promise<{ steps: Step[]; problems: string[] }> {
+  mode?: Step['mode'],
+): Promise<Map<Step, string>> {
   const results: StepResult[] = [];
   for await (const seen of runStages(
-    all.map((step) => [step]),
+    all.map((step) => [{ ...step, mode: mode ?? step.mode }]),
     connection,
     cleaner,
   ))
     results.push(...seen.steps);
-  const problems = all.map((step, index) => problemOf(step, results[index] ?? {}));
-  return { steps: all.filter((_, index) => !problems[index]), problems: problems.flatMap((problem) => problem ?? []) };
+  return new Map(
+    all.flatMap((step, index) => {
+      const problem = problemOf(step, results[index] ?? {});
+      return problem ? [[step, problem]] : [];
+    }),
+  );
 }
 
 function problemOf(
@@ -114,18 +159,25 @@ function podsOf({ pods }: Connection): Set<string> {
   return new Set([...pods.live].flatMap(([uid, { metadata }]) => (metadata.namespace === CANARY ? [] : [uid])));
 }
 
-async function withObjects(bare: ClusterSnapshot, added: Fields[], connection: Connection): Promise<ClusterSnapshot> {
+async function withObjects(
+  bare: ClusterSnapshot,
+  added: Fields[],
+  connection: Connection,
+  taken: Taken,
+): Promise<ClusterSnapshot> {
   const discovery = withCrds(bare.discovery, added.filter(isCrd), 'project');
   const isRead = (object: Fields): boolean => REFERRED_KINDS.includes(groupKindOf(object)) || bare.addons.owns(object);
   const others = added.filter((object) => !isCrd(object) && !isRead(object));
-  return { ...bare, discovery, objects: [...(await readReferred(connection, discovery)), ...others] };
+  return { ...bare, discovery, objects: [...(await readReferred(connection, discovery, taken)), ...others] };
 }
 
 /** The objects that examples may refer to: those of the kinds above and of the add-ons, but for docprobe's own. */
-async function readReferred({ api, addons }: Connection, discovery: Discovery): Promise<Fields[]> {
+async function readReferred({ api, addons }: Connection, discovery: Discovery, taken: Taken): Promise<Fields[]> {
   const wanted = new Set([...REFERRED_KINDS, ...addons.all.flatMap(({ kinds }) => kinds)]);
   // Only the preferred version of each kind is read.
   const kinds = discovery.kinds.filter((kind) => wanted.delete(groupKindOf(kind)));
   const objects = await readObjects(api, kinds);
-  return objects.filter((object) => !nameOf(object).startsWith(CANARY) && !namespaceOf(object).startsWith(OWN_PREFIX));
+  return objects
+    .filter((object) => !nameOf(object).startsWith(CANARY) && !namespaceOf(object).startsWith(OWN_PREFIX))
+    .map((object) => lessTaken(object, taken));
 }

@@ -27,6 +27,7 @@ export async function replaceCrds(connection: Connection, crds: Fields[]): Promi
   const differing = namesakes.map(withoutDescriptions).filter((crd) => !isSameApi(crd, originalOf(crd)));
   if (differing.length === 0) return { discovery, problems: [] };
 
+  await connection.barrier.open();
   await Promise.all(differing.map((crd) => cluster.requireCrd?.(nameOf(crd))));
   const kindsOf = (some: Fields[]): Kind[] =>
     discovery.kinds.filter((kind) => some.some((crd) => nameOf(crd) === kind.crd));

@@ -1,12 +1,16 @@
-// Many trials on a session's cluster: each once, in batches, with a retry where the cluster broke.
+// Many trials on the clusters of some jobs: each once, in batches, with a retry where the cluster broke.
 import type { Cluster, Exit } from '../cluster/cluster.js';
 import { GO } from '../cluster/messages.js';
+import { ProgramError } from '../cluster/programs/program-error.js';
+import { isNode } from '../plan/nodes/stub-nodes.js';
 import type { Step, Trial } from '../plan/trial.js';
 import { EnvironmentError } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
 import { toBatches } from './batches.js';
 import { Cleaner } from './cleaner.js';
+import type { Jobs } from './jobs.js';
 import type { Observation, StageObservation } from './observation.js';
+import { makeRoom } from './room.js';
 import { runStages } from './run-stages.js';
 import type { Prepared, Session } from './session.js';
 
@@ -17,7 +21,7 @@ const stepsOf = (trial: Trial): Step[][] => trial.stages.map(({ steps }) => step
 
 /** One observation for each trial. `known` gains what is seen, so that equal trials are run once. */
 export async function runTrials(
-  session: Session,
+  jobs: Jobs,
   { key: fixtures, room }: Prepared,
   trials: Trial[],
   known: Map<string, Observation>,
@@ -26,15 +30,15 @@ export async function runTrials(
   const fresh = new Map([...keys].flatMap(([trial, key]) => (known.has(key) ? [] : [[key, trial] as const])));
   const broken = new Map<string, Observation>();
   const failures: string[] = [];
-  let done = 0;
-  for (const batch of toBatches([...fresh.values()], room)) {
+  let begun = 0;
+  await jobs.forEach(toBatches([...fresh.values()], room), async (session, batch) => {
     const { place, heading } = batch[0]?.stages[0]?.example ?? {};
-    session.task.progress(`Trying ${done + 1} of ${fresh.size}: ${place?.file}:${place?.line} ${heading}`);
+    session.task.progress(`Trying ${begun + 1} of ${fresh.size}: ${place?.file}:${place?.line} ${heading}`);
+    begun += batch.length;
     for (const [index, observation] of (await runWithRetry(session, batch, failures)).entries()) {
       (observation.broken ? broken : known).set(keys.get(batch[index] as Trial) ?? '', observation);
     }
-    done += batch.length;
-  }
+  });
   return [...keys.values()].map((key) => (known.get(key) ?? broken.get(key)) as Observation);
 }
 
@@ -43,6 +47,7 @@ export async function runAndLeave(session: Session, trial: Trial): Promise<Obser
   const { connection, installed } = await session.ready();
   const stages: StageObservation[] = [];
   try {
+    await installed.provideFor();
     for await (const stage of runStages(stepsOf(trial), connection, new Cleaner(connection, installed.pods), true))
       stages.push(stage);
     return { stages };
@@ -93,7 +98,9 @@ async function runBatch(session: Session, batch: Trial[]): Promise<Observation[]
   try {
     const { connection, installed } = await session.ready();
     cluster = connection.cluster;
+    await installed.provideFor(batch.map((trial) => trialKey('', trial)).join());
     const cleaner = new Cleaner(connection, installed.pods);
+    await makeRoom(batch, installed.snapshot.objects.find(isNode), connection.api, cleaner);
     await Promise.all(
       runs.map(async ({ trial, stages }) => {
         for await (const stage of runStages(stepsOf(trial), connection, cleaner)) stages.push(stage);
@@ -118,7 +125,8 @@ async function runBatch(session: Session, batch: Trial[]): Promise<Observation[]
 
 function causeOf(error: unknown, { signal }: Task): string {
   signal.throwIfAborted();
-  if (error instanceof EnvironmentError) return error.message;
+  // Another cluster would not bring a program that cannot be had.
+  if (error instanceof EnvironmentError && !(error instanceof ProgramError)) return error.message;
   throw error;
 }
 

@@ -20,7 +20,8 @@ export type Prepared = InstalledFixtures & { environment: Run['environment'] };
 /** Holds one cluster at a time, with the fixtures in place. It starts one when first needed, and after a discard. */
 export class Session {
   private opening: Promise<Open> | undefined;
-  private fixtures: Fixtures = NO_FIXTURES;
+  /** Those of the last `prepare`. */
+  fixtures: Fixtures = NO_FIXTURES;
   private prepared: Prepared | undefined;
   private wasWarm = false;
 

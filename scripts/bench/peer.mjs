@@ -19,7 +19,7 @@ function queuesOf(page) {
 
 /** docprobe shortens the period of KAI's scheduler, which a script would not. */
 async function restartAtDefaultPeriod(booted, control) {
-  const [scheduler] = specsOf(booted)[0].local.parts[0].processes ?? [];
+  const [scheduler] = specsOf(booted)[0].local.parts.flatMap(({ processes = [] }) => processes);
   const { program, name, args } = scheduler;
   await control.call('end', name);
   const command = booted.programs[program];

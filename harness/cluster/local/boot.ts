@@ -8,11 +8,12 @@ import { NotYet } from '../../runtime/wait.js';
 import { type AddonSpec, addonSpec, addonVersion, type ObjectGroup, type ProcessData } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
-import type { Programs } from '../programs/programs.js';
+import { findGiven, type Programs } from '../programs/programs.js';
 import type { Control } from './control.js';
 import { crdsOf } from './crd-bodies.js';
+import { startsAtBoot } from './deferral.js';
 import { writeClusterFiles } from './files.js';
-import { clearStaleFolders, destroyCluster, lackOfRoom, makeClusterFolder } from './folders.js';
+import { clearStaleFolders, destroyCluster, lackOfClusterRoom, makeClusterFolder } from './folders.js';
 import { launchSupervisor } from './launch.js';
 import { type Host, installCrds, START_MS, startPart, startProcesses } from './parts.js';
 import { getLocalPrograms, localVersions, readVersion } from './programs.js';
@@ -51,9 +52,11 @@ export async function boot(
     if (folder) await destroyCluster(folder);
     task.signal.throwIfAborted();
     if (!(cause instanceof DocprobeError) && !codeOf(cause)) throw cause;
+    // etcd's last words do not say that the disk is full.
+    const lack = lackOfClusterRoom();
     const advice =
       cause instanceof DocprobeError
-        ? await lackOfRoom()
+        ? `\n${lack ? `${lack.problem} ${lack.remedy}` : 'To check this machine, run: docprobe setup'}`
         : '. Make room or grant access there, or set TMPDIR to another folder.';
     throw new EnvironmentError('START', `the cluster did not start: ${messageOf(cause)}${advice}`, { cause });
   }
@@ -69,7 +72,7 @@ async function bootIn(
   const [{ control, isolated, hostPort, ports }, credentials, reported] = await Promise.all([
     launchSupervisor(folder),
     import('./credentials.js').then(({ makeCredentials }) => makeCredentials()),
-    Promise.all(options.addons.map((name) => readAddonVersion(name, programs, options))),
+    Promise.all(options.addons.map((name) => readAddonVersion(name, options))),
   ]);
   const circumstances = {
     isolated,
@@ -91,7 +94,7 @@ async function bootIn(
 
   const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
   const api = new Api(access, AbortSignal.any([task.signal, control.failed]), task.debug);
-  await startAll({ api, control, folder, programs }, circumstances, addons, task);
+  await startAll({ api, control, folder, programs }, circumstances, addons, options, task);
 
   const server = await api.get<{ gitVersion: string }>('/version');
   const description = {
@@ -130,13 +133,20 @@ export function specsOf({ versions, circumstances }: Pick<Booted, 'versions' | '
 }
 
 /** An add-on's version is that of the first program of its first bundle. */
-function readAddonVersion(name: string, programs: Programs, options: ClusterOptions): Promise<string> {
+function readAddonVersion(name: string, options: ClusterOptions): Promise<string> {
   const [bundle] = addonSpec(name).bundles;
-  return readVersion(programs[bundle?.files[0]?.name ?? ''], bundle?.name ?? name, addonVersion(name, options));
+  const path = bundle?.files[0] && findGiven(bundle, bundle.files[0], options);
+  return readVersion(path, bundle?.name ?? name, addonVersion(name, options));
 }
 
 /** The API server, then the CRDs, then the controllers together with the add-ons. */
-async function startAll(host: Host, circumstances: Circumstances, addons: AddonSpec[], task: Task): Promise<void> {
+async function startAll(
+  host: Host,
+  circumstances: Circumstances,
+  addons: AddonSpec[],
+  options: ClusterOptions,
+  task: Task,
+): Promise<void> {
   const { api, programs } = host;
   const { first, then } = environmentData<Record<'first' | 'then', ProcessData[]>>(
     'local/processes.yaml',
@@ -146,8 +156,7 @@ async function startAll(host: Host, circumstances: Circumstances, addons: AddonS
   const [crds] = await Promise.all([crdsOf(addons, programs), awaitApiServer(api, 'usable')]);
 
   task.progress(`Installing ${addons.map(({ title }) => title).join(', ') || 'the controllers'}`);
-  const parts = addons.flatMap(({ local }) => local.parts);
-  const deferred = parts.flatMap((part) => part.crds ?? []);
+  const deferred = addons.flatMap(({ local }) => local.parts).flatMap((part) => part.crds ?? []);
   await installCrds(
     api,
     crds.filter((crd) => !deferred.includes(nameOf(crd))),
@@ -157,7 +166,10 @@ async function startAll(host: Host, circumstances: Circumstances, addons: AddonS
     processes: then,
     objects: [environmentData<ObjectGroup>('local/objects.yaml', circumstances)],
   };
-  await Promise.all([core, ...parts.filter(({ startsFor }) => !startsFor)].map((part) => startPart(host, part)));
+  const startAddon = async ({ local }: AddonSpec): Promise<void> => {
+    for (const part of local.parts) if (startsAtBoot(part, options)) await startPart(host, part);
+  };
+  await Promise.all([startPart(host, core), ...addons.map(startAddon)]);
   await awaitApiServer(api);
 }
 

@@ -12,8 +12,8 @@ import { type Booted, boot } from './boot.js';
 import { Control } from './control.js';
 import { clearStaleFolders, clusterFolders, destroyCluster } from './folders.js';
 import { readInventory } from './inventory.js';
-import { namespacesWanted } from './launch.js';
 import { localCluster } from './local.js';
+import { namespacesWanted } from './namespaces.js';
 import { localVersions } from './programs.js';
 
 export const WARM_IDLE_MS = 30 * 60_000;
@@ -60,7 +60,9 @@ function lend(record: KeptCluster, control: Control, task: Task): Cluster {
   const partsBefore = booted.started.length;
   return {
     ...localCluster(booted, control, task),
-    isProven: record.inventory !== undefined,
+    get isProven() {
+      return record.inventory !== undefined && booted.started.length === partsBefore;
+    },
     async release() {
       if (!record.inventory || booted.started.length > partsBefore) {
         const inventory = await takeInventory(booted, task.signal);
