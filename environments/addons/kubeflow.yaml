@@ -41,8 +41,8 @@ local:
           use:
             name: kubeflow-operator
             program: kubeflow-operator
-            # It looks for its certificate at the literal /tmp.
-            ownTmp: true
+            # It looks for its certificate there, whatever TMPDIR says.
+            certDir: /tmp/k8s-webhook-server/serving-certs
             args:
               - --enable-scheme=pytorchjob
               - --metrics-bind-address=0

@@ -70,7 +70,10 @@ async function bootIn(
   task: Task,
 ): Promise<{ booted: Booted; control: Control }> {
   const [{ control, isolated, hostPort, ports }, credentials, reported] = await Promise.all([
-    launchSupervisor(folder),
+    launchSupervisor(
+      folder,
+      options.addons.flatMap((name) => addonSpec(name).local.ports ?? []),
+    ),
     import('./credentials.js').then(({ makeCredentials }) => makeCredentials()),
     Promise.all(options.addons.map((name) => readAddonVersion(name, options))),
   ]);
@@ -156,7 +159,9 @@ async function startAll(
   const [crds] = await Promise.all([crdsOf(addons, programs), awaitApiServer(api, 'usable')]);
 
   task.progress(`Installing ${addons.map(({ title }) => title).join(', ') || 'the controllers'}`);
-  const deferred = addons.flatMap(({ local }) => local.parts).flatMap((part) => part.crds ?? []);
+  const parts = addons.flatMap(({ local }) => local.parts);
+  const needed = parts.flatMap((part) => part.needsCrds ?? []);
+  const deferred = parts.flatMap((part) => part.crds ?? []).filter((crd) => !needed.includes(crd));
   await installCrds(
     api,
     crds.filter((crd) => !deferred.includes(nameOf(crd))),

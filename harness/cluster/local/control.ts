@@ -76,7 +76,7 @@ function supervisorError(what: string): EnvironmentError {
 }
 
 /** The end of a log or, where a Go program panicked, the start of its trace. */
-function lastWords(log: string): string {
+export function lastWords(log: string): string {
   const lines = log.split('\n').filter((line) => line.trim());
   const panic = lines.findIndex((line) => GO.panic.pattern.test(line));
   const shown = panic < 0 ? lines.slice(-8) : lines.slice(panic, panic + 8);

@@ -17,13 +17,15 @@ export interface Launched {
   /** The port on the host's loopback that leads to the API server. */
   hostPort: number;
   /** Free ports, for the processes themselves. */
-  ports: { apiPort: number; metricsPort: number };
+  ports: Record<string, number>;
 }
 
 /** Starts a supervisor in `folder`, in namespaces where the kernel allows them, and takes its lease. */
-export async function launchSupervisor(folder: string): Promise<Launched> {
-  const [listener, ...spare] = await Promise.all([listen(), listen(), listen()]);
-  const [apiPort = 0, metricsPort = 0] = spare.map(portOf);
+export async function launchSupervisor(folder: string, morePorts: string[] = []): Promise<Launched> {
+  const names = ['apiPort', 'metricsPort', ...morePorts];
+  const [listener, ...spare] = await Promise.all([listen(), ...names.map(listen)]);
+  const ports = Object.fromEntries(spare.map((server, index) => [names[index], portOf(server)]));
+  const { apiPort } = ports;
   const hostPort = portOf(listener);
   for (const server of spare) server.close();
   try {
@@ -35,7 +37,7 @@ export async function launchSupervisor(folder: string): Promise<Launched> {
     const control = isolated ?? (await attempt([], { apiPort, setpriv }, folder, listener));
     if (!control)
       throw new EnvironmentError('SUPERVISOR', `the supervisor could not start in ${folder}. Try another TMPDIR.`);
-    return { control, isolated: Boolean(isolated), hostPort, ports: { apiPort, metricsPort } };
+    return { control, isolated: Boolean(isolated), hostPort, ports };
   } finally {
     listener.close();
   }

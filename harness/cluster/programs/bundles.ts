@@ -23,6 +23,8 @@ export interface Bundle {
   buildMinutes?: number;
   /** A client is released for macOS and Windows too. */
   isClient?: boolean;
+  /** The one source that has it, whatever `--source` says. */
+  onlyFrom?: 'packages' | 'releases';
   /** Where `--source releases` gets it. */
   publisher: Publisher;
 }

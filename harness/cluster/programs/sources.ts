@@ -4,16 +4,18 @@ import type { Bundle, Source } from './bundles.js';
 import { canBuild, packages } from './packages.js';
 import { releases } from './releases/releases.js';
 
+const SOURCES = { packages, releases };
+
 /** The sources that may be used, best first. A build takes minutes, so it comes first only where it is sure to work. */
 export async function sourcesOf(choice: (typeof SOURCE_NAMES)[number]): Promise<Source[]> {
-  if (choice !== 'auto') return [{ packages, releases }[choice]];
+  if (choice !== 'auto') return [SOURCES[choice]];
   return (await canBuild()) ? [packages, releases] : [releases, packages];
 }
 
 /** Those of the sources that may have the bundle. Throws, with the reason of each, if none does. */
 export function sourcesWith(bundle: Bundle, sources: Source[]): Source[] {
   const refusals: EnvironmentError[] = [];
-  const usable = sources.filter((source) => {
+  const usable = (bundle.onlyFrom ? [SOURCES[bundle.onlyFrom]] : sources).filter((source) => {
     try {
       source.check(bundle);
       return true;

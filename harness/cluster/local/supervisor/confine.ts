@@ -4,13 +4,15 @@ import { fileURLToPath } from 'node:url';
 import type { Launch, ProcessSpec } from './protocol.js';
 import { relay } from './relay.js';
 
-/** The program is opened first, since it may itself be under /tmp. */
-const WITH_OWN_TMP = 'exec 3<"$0" && mount --bind . /tmp && HOME=/tmp TMPDIR=/tmp exec /proc/self/fd/3 "$@"';
+/** The program is opened first, since it may itself be under the folder that is hidden. */
+const WITH_CERT_DIR = `exec 3<"$0" && mount -t tmpfs none "$1" && mkdir -p "$2" && cp k8s-webhook-server/serving-certs/* "$2" &&
+  export HOME="$1" TMPDIR="$1" && shift 2 && exec /proc/self/fd/3 "$@"`;
 
 /** The command line that starts a process. One with its own network gets its relays here. */
 export function commandOf(spec: ProcessSpec, { apiPort, ip = '', unshare = '', setpriv }: Launch): string[] {
-  const { name, command, args, ownNetwork, ownTmp } = spec;
-  if (ownTmp) return [unshare, '--mount', 'sh', '-c', WITH_OWN_TMP, command, ...args];
+  const { name, command, args, ownNetwork, certDir } = spec;
+  if (certDir)
+    return [unshare, '--mount', 'sh', '-c', WITH_CERT_DIR, command, `/${certDir.split('/')[1]}`, certDir, ...args];
   // With setpriv, the kernel kills the child should the supervisor itself be killed.
   if (!ownNetwork) return [...(setpriv ? [setpriv, '--pdeathsig', 'KILL'] : []), command, ...args];
   const [toApi, toProgram] = [`${name}-out.sock`, `${name}-in.sock`];

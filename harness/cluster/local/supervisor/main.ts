@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Exit } from '../../cluster.js';
 import { Children } from './children.js';
+import { probe } from './probe.js';
 import { CONTROL_SOCKET, type Launch, type SupervisorMessage, type SupervisorRequest } from './protocol.js';
 import { relay } from './relay.js';
 
@@ -57,6 +58,8 @@ async function perform(call: SupervisorRequest, socket: Socket): Promise<unknown
       return children.end(call.argument);
     case 'run':
       return children.start(call.argument).finally(() => children.end(call.argument.name));
+    case 'probe':
+      return probe(call.argument);
     case 'logs':
       return children.logs();
     case 'stop':

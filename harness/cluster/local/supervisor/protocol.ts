@@ -11,8 +11,8 @@ export interface ProcessSpec {
   pausedWhenIdle?: boolean;
   /** For a program whose fixed port another has taken: it gets a network of its own, and `outer` leads to `inner`. */
   ownNetwork?: { inner: number; outer: number };
-  /** For a program that ignores TMPDIR: it sees the cluster's folder at /tmp. */
-  ownTmp?: boolean;
+  /** For a program that wants its certificate at a fixed path. The path's top folder then holds nothing else. */
+  certDir?: string;
   /** A scheduler that panics twice on one example fails that example. */
   isScheduler?: boolean;
 }
@@ -31,6 +31,8 @@ export interface Operations {
   end: [string, undefined];
   /** Runs a program to its end. */
   run: [ProcessSpec, Exit];
+  /** Connects to a port on the cluster's loopback or, with a `path`, GETs that. Gives what is wrong, if anything. */
+  probe: [{ port: number; path?: string }, string | undefined];
   logs: [undefined, Record<string, string>];
   stop: [undefined, undefined];
 }
