@@ -76,6 +76,8 @@ export interface Cluster {
   tool(name: Tool): Promise<string>;
   schedulerProgram?: SchedulerProgram;
   processes?: Processes;
+  /** Starts an empty API server that enforces RBAC, and lasts until `signal` aborts. */
+  startAuthorizer?(signal: AbortSignal): Promise<Access>;
   /** Its CRDs, where the environment knows them. One may not be served until `requireCrd` has been called for it. */
   crds?(): Promise<Fields[]>;
   requireCrd?(name: string): Promise<void>;

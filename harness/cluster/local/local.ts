@@ -6,6 +6,7 @@ import type { Task } from '../../runtime/task.js';
 import type { Cluster, SchedulerProgram, StartCluster } from '../cluster.js';
 import { GO } from '../messages.js';
 import { getTool } from '../programs/tools.js';
+import { startAuthorizer } from './authorizer.js';
 import { type Booted, boot } from './boot.js';
 import type { Control } from './control.js';
 import { destroyCluster } from './folders.js';
@@ -35,6 +36,7 @@ export function localCluster(booted: Booted, control: Control, task: Task): Clus
       booted.programs[name] ?? getTool(name, localVersions(booted.options).kubernetes, booted.options, task),
     schedulerProgram: schedulerProgram(booted, control),
     processes: booted.circumstances.isolated ? processesOf(booted, control) : undefined,
+    startAuthorizer: (signal) => startAuthorizer(booted, { signal, debug: task.debug }),
     crds: () => onDemand.crds(),
     requireCrd: (name) => onDemand.requireCrd(name),
     isDeferred: (name) => onDemand.isDeferred(name),
