@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { kindOf } from '../kube/objects.js';
 import { type Place, type Snippet, textOf } from '../source/snippet.js';
-import { Unreadable } from '../workspace/workspace.js';
+import { Unreadable, type Workspace } from '../workspace/workspace.js';
 import { type Content, emptyContent, faulty, joinContents, skipped } from './example.js';
 import { isUrl, type PageFiles, remoteFile } from './files.js';
 import type { Saved, SavedFiles } from './saved.js';
@@ -18,6 +18,11 @@ export interface Surroundings {
   links: string[];
   /** Whether this is a bug report, where YAML stands among logs and output is meant to be tried. */
   pasted: boolean;
+  workspace?: Workspace;
+  /** Where the repository's charts are. */
+  chartFolders?(): string[];
+  /** The commands of the present block that change nothing. They are checked, but the block is not known by them. */
+  asides?: { place: Place; content: Content; source?: Snippet }[];
 }
 
 /** Runs `read`, and turns a file that is off limits into a skip or a fault. */

@@ -11,7 +11,7 @@ const LAYERS = [
   ['result'],
   ['workspace', 'cluster', 'compare'],
   ['extract', 'addons'],
-  ['config', 'report'],
+  ['config', 'report', 'render'],
   ['plan', 'github'],
   ['run'],
   ['judge'],

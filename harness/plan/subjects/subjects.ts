@@ -58,6 +58,7 @@ function editOf({ target, ...change }: Exclude<Action, Shown>, { discovery }: Cl
 export function manifestPart(action: Shown, snapshot: ClusterSnapshot, pageKinds: () => PageKinds): Part {
   const { manifest, verb } = action;
   const { value } = manifest;
+  if (verb === 'delete') return { skip: { code: 'no-target', message: 'it deletes what a file names' } };
   const [apiVersion, kindName] = [apiVersionOf(value), kindOf(value)];
   if (!apiVersion || !kindName) return fragmentPart(action, snapshot, pageKinds());
 

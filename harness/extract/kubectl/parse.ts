@@ -1,0 +1,1 @@
+export { parseKubectl } from '../shell/kubectl.js';
