@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ADDON_NAMES } from '../addons/names.js';
+import { ADDON_NAMES, isAddonFile } from '../addons/names.js';
 import type { Shard } from '../check/check.js';
 import type { Options } from '../check/project.js';
 import { ENVIRONMENT_NAMES, SOURCE_NAMES, VERSION_PATTERN } from '../cluster/names.js';
@@ -31,7 +31,7 @@ export function optionsOf(flags: Flags): Options {
   const given = (values: Record<string, string | undefined>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== undefined));
   const { root, config, crds, env, source, binDir, runImages } = flags;
-  const addons = (flags.addon ?? []).map((text) => text.split('@'));
+  const addons = (flags.addon ?? []).map((text) => (isAddonFile(text) ? [text] : text.split('@')));
   return {
     root,
     config,
@@ -55,9 +55,10 @@ function version(text: string): string {
 }
 
 function addon(text: string, earlier: string[] = []): string[] {
+  if (isAddonFile(text)) return [...earlier, text];
   const [name, ...rest] = text.split('@');
   if (!ADDON_NAMES.some((each) => each === name))
-    throw new InvalidArgumentError(`Give one of ${ADDON_NAMES.join(', ')}.`);
+    throw new InvalidArgumentError(`Give one of ${ADDON_NAMES.join(', ')}, or an add-on's YAML file.`);
   if (rest.length > 0) version(rest.join('@'));
   return [...earlier, text];
 }
@@ -120,7 +121,7 @@ export function withClusterFlags(command: Command): Command {
   return command
     .optionsGroup('Cluster:')
     .addOption(new Option('--env <name>', 'the environment (default: local on Linux)').choices(ENVIRONMENT_NAMES))
-    .option('--addon <name[@version]>', `turn on one of ${ADDON_NAMES.join(', ')}; may be repeated`, addon)
+    .option('--addon <name[@version]|file>', `turn on ${ADDON_NAMES.join(', ')} or your own; may be repeated`, addon)
     .option('--kai-version <version>', 'the version of KAI-Scheduler', version)
     .addOption(new Option('--source <name>', 'where to get programs that are not cached').choices(SOURCE_NAMES))
     .option('--bin-dir <dir>', 'programs to use before any other')

@@ -91,7 +91,7 @@ function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: 
   if (isAbsent) {
     const skip: Skip = isEdit(step.call)
       ? { code: 'no-target', message: `${step.label} is neither installed nor made by the page` }
-      : { code: 'not-in-environment', message: 'this environment has no scheduler program to load the file' };
+      : { code: 'not-in-environment', message: 'this environment cannot run the program that loads the file' };
     return { faults: [], skip };
   }
   if (statusError) {
@@ -111,7 +111,7 @@ function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: 
 function judgeObject(state: Observed, { steps }: Stage, seen: StageObservation, context: BlameContext): Verdict {
   const step = steps[state.step] as Step;
   const sent = isWrite(step.call) ? step.call.object : state.object;
-  const diagnosis = context.addons.judging.map((each) => each.diagnose?.(state, sent)).find(Boolean);
+  const diagnosis = context.addons.judging.map((each) => each.diagnose?.(state, sent, context.shown)).find(Boolean);
   if (diagnosis)
     return {
       outcome: state.phase === 'failed' ? 'rejected' : 'pending',

@@ -42,7 +42,7 @@ export function withSkipReason(step: Step, page: PageIndex): Step {
     missingDriver(object),
     ...addons.planning.map((each) => each.skipReason?.(object, capabilities)),
   ]);
-  const skip = step.podSets && !capabilities.runsOperators ? NO_OPERATOR : reasons.find(Boolean);
+  const skip = isWrite(step.call) && addons.lacksOperator(step.call.object, capabilities) ? NO_OPERATOR : reasons.find(Boolean);
   if (skip) return { ...step, mode: 'dry-run', skip };
   const name = unknownScheduler(step, page);
   if (!name) return step;

@@ -1,3 +1,4 @@
+import type { Stored } from '../addons/observer.js';
 import { groupBy } from '../data/group.js';
 import { at, type Fields, withValue } from '../data/json.js';
 import type { Api } from '../kube/api.js';
@@ -57,10 +58,14 @@ export class Cleaner {
     return [...this.tracked.values()].filter(({ resource }) => resource.kind === kind).length;
   }
 
-  /** Deletes one object ahead of the rest. */
-  async delete(path: string): Promise<void> {
-    await deleteNow(this.connection.api, path);
+  /** Deletes one object ahead of the rest, with what an add-on made for it, which may hold its quota. */
+  async delete({ object, path }: Stored): Promise<void> {
+    const { api } = this.connection;
+    await deleteNow(api, path);
     this.tracked.delete(path);
+    if (object.kind === PODS.kind || !this.makesPods(object)) return;
+    const derived = await this.derivedFrom(new Set([object.metadata.uid]));
+    await Promise.all(derived.map((each) => deleteNow(api, this.pathTo(each))));
   }
 
   /** Deletes what was made, restores what was changed, and throws unless both are seen to be done. */
@@ -90,9 +95,20 @@ export class Cleaner {
     return Boolean(templateOf(object) ?? this.connection.addons.workloadKindOf(object));
   }
 
+  private async derivedFrom(owners: Set<string>): Promise<KubeObject[]> {
+    const { api, addons } = this.connection;
+    const derived = await Promise.all(addons.running.map((each) => each.listDerived?.(api) ?? []));
+    return derived.flat().filter((object) => isOwnedBy(object, owners));
+  }
+
+  private pathTo(object: KubeObject): string {
+    const resource = findKind(this.connection.discovery, apiVersionOf(object), kindOf(object)) ?? PODS;
+    return pathOf(resource, object.metadata.namespace, object.metadata.name);
+  }
+
   /** Deletes what controllers and schedulers made for the workloads. The garbage collector would too, but later. */
   private async deleteDependents(): Promise<void> {
-    const { api, pods, discovery, addons } = this.connection;
+    const { api, pods, addons } = this.connection;
     const owners = new Set(this.uids);
     const resources = [...this.tracked.values()].map(({ resource }) => resource);
     const hasControllers = resources.some((resource) => resource.kind !== PODS.kind && this.makesPods(resource));
@@ -101,12 +117,6 @@ export class Cleaner {
       ...(this.countOf('Deployment') > 0 ? ['/apis/apps/v1/replicasets'] : []),
       ...operated.flatMap(({ through = [], alsoMakes = [] }) => [...through, ...alsoMakes]),
     ]);
-    const pathTo = (object: KubeObject): string =>
-      pathOf(
-        findKind(discovery, apiVersionOf(object), kindOf(object)) ?? PODS,
-        object.metadata.namespace,
-        object.metadata.name,
-      );
 
     await api.until('the pods of the trial to be gone', async () => {
       const made = (await Promise.all([...collections].map((path) => listWithKinds(api, path)))).flat();
@@ -117,9 +127,8 @@ export class Cleaner {
       for (const { metadata } of [...ownPods, ...pods.gone.values()]) owners.add(metadata.uid);
       const ownMade = made.filter((object) => isOwnedBy(object, owners));
       for (const { metadata } of ownMade) owners.add(metadata.uid);
-      const derived = await Promise.all(addons.running.map((each) => each.listDerived?.(api) ?? []));
-      const left = [...ownMade, ...ownPods, ...derived.flat().filter((object) => isOwnedBy(object, owners))];
-      await Promise.all(left.map((object) => deleteNow(api, pathTo(object))));
+      const left = [...ownMade, ...ownPods, ...(await this.derivedFrom(owners))];
+      await Promise.all(left.map((object) => deleteNow(api, this.pathTo(object))));
       return left[0] ? new NotYet(`${labelOf(left[0])} was still there`) : undefined;
     });
   }

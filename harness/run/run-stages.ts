@@ -126,11 +126,13 @@ async function sendConfig(
   { verb, config }: Extract<Call, { config: string }>,
   { connection, cleaner }: StageContext,
 ): Promise<Sent> {
-  const program = connection.cluster.schedulerProgram;
-  if (!program) return { isAbsent: true };
-  const complaint = await program.load(config);
+  const { processes, schedulerProgram: program } = connection.cluster;
+  const loader = connection.addons.running.map((each) => each.configLoader?.(JSON.parse(config))).find(Boolean);
+  const loading = loader ? processes && loader(processes) : program?.load(config);
+  if (!loading) return { isAbsent: true };
+  const complaint = await loading;
   if (complaint !== undefined) return { statusError: { code: 400, message: complaint, causes: [] } };
-  if (verb === 'serve') {
+  if (verb === 'serve' && program) {
     cleaner.addProgram(await program.serve(config));
     await connection.barrier.pass(stringAt(JSON.parse(config), 'profiles', 0, 'schedulerName') ?? '');
   }
@@ -156,6 +158,6 @@ async function runProbe(
     run,
   );
   const isKept = run.keepsProbes && states.some(({ phase }) => phase === 'blocked');
-  if (!isKept) await Promise.all(stored.map(({ path }) => run.cleaner.delete(path)));
+  if (!isKept) await Promise.all(stored.map((each) => run.cleaner.delete(each)));
   return { statusError, states };
 }

@@ -39,7 +39,7 @@ export function guardByName(
   if (namespace.startsWith(OWN_PREFIX) || (!namespace && name.startsWith(OWN_PREFIX))) return OWN_NAMES;
   const ofAddon = addons.running.map((each) => each.guard?.(resource, cluster.capabilities)).find(Boolean);
   if (ofAddon) return ofAddon;
-  if (addons.workloadKindOf(resource) && !cluster.capabilities.runsOperators) return 'its operator does not run here';
+  if (addons.lacksOperator(resource, cluster.capabilities)) return 'its operator does not run here';
   const isOperators = findKind(discovery, resource.apiVersion, resource.kind)?.crd && !addons.owns(resource);
   return isOperators ? "it is for an operator, which would change the cluster's own parts" : undefined;
 }
