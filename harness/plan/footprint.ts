@@ -38,6 +38,7 @@ export function footprintOf(stages: Stage[], { snapshot }: PageIndex): Trial['fo
 
 function isIsolated(step: Step, { objects, addons }: ClusterSnapshot): boolean {
   const { call, mode } = step;
+  if (step.watch?.questions) return false;
   if (call.verb === 'probe') return call.isPlain;
   if (!isWrite(call)) return call.verb === 'load';
   if (mode === 'dry-run') return true;

@@ -10,6 +10,7 @@ import type { Schema } from '../kube/schema.js';
 import { templateOf } from '../kube/workloads.js';
 import type { Fault, Skip } from '../result/fault.js';
 import type { Manifest } from '../source/manifest.js';
+import type { Question, Suspicion } from './links/suspicion.js';
 
 // What planning makes: the steps to take on a cluster for each example.
 
@@ -94,7 +95,7 @@ export interface Step {
   podSets?: Fields[];
   /** Whether it only checks a pod template of another object, so that a refusal counts only for what is written. */
   checksTemplate?: boolean;
-  /** What the example's `expect` directives need of the run. It stands on the stage's last step. */
+  /** What the example's `expect` directives and suspicions need of the run. It stands on the stage's last step. */
   watch?: Watch;
   /** The config file behind a `load` or `serve`, and its data. */
   config?: ConfigFile & { object: Fields };
@@ -104,6 +105,8 @@ export interface Watch {
   /** The stage goes on until each of these holds, or its time is over. */
   deadlines: { phase: 'running' | 'evicted'; of?: string; pods?: number; ms: number }[];
   readsNodes: boolean;
+  /** What to ask the cluster then. */
+  questions?: Question[];
 }
 
 /** One example's part of a trial. Only a walkthrough has more than one. */
@@ -111,6 +114,8 @@ export interface Stage {
   example: Example;
   steps: Step[];
   faults: Fault[];
+  /** What may be wrong between its objects and the page's others. */
+  suspicions?: Suspicion[];
   skip?: Skip;
   /** What was made up inside the example's own objects, such as a name or a wrapper. */
   supplied: string[];

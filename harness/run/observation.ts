@@ -4,6 +4,7 @@ import type { Diagnosis } from '../addons/diagnosis.js';
 import type { ObjectState } from '../addons/observer.js';
 import type { Fields } from '../data/json.js';
 import type { StatusError } from '../kube/api.js';
+import type { Answer } from '../plan/links/suspicion.js';
 
 export interface StepResult {
   /** The API server's refusal. */
@@ -36,6 +37,8 @@ export interface StageObservation {
   objects: Observed[];
   /** The labels of each node, for a stage that asks. */
   nodeLabels?: Record<string, Record<string, string>>;
+  /** One for each of the stage's questions. */
+  answers?: (Answer | undefined)[];
 }
 
 export interface Observation {
