@@ -24,13 +24,15 @@ export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' 
   kaiVersions?: [string, string];
   write?: boolean;
   bundle?: string;
+  clearCache?: boolean;
+  jobs?: number;
   verbose?: boolean;
 }
 
 export function optionsOf(flags: Flags): Options {
   const given = (values: Record<string, string | undefined>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== undefined));
-  const { root, config, crds, env, source, binDir, runImages } = flags;
+  const { root, config, crds, env, source, binDir, runImages, jobs } = flags;
   const addons = (flags.addon ?? []).map((text) => (isAddonFile(text) ? [text] : text.split('@')));
   return {
     root,
@@ -40,6 +42,7 @@ export function optionsOf(flags: Flags): Options {
     source,
     binDir,
     runImages,
+    jobs,
     addons: addons.map(([name = '']) => name),
     versions: {
       ...given(Object.fromEntries(addons)),
@@ -83,6 +86,14 @@ export function shardOption(): Option {
     const [index = 0, total = 0] = /^\d{1,6}\/\d{1,6}$/.test(text) ? text.split('/').map(Number) : [];
     if (index < 1 || index > total) throw new InvalidArgumentError('Give I/N, with I from 1 to N.');
     return { index, total };
+  });
+}
+
+export function jobsOption(): Option {
+  const description = 'the most clusters to run at once (default: by the cores, the memory and the work)';
+  return new Option('--jobs <N>', description).argParser((text) => {
+    if (!/^[1-9]\d?$/.test(text)) throw new InvalidArgumentError('Give a number from 1 to 99.');
+    return Number(text);
   });
 }
 

@@ -4,6 +4,7 @@ import { toolVersion } from '../runtime/package.js';
 import {
   comparedVersionsOption,
   formatOption,
+  jobsOption,
   shardOption,
   withClusterFlags,
   withCrdsFlag,
@@ -55,7 +56,8 @@ export function createProgram(): Command {
       .addOption(new Option('--watch', 'try again what each save affects').conflicts(['shard', 'baseline', 'output']))
       .option('--baseline <file>', 'pass on the failures that this saved run holds')
       .option('--update-baseline', 'record this run in the baseline')
-      .addOption(shardOption()),
+      .addOption(shardOption())
+      .addOption(jobsOption()),
   );
   trying(
     add('compare', 'show a before/after table', async () => (await import('./commands/compare.js')).compare)
@@ -64,6 +66,7 @@ export function createProgram(): Command {
       .option('--base <ref>', 'compare the work tree with where it left this git revision')
       .option('--all', 'with --base, try the unchanged pages too')
       .addOption(shardOption())
+      .addOption(jobsOption())
       .addOption(comparedVersionsOption()),
   );
   withProjectFlags(
@@ -78,7 +81,8 @@ export function createProgram(): Command {
   trying(
     add('fix', 'show the smallest edits that were proved to work', async () => (await import('./commands/fix.js')).fix)
       .argument(...PATHS)
-      .option('--write', 'make the edits'),
+      .option('--write', 'make the edits')
+      .addOption(jobsOption()),
   );
   trying(
     add('repro', 'run a bug report, and keep its cluster', async () => (await import('./commands/repro.js')).repro)
@@ -94,7 +98,8 @@ export function createProgram(): Command {
   add('down', 'stop the warm cluster, and those that repro kept', async () => (await warm()).down);
   withClusterFlags(
     withProjectFlags(
-      add('setup', 'get the programs and check the host', async () => (await import('./commands/setup.js')).setup) //
+      add('setup', 'get the programs and check the host', async () => (await import('./commands/setup.js')).setup)
+        .option('--clear-cache', 'remove the cached programs, stop the clusters that were left up, and do no more')
         .addOption(formatOption(['terminal', 'json'])),
     ),
   );
