@@ -18,7 +18,7 @@ export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], 
   const diagnose = (object: Fields): (Diagnosis | undefined)[] => [
     misspeltScheduler(object, page),
     ...brokenFilesIn(object),
-    ...addons.planning.flatMap((each) => each.lint?.(object, world) ?? []),
+    ...addons.planning.flatMap((each) => each.lint?.(object, world, page.objects) ?? []),
   ];
   const ofSubjects = subjects.flatMap((step) =>
     step.origin && isWrite(step.call) ? faultsOf(partsOf(step).flatMap(diagnose), step.origin) : [],
