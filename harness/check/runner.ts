@@ -9,10 +9,12 @@ import { isCrd } from '../kube/discovery.js';
 import { type Fixtures, fixturesOf, NO_FIXTURES } from '../plan/fixtures.js';
 import { planPage } from '../plan/plan.js';
 import { NO_CLUSTER, type Trial } from '../plan/trial.js';
+import { renderPages } from '../render/render.js';
 import type { Run } from '../result/schema.js';
 import { defaultJobs, Jobs } from '../run/jobs.js';
 import { schedulersIn } from '../run/mentions.js';
 import type { Observation } from '../run/observation.js';
+import { askerOf } from '../run/programs/ask.js';
 import { runAndLeave, runTrials } from '../run/run-trials.js';
 import { type Prepared, Session } from '../run/session.js';
 import { InputError } from '../runtime/errors.js';
@@ -46,6 +48,8 @@ export class Runner {
   private current: { key: string; jobs: Jobs } | undefined;
   /** What trials showed in the current environment. */
   private readonly known = new Map<string, Observation>();
+  /** Each remembers the answers that it has had. */
+  private readonly askers = new WeakMap<Session, ReturnType<typeof askerOf>>();
 
   constructor(
     readonly task: Task,
@@ -72,7 +76,8 @@ export class Runner {
     const prepared = await jobs?.first.prepare(fixturesFor(project));
     requireSound(project, prepared?.problems ?? []);
     const snapshot = prepared?.snapshot ?? NO_CLUSTER;
-    const planned = pages.flatMap((page) =>
+    const rendered = jobs ? await renderPages(pages, this.askerFor(jobs.first)) : pages;
+    const planned = rendered.flatMap((page) =>
       planPage(page, snapshot)
         .filter(({ stages }) => isWanted(stages[0]?.example.id ?? ''))
         .map((trial) => ({ page, trial })),
@@ -99,6 +104,12 @@ export class Runner {
   private run(jobs: Jobs, prepared: Prepared, trials: Trial[]): Promise<Observation[]> {
     if (this.options.purpose !== 'person') return runTrials(jobs, prepared, trials, this.known);
     return Promise.all(trials.map((trial) => runAndLeave(jobs.first, trial)));
+  }
+
+  private askerFor(session: Session): ReturnType<typeof askerOf> {
+    const asker = this.askers.get(session) ?? askerOf(session);
+    this.askers.set(session, asker);
+    return asker;
   }
 
   async sessionFor(project: Project): Promise<Session> {
