@@ -36,7 +36,7 @@ export interface Planning {
   /** The objects that `object` depends on. */
   references?(object: Fields): ObjectRef[];
   /** What `object` needs but does not name, such as the shard for its node pool. */
-  requirements?(object: Fields, shown?: Fields[]): Requirement[];
+  requirements?(object: Fields, shown: Fields[]): Requirement[];
   /** The object that a bug report takes for granted when it names `reference`. */
   stubFor?(reference: ObjectRef): Fields | undefined;
   /** What the page takes for granted, and `subjects` would lack in `world`. */
@@ -70,7 +70,7 @@ export interface Planning {
 export interface Requirement {
   isMetBy(object: Fields): boolean;
   /** For a page that has no such object. */
-  stub: Fields;
+  stub?: Fields;
 }
 
 /** Objects that are created together, observed, and deleted. */

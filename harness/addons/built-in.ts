@@ -2,15 +2,17 @@ import { addonSpec } from '../cluster/addon-spec.js';
 import type { Addon } from './addon.js';
 import { Addons } from './addons.js';
 import { kai } from './kai/kai.js';
+import { kueue } from './kueue/kueue.js';
 import { ADDON_NAMES } from './names.js';
 
 /** The add-ons that have code as well as data. */
-const CODE: Record<string, Omit<Addon, 'name' | 'kinds'>> = { kai };
+const CODE: Record<string, Omit<Addon, 'name' | 'kinds'>> = { kai, kueue };
 
-export function builtInAddons(names: string[]): Addons {
+/** `own` are the user's own. They come last, since a queueing system may hold their workloads back. */
+export function builtInAddons(names: string[], own: Addon[] = []): Addons {
   const addons = names.map((name): Addon => {
     const { kinds, workloads } = addonSpec(name);
     return { name, kinds, workloads, ...CODE[name] };
   });
-  return new Addons(addons, (kind) => ADDON_NAMES.find((name) => addonSpec(name).kinds.includes(kind)));
+  return new Addons([...addons, ...own], (kind) => ADDON_NAMES.find((name) => addonSpec(name).kinds.includes(kind)));
 }

@@ -1,7 +1,7 @@
 // No imports, so that --help can name the add-ons without loading them.
 
 /** Each has a file of its name in environments/addons/. */
-export const ADDON_NAMES = ['kai', 'kubeflow', 'lws', 'ray'] as const;
+export const ADDON_NAMES = ['kai', 'kubeflow', 'kueue', 'lws', 'ray'] as const;
 
 /** Those that are on unless the config turns them off. */
 export const DEFAULT_ADDONS = ['kai'];

@@ -6,8 +6,16 @@ import { reasonRules } from '../result/reason-rules.js';
 import type { Rule } from '../result/rule.js';
 import type { RuleId } from '../result/rules.js';
 import { kaiRules } from './kai/rules.js';
+import { kueueRules } from './kueue/rules.js';
+import { ownRules } from './own/rules.js';
 
-export const allFindingRules: Record<RuleId, Rule> = { ...findingRules, ...linkRules, ...kaiRules };
+export const allFindingRules: Record<RuleId, Rule> = {
+  ...findingRules,
+  ...linkRules,
+  ...kaiRules,
+  ...kueueRules,
+  ...ownRules,
+};
 
 /** Undefined for an id from a later release. */
 export function ruleOf(id: string): Rule | undefined {

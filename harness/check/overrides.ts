@@ -1,10 +1,13 @@
 import { relative, resolve } from 'node:path';
+import { buildsOf } from '../cluster/local/programs.js';
 import { clusterOptionsOf, type Project } from './project.js';
 
 /** All that the flags and the config put in place of the defaults, and that could change a verdict. */
 export function overridesOf(project: Project, replacedCrds: string[]): string[] {
   const { root, config, configFile, crds, setup } = project;
-  const { binDir, runImages } = clusterOptionsOf(project);
+  const options = clusterOptionsOf(project);
+  const { binDir, runImages } = options;
+  const builds = options.env === 'local' ? buildsOf(options) : [];
   const names = (all: { path: string }[]): string => all.map(({ path }) => path).join(', ');
   const replacing = replacedCrds.length > 0 ? `, replacing ${replacedCrds.join(', ')}` : '';
   const nodes = (config.nodes ?? []).map(({ name, count, resources = {} }) => {
@@ -15,6 +18,7 @@ export function overridesOf(project: Project, replacedCrds: string[]): string[] 
   return [
     crds.length > 0 && `CRDs from ${names(crds)}${replacing}`,
     binDir !== undefined && `programs from --bin-dir ${relative(root, resolve(binDir)) || '.'}`,
+    builds.length > 0 && `builds ${builds.join(', ')}`,
     nodes.length > 0 && `nodes ${nodes.join(', ')}`,
     setup.length > 0 && `set-up from ${names(setup)}`,
     rules.length > 0 && `rules ${rules.join(', ')}`,

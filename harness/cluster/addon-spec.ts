@@ -16,8 +16,8 @@ export interface AddonSpec {
   kinds: string[];
   /** Those of `kinds` whose operator makes pods. */
   workloads?: WorkloadKind[];
-  /** Defined for a user's own add-on, whose kinds are those of its CRDs: what its file says of some of them. */
-  ownKinds?: OwnKind[];
+  /** Defined for a user's own add-on. Its kinds are those of its CRDs, and its file may say more of some. */
+  own?: { kinds: OwnKind[]; keepsToLoopback: boolean };
   bundles: Omit<Bundle, 'version'>[];
   /** The file of a bundle that is the folder of its CRDs, or else their own path. */
   crds: string;

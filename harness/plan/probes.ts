@@ -1,4 +1,4 @@
-// What the add-ons send beside an example's own objects: probes, and the pods that those objects wait for.
+// What the add-ons send beside an example's own objects: stubs, probes, and the pods that those objects wait for.
 
 import { type Fields, fieldsAt, isFields, walk, withValue } from '../data/json.js';
 import { refOf } from '../kube/discovery.js';
@@ -8,23 +8,33 @@ import type { PageIndex } from './page-index.js';
 import { stubStep } from './prerequisites/stubs.js';
 import { type Call, isBinding, isWorkloadStep, isWrite, objectsOf, type Step, targetOf } from './trial.js';
 
-/** The subjects with their probes and companions. `world` is what the cluster will hold by then. */
-export function withProbes(subjects: Step[], world: Fields[], page: PageIndex): Step[] {
+/** The subjects with their stubs, probes and companions. `given` is what the cluster will hold by then. */
+export function withProbes(subjects: Step[], given: Fields[], page: PageIndex): Step[] {
   const { addons, capabilities, discovery } = page.snapshot;
+  const sent = subjects.flatMap((step): Fields | Fields[] => (step.skip ? [] : (step.podSets ?? resultOf(step.call, given) ?? [])));
+  const stubs = addons.planning.flatMap((each) => each.stubs?.(sent, given, page.objects) ?? []);
+  const world = [...given, ...stubs];
+  const before = stubs.flatMap((stub) => stubStep(stub, discovery));
   const probes = subjects.flatMap((step) => probesOf(step, world, page));
   const companions = objectsOf(subjects)
     .flatMap((object) =>
       addons.planning.flatMap((each) => each.companions?.(object, world, capabilities.pauseImage) ?? []),
     )
     .flatMap((pod) => stubStep(pod, discovery));
-  if (probes.length === 0) return [...subjects, ...companions];
+  if (probes.length === 0) return [...before, ...subjects, ...companions];
   // The example's own pods would take the room that a probe needs.
   const makesPods = (step: Step): boolean => isWorkloadStep(step) || isBinding(step);
-  return [...subjects.filter((step) => !makesPods(step)), ...probes, ...subjects.filter(makesPods), ...companions];
+  return [
+    ...before,
+    ...subjects.filter((step) => !makesPods(step)),
+    ...probes,
+    ...subjects.filter(makesPods),
+    ...companions,
+  ];
 }
 
 function probesOf({ call, skip, origin }: Step, world: Fields[], page: PageIndex): Step[] {
-  const object = isWrite(call) ? call.object : patched(call, world);
+  const object = resultOf(call, world);
   if (!object || skip) return [];
   const { addons, capabilities } = page.snapshot;
   const target = labelOf(object);
@@ -42,8 +52,9 @@ function probesOf({ call, skip, origin }: Step, world: Fields[], page: PageIndex
     .map((step) => withSkipReason(step, page));
 }
 
-/** The object as a merge patch leaves it. This only shapes its probe: the cluster's own object is what is tried. */
-function patched(call: Call, world: Fields[]): Fields | undefined {
+/** The object as a write or a patch leaves it. This only shapes its probe: the cluster's own object is what is tried. */
+function resultOf(call: Call, world: Fields[]): Fields | undefined {
+  if (isWrite(call)) return call.object;
   if (call.verb !== 'patch' || call.patchType !== 'merge' || !fieldsAt(call.patch).spec) return undefined;
   const key = keyOf(targetOf(call) as ObjectRef);
   const object = world.findLast((each) => keyOf(refOf(each)) === key);

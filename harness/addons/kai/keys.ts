@@ -14,6 +14,8 @@ const LABELS = [
 const ANNOTATIONS = [
   ...prefixed(
     'batch-min-member',
+    // From v0.17.
+    'preemption-delay',
     'segment-size',
     'segment-topology-preferred-placement',
     'segment-topology-required-placement',

@@ -6,11 +6,13 @@ import type { Fields } from '../../data/json.js';
 import type { Api } from '../../kube/api.js';
 import { CRDS_PATH, establish } from '../../kube/crds.js';
 import { nameOf } from '../../kube/objects.js';
-import { EnvironmentError } from '../../runtime/errors.js';
+import { codeOf, EnvironmentError, messageOf } from '../../runtime/errors.js';
+import { NotYet, scaled } from '../../runtime/wait.js';
 import type { AddonPart, ProcessData } from '../addon-spec.js';
-import { checkReady, createObjects } from '../addon-steps.js';
+import { checkReady, createObjects, webhookObjects } from '../addon-steps.js';
 import type { Programs } from '../programs/programs.js';
-import type { Control } from './control.js';
+import { type Control, lastWords } from './control.js';
+import { manifestsIn } from './crd-bodies.js';
 
 /** A cold start on a busy two-core machine fits several times over. */
 export const START_MS = 60_000;
@@ -25,7 +27,9 @@ export interface Host {
 
 export async function startProcesses({ control, programs }: Host, processes: ProcessData[]): Promise<void> {
   await Promise.all(
-    processes.map(({ program, ...spec }) => control.call('start', { ...spec, command: programs[program] ?? program })),
+    processes.map(({ program, args, ...spec }) =>
+      control.call('start', { ...spec, command: programs[program] ?? program, args: args.map(String) }),
+    ),
   );
 }
 
@@ -39,17 +43,35 @@ export async function installCrds(api: Api, crds: Fields[]): Promise<void> {
 }
 
 /** The part's CRDs must be served already. */
-export async function startPart(
-  host: Host,
-  { name, files = {}, processes = [], objects = [], ready = [] }: AddonPart,
-): Promise<void> {
-  const { api, folder } = host;
+export async function startPart(host: Host, part: AddonPart): Promise<void> {
+  const { api, folder, programs } = host;
+  const { files = {}, processes = [], objects = [], webhooks } = part;
   await Promise.all(
     Object.entries(files).map(([file, data]) => writeFile(join(folder, file), JSON.stringify(data), { mode: 0o600 })),
   );
   const createAll = async (): Promise<void> => {
     for (const group of objects) await createObjects(api, group);
+    if (webhooks?.manifests)
+      await createObjects(api, webhookObjects(await manifestsIn(webhooks.manifests, programs), webhooks));
   };
   await Promise.all([startProcesses(host, processes), createAll()]);
-  for (const check of ready) await api.until(`${name} to be ready`, () => checkReady(api, check), START_MS);
+  await awaitReady(host, part);
+}
+
+async function awaitReady(
+  { api, control }: Host,
+  { name, processes, listens = [], ready = [] }: AddonPart,
+): Promise<void> {
+  const checks = [
+    ...listens.map((each) => () => control.call('probe', each).then((problem) => problem && new NotYet(problem))),
+    ...ready.map((each) => () => checkReady(api, each)),
+  ];
+  try {
+    for (const check of checks) await api.until<unknown>(`${name} to be ready`, check, scaled(START_MS));
+  } catch (cause) {
+    if (codeOf(cause) !== 'TIMEOUT') throw cause;
+    const logs = await control.call('logs', undefined);
+    const log = (processes ?? []).map((each) => logs[each.name]).join('\n');
+    throw new EnvironmentError('NOT_READY', `${messageOf(cause)}. ${lastWords(log)}`, { cause });
+  }
 }

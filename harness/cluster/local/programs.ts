@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { EnvironmentError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
 import { type AddonPart, addonSpec, addonVersion } from '../addon-spec.js';
@@ -49,4 +51,20 @@ export async function readVersion(path: string | undefined, name: string, versio
   const start = bytes.lastIndexOf('\nmod\t');
   const built = start < 0 ? null : /^\nmod\t\S+\t(v\d\S*)/.exec(bytes.toString('latin1', start, start + 300));
   return built?.[1] ?? 'unknown';
+}
+
+const digests = new Map<string, string>();
+
+/** The add-ons' programs that --bin-dir holds, each with the start of its SHA-256, which tells one build from another. */
+export function buildsOf({ addons, binDir }: ClusterOptions): string[] {
+  if (binDir === undefined) return [];
+  const files = addons.flatMap((name) => addonSpec(name).bundles.flatMap((bundle) => bundle.files));
+  return files.flatMap(({ name }) => {
+    const path = resolve(binDir, name);
+    const stats = existsSync(path) && statSync(path);
+    if (!stats || !stats.isFile()) return [];
+    const key = `${path} ${stats.mtimeMs}`;
+    if (!digests.has(key)) digests.set(key, createHash('sha256').update(readFileSync(path)).digest('hex'));
+    return [`${name} sha256:${digests.get(key)?.slice(0, 12)}`];
+  });
 }

@@ -1,0 +1,38 @@
+// Has Kueue itself read a page's Configuration.
+import { randomUUID } from 'node:crypto';
+import type { Processes } from '../../cluster/cluster.js';
+import { type Fields, stringAt } from '../../data/json.js';
+import { isKind } from '../../kube/objects.js';
+import { EnvironmentError } from '../../runtime/errors.js';
+import { NotYet, scaled, waitFor } from '../../runtime/wait.js';
+import type { ConfigFile, Running } from '../addon.js';
+import { GROUP } from './objects.js';
+
+export const isConfiguration = (object: unknown): boolean => isKind(object, `config.${GROUP}`, 'Configuration');
+
+export function configFile(object: Fields): ConfigFile | undefined {
+  if (!isConfiguration(object)) return undefined;
+  return { load: JSON.stringify(object), serve: '', names: [], skipReason: () => undefined };
+}
+
+export const configLoader: Running['configLoader'] = (config) =>
+  isConfiguration(config) ? (processes) => load(config, processes) : undefined;
+
+/** Given no cluster, Kueue exits after it has checked the file, and before it opens a port or a path that the file names. */
+async function load(config: Fields, processes: Processes): Promise<string | undefined> {
+  const name = `kueue-config-${randomUUID().slice(0, 8)}`;
+  const args = [`--config=${name}`, '--kubeconfig=/dev/null'];
+  const process = await processes.start({ name, program: 'kueue', args, files: { [name]: JSON.stringify(config) } });
+  const { log, signal } = await waitFor(
+    'Kueue to read a Configuration',
+    () => process.exit ?? new NotYet('it is running'),
+    {
+      timeoutMs: scaled(30_000),
+    },
+  ).finally(() => process.end());
+  const entries = log.split('\n').flatMap((line) => (/^\{.*\}$/.test(line) ? [JSON.parse(line)] : []));
+  const failure = entries.find((entry) => stringAt(entry, 'error'));
+  if (signal || !failure)
+    throw new EnvironmentError('PROCESS_EXITED', `Kueue ended with no verdict: ${log.slice(-500)}`);
+  return /configuration$|feature gates|flag gates/.test(failure.msg) ? failure.error : undefined;
+}

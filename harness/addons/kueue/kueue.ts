@@ -1,0 +1,29 @@
+import type { Addon } from '../addon.js';
+import { configFile, configLoader } from './config-file.js';
+import { diagnose } from './diagnose.js';
+import { lint } from './lint.js';
+import { collectionOf, referencesOf } from './objects.js';
+import { AdmissionObserver } from './observer.js';
+import { complete, nodeChoices, requirements, skipReason } from './planning.js';
+import { probes } from './probes.js';
+import { stubs } from './stubs.js';
+
+export const kueue: Omit<Addon, 'name' | 'kinds'> = {
+  planning: {
+    references: referencesOf,
+    requirements,
+    stubs,
+    lint,
+    complete,
+    skipReason,
+    probes,
+    nodeChoices,
+    configFile,
+  },
+  running: {
+    observers: (context) => [new AdmissionObserver(context)],
+    configLoader,
+    listDerived: (api) => api.list(collectionOf('Workload')),
+  },
+  judging: { diagnose },
+};

@@ -1,0 +1,42 @@
+// Whether a name that the page does not define lives on another page, or is a mistake.
+import type { Fields } from '../../data/json.js';
+import { editsBetween } from '../../data/nearest.js';
+import { nameOf } from '../../kube/objects.js';
+import { find, is, type KueueKind, type KueueRef, referencesOf } from './objects.js';
+
+/** What Kueue's own set-up guide has every reader make. */
+const USUAL: Partial<Record<KueueKind, string>> = {
+  ClusterQueue: 'cluster-queue',
+  LocalQueue: 'user-queue',
+  ResourceFlavor: 'default-flavor',
+};
+
+/** One letter is off in one whole word. `team-a` and `team-b`, or `pool1` and `pool2`, are two names. */
+export function isSlip(name: string, meant: string): boolean {
+  const [words = [], others = []] = [name, meant].map((each) => each.split(/[-./]/));
+  const [[word = '', other = ''] = [], ...more] = words
+    .map((each, index) => [each, others[index]])
+    .filter(([a, b]) => a !== b);
+  const isWords = /^[a-z]+$/i.test(word + other) && Math.max(word.length, other.length) > 3;
+  return words.length === others.length && more.length === 0 && isWords && editsBetween(word, other) === 1;
+}
+
+/** The name that `reference` is a slip for, among those that the page defines and the usual one. */
+export function slipFor({ kind, name }: KueueRef, shown: Fields[]): string | undefined {
+  const defined = shown.filter((each) => is(each, kind)).map(nameOf);
+  return [...defined, USUAL[kind] ?? ''].find((each) => isSlip(name, each));
+}
+
+/** What the page shows to be meant by a reference to nothing. Undefined where it takes the object for granted. */
+export function meantBy(reference: KueueRef, shown: Fields[]): string | undefined {
+  const { kind, name } = reference;
+  const defined = shown.filter((each) => is(each, kind));
+  // It is there, in another namespace.
+  if (defined.some((each) => nameOf(each) === name)) return name;
+  if (name === USUAL[kind]) return undefined;
+  const references = shown.flatMap(referencesOf);
+  const unused = defined.filter((each) => !references.some((other) => find(other, [each])));
+  // Pages often define a queue that they send nothing to, but seldom a flavor that no queue has.
+  const isTelling = kind === 'ResourceFlavor' && unused.length === defined.length;
+  return slipFor(reference, shown) ?? (isTelling ? unused.map(nameOf)[0] : undefined);
+}

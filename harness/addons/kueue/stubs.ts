@@ -1,0 +1,104 @@
+// The queues, flavors and namespaces that a page leaves to other pages.
+import { type Fields, fieldsAt, listAt, stringAt, walk } from '../../data/json.js';
+import { isKind, nameOf, namespaceOf } from '../../kube/objects.js';
+import { meantBy } from './names.js';
+import {
+  clusterQueueOf,
+  find,
+  is,
+  isOfKueue,
+  isQueued,
+  type KueueRef,
+  LEVEL_KEYS,
+  NAME_LABEL,
+  objectAt,
+  referencesOf,
+} from './objects.js';
+
+/** The name of each stub that nothing on the page names. */
+const STUB = 'stand-in';
+
+const HOSTNAME = 'kubernetes.io/hostname';
+
+export function stubs(subjects: Fields[], world: Fields[], shown: Fields[]): Fields[] {
+  const own = subjects.filter((each) => isOfKueue(each) || isQueued(each));
+  if (own.length === 0) return [];
+  const made: Fields[] = [];
+  const referrers = [...own, ...world.filter(isOfKueue)];
+  // The loop goes on to the stubs that it adds.
+  for (const reference of referencesIn(referrers)) {
+    const isMissing = !find(reference, [...world, ...made, ...shown]);
+    const stub = isMissing && !meantBy(reference, shown) && stubAt(reference, [...subjects, ...shown]);
+    if (!stub) continue;
+    made.unshift(stub);
+    referrers.push(stub);
+  }
+  const namespaces = new Map(
+    own.flatMap((each) => namespaceFor(each, world, shown)).map((each) => [nameOf(each), each]),
+  );
+  return [...namespaces.values(), ...made];
+}
+
+function* referencesIn(objects: Fields[]): Generator<KueueRef> {
+  for (const object of objects) yield* referencesOf(object);
+}
+
+/** It has room for all of `workloads`, since the later stages of a walkthrough use it too. A cohort needs no object. */
+function stubAt(reference: KueueRef, workloads: Fields[]): Fields | undefined {
+  const { kind, name } = reference;
+  if (kind === 'LocalQueue') return objectAt(reference, { spec: { clusterQueue: STUB } });
+  if (kind === 'WorkloadPriorityClass') return objectAt(reference, { value: 0 });
+  const entries = [...walk(workloads)];
+  if (kind === 'ClusterQueue') {
+    const asked = entries
+      .filter(([path]) => path.at(-3) === 'resources' && /^(requests|limits)$/.test(String(path.at(-2))))
+      .map(([path]) => String(path.at(-1)));
+    const covered = [...new Set(['cpu', 'memory', ...asked.filter(isPodResource)])];
+    const resources = covered.map((each) => ({ name: each, nominalQuota: '1P' }));
+    const resourceGroups = [{ coveredResources: covered, flavors: [{ name: STUB, resources }] }];
+    return objectAt(reference, { spec: { namespaceSelector: {}, resourceGroups } });
+  }
+  const levels = LEVEL_KEYS.flatMap((key) =>
+    entries.flatMap(([path, value]) => (path.at(-1) === key ? [String(value)] : [])),
+  );
+  if (kind === 'Topology') {
+    const all = new Set([...levels.filter((level) => level !== HOSTNAME), HOSTNAME]);
+    return objectAt(reference, { spec: { levels: [...all].map((nodeLabel) => ({ nodeLabel })) } });
+  }
+  if (kind !== 'ResourceFlavor') return undefined;
+  const wantsTopology = name === STUB && entries.some(([path]) => /\/podset-.*topology/.test(String(path.at(-1))));
+  return objectAt(
+    reference,
+    wantsTopology ? { spec: { topologyName: STUB, nodeLabels: { 'kubernetes.io/os': 'linux' } } } : {},
+  );
+}
+
+/** Whether a container can ask for it. A queue may also cover `pods`, and what its Configuration makes up. */
+export const isPodResource = (name: string): boolean =>
+  /^(cpu|memory|ephemeral-storage|hugepages-\w+|[a-z\d.-]+\/[\w.-]+)$/.test(name);
+
+/** Labels that a ClusterQueue's namespaceSelector matches. */
+function selectedLabels(queue: Fields | undefined): Fields {
+  const selector = fieldsAt(queue, 'spec', 'namespaceSelector');
+  const asked = listAt(selector, 'matchExpressions')
+    .filter((each) => /^(In|Exists)$/.test(stringAt(each, 'operator') ?? ''))
+    .map((each) => [stringAt(each, 'key'), stringAt(each, 'values', 0) ?? STUB]);
+  return { ...Object.fromEntries(asked), ...fieldsAt(selector, 'matchLabels') };
+}
+
+/** Where a ClusterQueue is probed. */
+export const selectedNamespace = (queue: Fields): string => stringAt(selectedLabels(queue), NAME_LABEL) ?? STUB;
+
+/** The namespace of `object` with the labels that its queue selects, unless the page gives it labels of its own. */
+function namespaceFor(object: Fields, world: Fields[], shown: Fields[]): Fields[] {
+  const { [NAME_LABEL]: _, ...labels } = selectedLabels(clusterQueueOf(object, world));
+  const name = is(object, 'ClusterQueue') ? selectedNamespace(object) : namespaceOf(object);
+  const isLabelled = [...world, ...shown].some(
+    (each) =>
+      isKind(each, '', 'Namespace') &&
+      nameOf(each) === name &&
+      Object.keys(fieldsAt(each, 'metadata', 'labels')).length > 0,
+  );
+  if (isLabelled || Object.keys(labels).length === 0) return [];
+  return [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } }];
+}
