@@ -2,6 +2,7 @@
 import { stringify } from 'yaml';
 import { isCrd } from '../kube/discovery.js';
 import { groupOf, nameOf } from '../kube/objects.js';
+import { argumentsOf } from '../plan/commands/calls.js';
 import { type Edit, isWrite } from '../plan/trial.js';
 import { plain, shellWord } from '../report/text.js';
 import type { SentStep } from './sent.js';
@@ -90,9 +91,5 @@ function translateEdit(call: Edit, file: string, dry: string[]): { content?: str
     const patch = kubectl('patch', `--type=${call.patchType}`, `--patch-file=${file}`, ...subresource, ...target);
     return { content: toYaml(call.patch), commands: ['settle', patch] };
   }
-  const taints = [
-    ...call.add.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`),
-    ...call.remove.map(({ key, effect }) => `${key}${effect ? `:${effect}` : ''}-`),
-  ];
-  return { commands: ['settle', kubectl('taint', '--overwrite', ...target, ...taints)] };
+  return { commands: ['settle', kubectl(...argumentsOf(call), ...dry)] };
 }

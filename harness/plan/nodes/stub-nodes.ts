@@ -4,6 +4,7 @@ import { at, type Fields, fieldsAt } from '../../data/json.js';
 import { isKind, NODES, nameOf } from '../../kube/objects.js';
 import { type ResourceList, resourceListOf } from '../../kube/quantity.js';
 import type { Skip } from '../../result/fault.js';
+import { mergePatch } from '../commands/calls.js';
 import { STUB } from '../prerequisites/stubs.js';
 import { objectsOf, type Step } from '../trial.js';
 import { HOSTNAME, type NodeNeeds } from './needs.js';
@@ -85,14 +86,7 @@ export function onRealNode(added: Step[], model: Fields): { steps: Step[]; skip?
     };
   }
   const patch = { metadata: { labels: Object.fromEntries(labels) } };
-  const call = {
-    verb: 'patch',
-    patchType: 'merge',
-    patch,
-    resource: NODES,
-    namespace: '',
-    name: nameOf(model),
-  } as const;
+  const call = mergePatch(NODES, nameOf(model), patch);
   const label = `labels on the real node (${labels.map(([key, value]) => `${key}=${value}`).join(', ')})`;
   return { steps: [{ role: 'stub', mode: 'store', call, label }] };
 }
