@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import type { Fields } from '../data/json.js';
 import type { ClusterOptions } from './cluster.js';
 import { type Circumstances, environmentData, resolve } from './environment-data.js';
+import type { ChartData } from './k3s/chart-data.js';
 import type { ProcessSpec } from './local/supervisor/protocol.js';
 import type { Bundle } from './programs/bundles.js';
 import { chooseVersions } from './versions.js';
@@ -105,18 +106,6 @@ export interface Webhooks {
 export type ObjectGroup = Record<string, Fields[]>;
 
 export type ProcessData = Omit<ProcessSpec, 'command'> & { program: string };
-
-export interface ChartData {
-  /** Also the name of its release. */
-  name: string;
-  repository: string;
-  namespace: string;
-  /** The flags that choose it are `--${flag}-version` and `--${flag}-chart`. */
-  flag: string;
-  values: Fields[];
-  /** Added for a chart from a checkout, whose image names are placeholders until it is released. */
-  unreleasedValues?: Fields[];
-}
 
 /** An object whose condition must be True, or one whose dry run must reach a webhook, and be refused with `denial`. */
 export type ReadyCheck = { get: string; condition: string } | { dryRun: string; object: Fields; denial?: string };

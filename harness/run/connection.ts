@@ -25,7 +25,7 @@ export interface Connection {
   observers: Observer[];
 }
 
-/** Resolves once every scheduler has run a canary pod. Everything on the connection ends when the task's signal aborts. */
+/** Resolves once every running scheduler has passed a canary. Everything on the connection ends when the task's signal aborts. */
 export async function connect(
   cluster: Cluster,
   addons: Addons,
@@ -36,7 +36,7 @@ export async function connect(
   const [pods, discovery] = await Promise.all([PodInformer.open(api), readDiscovery(api, cluster.crds?.())]);
   const barrier = new SchedulerBarrier(cluster, api, pods, addons);
   if (!cluster.isProven) await namespaces.ensure(CANARY);
-  await barrier.open();
+  await barrier.open(addons.schedulers.filter(({ name }) => !cluster.isDeferred?.(name)));
   const podObserver = new PodObserver(cluster, api, pods, addons, barrier);
   const builtIn = [new OperatorObserver(api, pods, addons, podObserver), podObserver];
   const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier), builtIn };

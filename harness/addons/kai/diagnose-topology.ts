@@ -24,7 +24,9 @@ export function diagnoseTopology({ message, workload, shown }: WaitingPod, group
     const name = stringAt(constraint, 'topology');
     const levels = shown
       .filter((object) => isTopology(object) && nameOf(object) === name)
-      .flatMap((topology) => listAt(topology, 'spec', 'levels').flatMap((level) => stringAt(level, 'nodeLabel') ?? []));
+      .flatMap((topology) => listAt(topology, 'spec', 'levels'))
+      // From v0.17 a level may have a second name.
+      .flatMap((level) => ['nodeLabel', 'alias'].flatMap((key) => stringAt(level, key) ?? []));
     if (name && levels.length === 0 && KAI.topologyMissing.pattern.test(message))
       return blame(`Topology \`${name}\` is defined nowhere on the page`, [...path, 'topology'], name, true);
     for (const key of levels.length > 0 ? ['requiredTopologyLevel', 'preferredTopologyLevel'] : []) {

@@ -1,4 +1,5 @@
 // KAI's names, and how its objects refer to each other.
+import type { Capabilities } from '../../cluster/cluster.js';
 import { at, type Fields, stringAt } from '../../data/json.js';
 import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
 import type { KubeObject } from '../../kube/types.js';
@@ -29,7 +30,12 @@ export type Queue = KubeObject<{
   reclaimMinRuntime?: string;
   resources?: Record<string, Limits | undefined>;
 }>;
-export type PodGroup = KubeObject<{ queue?: string; minMember?: number; priorityClassName?: string }>;
+export type PodGroup = KubeObject<{
+  queue?: string;
+  minMember?: number;
+  priorityClassName?: string;
+  preemptionDelay?: string;
+}>;
 export type BindRequest = KubeObject<{ podName: string }, { reason?: string }>;
 
 export const isQueue = (object: unknown): boolean => isKind(object, GROUP, 'Queue');
@@ -79,6 +85,12 @@ function durationMs(text: unknown): number {
   const parts = [...String(text).matchAll(/([\d.]+)(ms|s|m|h)/g)];
   return parts.reduce((ms, [, count, unit = '']) => ms + Number(count) * (units[unit] ?? 0), 0);
 }
+
+/** How long a group must wait before it may evict others. KAI has this from v0.17. */
+export const preemptionDelayMs = (group: PodGroup): number => durationMs(group.spec.preemptionDelay);
+
+/** A shard's scheduler is run as a process. On k3s, KAI's operator would change the install itself. */
+export const runsShards = ({ runsOperators, images }: Capabilities): boolean => runsOperators && images === 'none';
 
 /** How long each of the queues protects a new pod from eviction. */
 export const minimumRuntimesMs = (queues: Fields[]): number[] =>

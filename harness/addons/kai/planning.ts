@@ -27,6 +27,7 @@ import {
   QUEUE_LABEL,
   queueNamed,
   RESOURCES,
+  runsShards,
   SCHEDULER_NAME,
   UNCAPPED,
   usesKai,
@@ -147,11 +148,11 @@ function stubFor({ group, kind, name }: ObjectRef): Fields | undefined {
   return { apiVersion: `${GROUP}/v2`, kind, metadata: { name }, spec: { resources } };
 }
 
-function skipReason(object: Fields, { isolated, runsOperators }: Capabilities): Skip | undefined {
-  if (isShard(object) && !runsOperators) return NO_SHARDS;
+function skipReason(object: Fields, capabilities: Capabilities): Skip | undefined {
+  if (isShard(object) && !runsShards(capabilities)) return NO_SHARDS;
   if (!isScheduledByKai(object)) return undefined;
-  if (poolOf(object) && !runsOperators) return NO_SHARDS;
-  if (!isolated && FRACTION_KEYS.some((key) => metadataEntry(object, key))) {
+  if (poolOf(object) && !runsShards(capabilities)) return NO_SHARDS;
+  if (!capabilities.isolated && FRACTION_KEYS.some((key) => metadataEntry(object, key))) {
     return { code: 'not-in-environment', message: "a GPU fraction needs KAI's webhooks, which need user namespaces" };
   }
   if (isPodGroup(object) && [...minimumsOf(object).values()].reduce((a, b) => a + b, 0) > LIMITS.podsPerExample) {

@@ -1,7 +1,7 @@
 // What KAI needs, and what it tells, while a trial runs.
 
 import { createHash } from 'node:crypto';
-import type { Fields } from '../../data/json.js';
+import { type Fields, stringAt } from '../../data/json.js';
 import type { Api } from '../../kube/api.js';
 import { lastEvent } from '../../kube/events.js';
 import { nameOf, OWN_PREFIX } from '../../kube/objects.js';
@@ -23,10 +23,12 @@ import {
   type PodGroup,
   parentOf,
   poolOf,
+  preemptionDelayMs,
   QUEUE_LABEL,
   QUEUES_PATH,
   type Queue,
   RESOURCES,
+  runsShards,
   UNCAPPED,
 } from './objects.js';
 import { sanitizeConfig } from './operator-config.js';
@@ -35,7 +37,7 @@ import { ShardObserver } from './shards.js';
 const BIND_REQUESTS_PATH = `/apis/${GROUP}/v1alpha2/bindrequests`;
 const POD_GROUPS_PATH = `/apis/${GROUP}/v2alpha2/podgroups`;
 
-/** A minimum runtime up to this long is waited out. Behind a longer one, a pod counts as Pending. */
+/** A minimum runtime or a preemption delay up to this long is waited out. Behind a longer one, a pod counts as Pending. */
 const LONGEST_WAIT_MS = 20_000;
 
 const gangOf = ({ metadata }: Pod): string | undefined => metadata.annotations?.[POD_GROUP_ANNOTATION] || undefined;
@@ -44,8 +46,8 @@ export const running: Running = {
   preflight,
   sanitize: sanitizeConfig,
   observers: ({ processes, ...context }) => (processes ? [new ShardObserver({ ...context, processes })] : []),
-  guard: (resource, { runsOperators }) =>
-    (isShard(resource) || isConfig(resource)) && !runsOperators
+  guard: (resource, capabilities) =>
+    (isShard(resource) || isConfig(resource)) && !runsShards(capabilities)
       ? "it is for an operator, which would change the cluster's own parts"
       : undefined,
   isNoise: ({ reason, message = '' }) => reason === 'PodGrouperWarning' && KAI.grouperRace.pattern.test(message),
@@ -87,9 +89,10 @@ async function preflight(object: Fields, api: Api): Promise<Diagnosis | undefine
 }
 
 async function busyWith(pods: Pod[], api: Api): Promise<string | undefined> {
-  const [requests, queues] = await Promise.all([
+  const [requests, queues, allGroups] = await Promise.all([
     api.list<BindRequest>(BIND_REQUESTS_PATH),
     api.list<Queue>(QUEUES_PATH),
+    api.list<PodGroup>(POD_GROUPS_PATH),
   ]);
   // A pod keeps its stale Unschedulable condition while the binder works on it, which for a GPU fraction takes a while.
   const binding = requests.find((request) =>
@@ -99,13 +102,18 @@ async function busyWith(pods: Pod[], api: Api): Promise<string | undefined> {
   );
   if (binding) return `KAI is binding pod ${binding.spec.podName}: ${binding.status?.reason ?? 'no news'}`;
 
+  // Canary pods start all the time, and are nobody's victims. Times are rounded to the second.
+  const groups = allGroups.filter(({ metadata }) => !metadata.namespace?.startsWith(OWN_PREFIX));
+  const isDelayed = groups.some((group) => {
+    const delayMs = pods.some((pod) => gangOf(pod) === nameOf(group)) ? preemptionDelayMs(group) : 0;
+    const endsAt = Date.parse(stringAt(group, 'metadata', 'creationTimestamp') ?? '') + delayMs + 1500;
+    return delayMs > 0 && delayMs <= LONGEST_WAIT_MS && Date.now() < endsAt;
+  });
+  if (isDelayed) return 'a pod is within its preemption delay';
+
   const minimums = minimumRuntimesMs(queues);
   const longest = Math.max(0, ...minimums.filter((ms) => ms <= LONGEST_WAIT_MS));
   if (longest === 0) return undefined;
-  // Canary pods start all the time, and are nobody's victims. Times are rounded to the second.
-  const groups = (await api.list<PodGroup>(POD_GROUPS_PATH)).filter(
-    ({ metadata }) => !metadata.namespace?.startsWith(OWN_PREFIX),
-  );
   const starts = groups.map(({ metadata }) =>
     Date.parse(metadata.annotations?.['kai.scheduler/last-start-timestamp'] ?? ''),
   );
