@@ -106,10 +106,23 @@ local:
             - multikueueclusters.kueue.x-k8s.io
             - workloads.kueue.x-k8s.io
         ready:
-          - dryRun: /apis/kueue.x-k8s.io/v1beta2/clusterqueues
+          - &refusesQueue
+            dryRun: /apis/kueue.x-k8s.io/v1beta2/clusterqueues
             object:
               apiVersion: kueue.x-k8s.io/v1beta2
               kind: ClusterQueue
               metadata: { name: webhook-check }
               spec: { namespaceSelector: { matchLabels: { "not a key": x } } }
             denial: denied the request
+
+k3s:
+  chart:
+    name: kueue
+    publisher: kubernetes-images
+    repository: kueue/charts/kueue
+    bareVersion: true
+    namespace: kueue-system
+    values: [{ controllerManager: { manager: { resources: { requests: { cpu: 10m, memory: 32Mi } } } } }]
+  ready:
+    - { get: /apis/apps/v1/namespaces/kueue-system/deployments/kueue-controller-manager, condition: Available }
+    - *refusesQueue

@@ -42,7 +42,7 @@ export interface Planning {
   /** What the page takes for granted, and `subjects` would lack in `world`. */
   stubs?(subjects: Fields[], world: Fields[], shown: Fields[]): Fields[];
   /** What is wrong with `object` that the add-on would pass over in silence. */
-  lint?(object: Fields, world: Fields[], shown?: Fields[]): Diagnosis[];
+  lint?(object: Fields, world: Fields[], shown: Fields[]): Diagnosis[];
   /** How long the add-on may protect a running pod from eviction. */
   evictionDelayMs?(world: Fields[]): number;
   /** Whether these keys are the add-on's labels, or its annotations. */
@@ -117,7 +117,7 @@ export interface Judging {
   /** Why its webhook refused `object`, where it knows more than the message says. */
   diagnoseDenial?(object: Fields, message: string): Diagnosis | undefined;
   /** Why `sent` is blocked or has failed, for a state that one of its own observers gave. */
-  diagnose?(state: ObjectState, sent: Fields, shown?: Fields[]): Diagnosis | undefined;
+  diagnose?(state: ObjectState, sent: Fields, shown: Fields[]): Diagnosis | undefined;
 }
 
 export interface Scheduler {

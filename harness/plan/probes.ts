@@ -1,6 +1,6 @@
 // What the add-ons send beside an example's own objects: stubs, probes, and the pods that those objects wait for.
 
-import { type Fields, fieldsAt, isFields, walk, withValue } from '../data/json.js';
+import { at, type Fields, isFields, type Path, stringAt, walk, withValue } from '../data/json.js';
 import { refOf } from '../kube/discovery.js';
 import { keyOf, labelOf, type ObjectRef } from '../kube/objects.js';
 import { withSkipReason } from './modes.js';
@@ -11,7 +11,9 @@ import { type Call, isBinding, isWorkloadStep, isWrite, objectsOf, type Step, ta
 /** The subjects with their stubs, probes and companions. `given` is what the cluster will hold by then. */
 export function withProbes(subjects: Step[], given: Fields[], page: PageIndex): Step[] {
   const { addons, capabilities, discovery } = page.snapshot;
-  const sent = subjects.flatMap((step): Fields | Fields[] => (step.skip ? [] : (step.podSets ?? resultOf(step.call, given) ?? [])));
+  const sent = subjects.flatMap((step): Fields[] =>
+    step.skip ? [] : (step.podSets ?? [resultOf(step.call, given)].filter(isFields)),
+  );
   const stubs = addons.planning.flatMap((each) => each.stubs?.(sent, given, page.objects) ?? []);
   const world = [...given, ...stubs];
   const before = stubs.flatMap((stub) => stubStep(stub, discovery));
@@ -55,9 +57,26 @@ function probesOf({ call, skip, origin }: Step, world: Fields[], page: PageIndex
 /** The object as a write or a patch leaves it. This only shapes its probe: the cluster's own object is what is tried. */
 function resultOf(call: Call, world: Fields[]): Fields | undefined {
   if (isWrite(call)) return call.object;
-  if (call.verb !== 'patch' || call.patchType !== 'merge' || !fieldsAt(call.patch).spec) return undefined;
+  const changes = call.verb === 'patch' ? changesIn(call.patch).filter(([path]) => path[0] === 'spec') : [];
+  if (changes.length === 0) return undefined;
   const key = keyOf(targetOf(call) as ObjectRef);
   const object = world.findLast((each) => keyOf(refOf(each)) === key);
-  const leaves = [...walk(call.patch)].filter(([path, value]) => path.length > 0 && !isFields(value));
-  return object && leaves.reduce((result, [path, value]) => withValue(result, path, value ?? undefined), object);
+  return object && changes.reduce((result, [path, value]) => withValue(result, path, value ?? undefined), object);
+}
+
+/** The fields that a merge patch or a JSON patch sets, each with its value, or with none if it is removed. */
+function changesIn(patch: unknown): [Path, unknown][] {
+  if (!Array.isArray(patch))
+    return [...walk(patch)].filter(
+      ([path, value]) => path.length > 0 && !isFields(value) && !path.some((key) => typeof key === 'number'),
+    );
+  const keyIn = (token: string): string | number =>
+    /^\d+$/.test(token) ? Number(token) : token.replaceAll('~1', '/').replaceAll('~0', '~');
+  return patch
+    .filter((operation) => /^(add|replace|remove)$/.test(stringAt(operation, 'op') ?? ''))
+    .map((operation): [Path, unknown] => [
+      (stringAt(operation, 'path') ?? '').split('/').slice(1).map(keyIn),
+      at(operation, 'value'),
+    ])
+    .filter(([path]) => !path.includes('-'));
 }

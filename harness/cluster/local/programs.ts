@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { EnvironmentError } from '../../runtime/errors.js';
@@ -61,8 +61,8 @@ export function buildsOf({ addons, binDir }: ClusterOptions): string[] {
   const files = addons.flatMap((name) => addonSpec(name).bundles.flatMap((bundle) => bundle.files));
   return files.flatMap(({ name }) => {
     const path = resolve(binDir, name);
-    const stats = existsSync(path) && statSync(path);
-    if (!stats || !stats.isFile()) return [];
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return [];
     const key = `${path} ${stats.mtimeMs}`;
     if (!digests.has(key)) digests.set(key, createHash('sha256').update(readFileSync(path)).digest('hex'));
     return [`${name} sha256:${digests.get(key)?.slice(0, 12)}`];
