@@ -101,7 +101,7 @@ export class Site {
     return this.applied.has(workspace.resolve(path).real);
   }
 
-  /** The docs pages that could depend on another file. Those that cannot be read are left out. */
+  /** The docs pages that could depend on another file. */
   pagesThatNameFiles(mentions: (text: string) => boolean = () => true): Page[] {
     return this.pagesWhere((text) => NAMES_A_FILE.test(text) && mentions(text));
   }
@@ -112,7 +112,8 @@ export class Site {
     return isBorrower ? this.pagesWhere(isBorrower) : [];
   }
 
-  private pagesWhere(isWanted: (text: string) => boolean): Page[] {
+  /** The docs pages whose text `isWanted`. Those that cannot be read are left out. */
+  pagesWhere(isWanted: (text: string) => boolean): Page[] {
     return [...this.listing.pages]
       .filter((path) => isDocsPage(path) && isWanted(this.textOf(path) ?? ''))
       .flatMap((path) => unlessRefused(() => this.page(path)) ?? []);

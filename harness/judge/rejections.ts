@@ -34,7 +34,10 @@ export function judgeRejection(
   const local = fieldErrors.find(({ isLocal }) => isLocal);
   const faults = (origin && mayLack(fieldErrors, origin) ? [] : fieldErrors)
     .filter(({ type, isLocal }) => !(isInDoubt && type === 'denied') && !isLocal)
-    .filter((fieldError) => !origin || isOwn(fieldError, origin, object))
+    .filter(
+      (fieldError) =>
+        !origin || isOwn(fieldError, origin, object) || (step.checksTemplate && isGap(fieldError, origin)),
+    )
     .map(
       (fieldError): Fault =>
         explained(fieldError, statusError, step, context) ?? {
@@ -98,6 +101,14 @@ function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boo
   // An error about a whole map or list may be about what was left out of it.
   const value = at(object, ...path);
   return type === 'invalid' && isWritten(origin, path) && value !== null && typeof value !== 'object';
+}
+
+/** An operator fills in the pod around its template, but takes a container's `resources` as they are written. */
+function isGap({ type, path }: FieldError, origin: Origin): boolean {
+  const isInResources = path.at(-2) === 'resources' && isWritten(origin, path.slice(0, -1));
+  return (
+    type === 'required' && isInResources && origin.manifest.role !== 'outline' && !touchesPlaceholder(origin, path)
+  );
 }
 
 function followsDots(origin: Origin, path: Path): boolean {

@@ -3,6 +3,7 @@
 import { nearest } from '../../data/nearest.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
 import type { Kind } from '../../kube/discovery.js';
+import { isFileGroup } from '../../kube/groups.js';
 import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../kube/objects.js';
 import type { Fault, Skip } from '../../result/fault.js';
 import { locate, type Manifest } from '../../source/manifest.js';
@@ -16,7 +17,7 @@ const REMOVED_GROUPS = ['extensions', 'settings.k8s.io', 'auditregistration.k8s.
 const REMOVED_KINDS = ['PodSecurityPolicy', 'Initializer', 'InitializerConfiguration', 'ScheduledJob', 'PetSet'];
 
 /** Kinds of the core group that are files or replies, not resources. */
-const CORE_DOCUMENTS = ['Config', 'Status', 'List', 'Policy'];
+const CORE_DOCUMENT = /^(?:Config|Status|Policy|API[A-Z]\w+|\w*List)$/;
 
 /** The domain of the project that has a group. Kubernetes' own domains are shared by many. */
 const ownerOf = (group: string): string =>
@@ -34,11 +35,16 @@ export function unserved(
   if (PLACEHOLDER.test(apiVersion + kind) || /[|,]/.test(apiVersion + kind)) {
     return { skip: { code: 'sketch', message: 'its kind or version is a placeholder' } };
   }
-  if ((group === '' && CORE_DOCUMENTS.includes(kind)) || discovery.bodies.includes(kind)) {
+  if ((group === '' && CORE_DOCUMENT.test(kind)) || discovery.bodies.includes(kind)) {
     return { skip: { code: 'not-a-manifest', message: `a ${kind} is not an object that a cluster stores` } };
   }
-  if (group.endsWith('.config.k8s.io')) {
-    return { skip: { code: 'not-a-manifest', message: `a ${kind} is a program's own file, which no cluster serves` } };
+  if (isFileGroup(group)) {
+    return {
+      skip: {
+        code: 'not-a-manifest',
+        message: `a ${kind} is a program's own file or message, which no cluster serves`,
+      },
+    };
   }
   const inGroup = discovery.kinds.filter((each) => groupOf(each.apiVersion) === group);
   const namesakes = discovery.kinds.filter((each) => each.kind === kind);

@@ -34,7 +34,7 @@ describe('bad input', () => {
     ['check queue.md image.md', 'image.md has NUL bytes'],
     ['check huge.md', 'huge.md is larger than the limit'],
     ['check prose.md', 'no Kubernetes example'],
-    ['check empty', 'empty holds no Markdown or YAML'],
+    ['check empty', 'empty holds no Markdown, reStructuredText or YAML'],
     ['check queue.md --frmat json', "unknown option '--frmat'"],
     ['check queue.md --format pdf', 'Allowed choices are terminal'],
     ['check queue.md --output json', 'Give FORMAT=FILE'],

@@ -1,0 +1,85 @@
+// Where a repository keeps the CRDs that its examples need.
+import { posix } from 'node:path';
+import { attempt } from '../check/site.js';
+import { filesAt, manifestsAt } from '../config/manifests.js';
+import { groupBy } from '../data/group.js';
+import { at, listAt, stringAt } from '../data/json.js';
+import { isCrd } from '../kube/discovery.js';
+import { nameOf } from '../kube/objects.js';
+import { LIMITS } from '../source/limits.js';
+import { isYaml } from '../workspace/file-types.js';
+import { readText, type Workspace } from '../workspace/workspace.js';
+
+export interface FoundCrds {
+  /** The entries of `crds`. */
+  paths: string[];
+  /** The API groups that those serve. */
+  groups: Set<string>;
+  /** For a group whose CRDs are here but cannot be used as they are, such as a chart's templates, one such file. */
+  unusable: Map<string, string>;
+}
+
+interface CrdFile {
+  path: string;
+  groups: string[];
+}
+
+const KIND = 'CustomResourceDefinition';
+
+/** Copies kept for tests, and those of past releases, may be older than the project's own. */
+const SECOND_HAND =
+  /(?:^|\/)(?:tests?|testdata|e2e|hack|vendor|third[-_]party|examples?|docs?|bundle|v?\d+\.\d[^/]*)\//;
+
+/** The best copy of each CRD of the `wanted` groups. */
+export function findCrds(workspace: Workspace, files: string[], wanted: (group: string) => boolean): FoundCrds {
+  const candidates = files
+    .filter(isYaml)
+    .flatMap((path) => crdFileAt(workspace, path) ?? [])
+    .filter(({ groups }) => groups.some(wanted))
+    .sort((a, b) => rankOf(a.path) - rankOf(b.path));
+  const found: FoundCrds = { paths: [], groups: new Set(), unusable: new Map() };
+  for (const [folder, inFolder] of groupBy(candidates, ({ path }) => posix.dirname(path))) {
+    const needed = inFolder.filter(({ groups }) => groups.some((group) => wanted(group) && !found.groups.has(group)));
+    const names = new Set<string>();
+    const taken = needed.filter(({ path, groups }) => {
+      const crds = usableCrdsIn(workspace, path);
+      if (crds.length === 0) for (const group of groups) found.unusable.set(group, path);
+      // An install manifest and its variants hold the same CRDs.
+      const isNew = crds.some((name) => !names.has(name));
+      for (const name of crds) names.add(name);
+      return isNew;
+    });
+    for (const group of taken.flatMap(({ groups }) => groups)) found.groups.add(group);
+    // Naming the folder takes in the CRDs that are added later.
+    const others = filesAt(workspace, { path: folder }).filter((path) => !taken.some((each) => each.path === path));
+    const isWhole = taken.length > 0 && folder !== '.' && others.every((path) => /kustomiz/.test(posix.basename(path)));
+    found.paths.push(...(isWhole ? [folder] : taken.map(({ path }) => path)));
+  }
+  return found;
+}
+
+/** controller-gen's own output comes first. */
+function rankOf(path: string): number {
+  if (SECOND_HAND.test(path)) return 3;
+  if (/(?:^|\/)config\/(?:.*\/)?crds?\//.test(path)) return 0;
+  return /crd/i.test(path) ? 1 : 2;
+}
+
+/** CRDs are large and slow to parse, so their text tells which are worth it. */
+function crdFileAt(workspace: Workspace, path: string): CrdFile | undefined {
+  const text = attempt(() => readText(workspace, path, LIMITS.fileBytes));
+  if (typeof text !== 'string' || !new RegExp(`^kind: *["']?${KIND}`, 'm').test(text)) return undefined;
+  return { path, groups: [...text.matchAll(/^ {2,4}group: *["']?([\w.-]+)/gm)].map(([, group = '']) => group) };
+}
+
+/** The names of a file's CRDs, if today's API server can take them as they stand. */
+function usableCrdsIn(workspace: Workspace, path: string): string[] {
+  const { objects, problems } = manifestsAt(workspace, [{ path }], KIND);
+  const crds = objects.filter(isCrd);
+  const isUsable = (crd: unknown): boolean =>
+    stringAt(crd, 'apiVersion') === 'apiextensions.k8s.io/v1' &&
+    listAt(crd, 'spec', 'versions').length > 0 &&
+    // A template that stands as a value is read as a placeholder.
+    !/\{\{|<x+>/.test(JSON.stringify([stringAt(crd, 'spec', 'group'), at(crd, 'metadata')]));
+  return problems.length === 0 && crds.every(isUsable) ? crds.map(nameOf) : [];
+}

@@ -1,0 +1,67 @@
+// Which of a repository's pages are its present docs, going by their paths.
+import { posix } from 'node:path';
+import { groupBy } from '../data/group.js';
+import { ancestorsOf } from '../workspace/workspace.js';
+
+/** An entry of `exclude`, and the reason for it. */
+export interface Exclusion {
+  pattern: string;
+  why: string;
+}
+
+const LANGUAGE = '(?:zh|cn|ja|jp|ko|kr|fr|de|es|pt|ru|uk|vi|pl|tr|bn|fa)(?:[-_][a-z]{2,4})?';
+const LANGUAGE_FOLDER = new RegExp(`^(?:i18n|locales?|translations|${LANGUAGE})$`, 'i');
+const LANGUAGE_SUFFIX = new RegExp(String.raw`[-_.]${LANGUAGE}\.\w+$`, 'i');
+const VERSION_FOLDER = /^(?:v|version-|release-)?\d+\.[\dx]+(?:\.[\dx]+)?$/;
+const CURRENT_FOLDER = /^(?:latest|current|docs|next|main|master)$/;
+
+const BY_NAME: [name: RegExp, why: string][] = [
+  [LANGUAGE_FOLDER, 'a translation'],
+  [/^(?:\w+_)?versioned_docs$|^archived?$/, 'old versions'],
+  [/^(?:_?posts|blogs?|news|change-?logs?|release[-_]?notes)(?:[-_.].*)?$/i, 'written for the releases of its day'],
+  [/^(?:vendor|third[-_]party|themes)$/, "other projects' files"],
+  [/^(?:tests?|testdata|e2e)$/, 'tests'],
+];
+
+/** Folders whose manifest files are examples too. Elsewhere they are the project's own, and only pages are tried. */
+const DOCS_FOLDER = /^(?:docs?|documentation|site|website|content|examples?|samples?)$/i;
+
+/** What to leave out of `pages`: translations, old versions, and what is no docs. */
+export function exclusionsFor(pages: string[]): Exclusion[] {
+  const folders = [...new Set(pages.flatMap(ancestorsOf))];
+  const old = oldVersionsAmong(folders);
+  const reasonFor = (path: string): string | undefined =>
+    old.has(path) ? 'an old version' : BY_NAME.find(([name]) => name.test(posix.basename(path)))?.[1];
+  const all = new Set(pages);
+  const found = pages.flatMap((page): Exclusion[] => {
+    for (const path of [page, ...ancestorsOf(page)].reverse()) {
+      const why = reasonFor(path);
+      if (why) return [{ pattern: `/${path}`, why }];
+    }
+    const suffix = LANGUAGE_SUFFIX.exec(page)?.[0];
+    const hasOriginal = suffix && all.has(page.slice(0, -suffix.length) + posix.extname(page));
+    return hasOriginal ? [{ pattern: `*${suffix}`, why: 'a translation' }] : [];
+  });
+  // Docs that exist in one language alone are no translation.
+  if (found.length === pages.length) return [];
+  return [...new Map(found.map((each) => [each.pattern, each])).values()];
+}
+
+/** Of folders that are named as versions and stand side by side, all but the present one. */
+function oldVersionsAmong(folders: string[]): Set<string> {
+  const old = [...groupBy(folders, (folder) => posix.dirname(folder)).values()].flatMap((siblings) => {
+    const named = (name: RegExp): string[] => siblings.filter((folder) => name.test(posix.basename(folder)));
+    const versions = named(VERSION_FOLDER).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+    return named(CURRENT_FOLDER).length > 0 ? versions : versions.slice(0, -1);
+  });
+  return new Set(old);
+}
+
+/** The entries of `pages` that cover these pages. */
+export function entriesFor(pages: string[]): string[] {
+  const entries = pages.map((page) => {
+    const [top = '', below] = page.split('/');
+    return below === undefined || DOCS_FOLDER.test(top) ? `/${top}` : `/${top}/**/*${posix.extname(page)}`;
+  });
+  return [...new Set(entries)];
+}
