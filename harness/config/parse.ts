@@ -7,8 +7,11 @@ import { locate } from '../source/manifest.js';
 import { placeOfOffset, wholeFile } from '../source/snippet.js';
 import { type Config, configSchema } from './schema.js';
 
-/** `name` is how errors refer to the file. */
-export function parseConfig(text: string, name: string): Config {
+export const parseConfig = (text: string, name: string): Config =>
+  parseWith(configSchema, text, name, 'docs/config.md');
+
+/** `name` is how errors refer to the file, and `page` is its reference. */
+export function parseWith<T>(schema: z.ZodType<T>, text: string, name: string, page: string): T {
   const snippet = wholeFile(name, text);
   const refuse = (line: number, problem: string): InputError => new InputError('CONFIG', `${name}:${line}: ${problem}`);
   const document = parseDocument(text, { prettyErrors: false });
@@ -20,32 +23,32 @@ export function parseConfig(text: string, name: string): Config {
   } catch (cause) {
     throw refuse(1, `${cause}. Mend the YAML.`);
   }
-  const { data, error: invalid } = configSchema.safeParse(value);
+  const { data, error: invalid } = schema.safeParse(value);
   const [issue] = invalid?.issues ?? [];
-  if (!issue) return data ?? {};
-  const { path, problem } = explain(issue);
+  if (!issue) return data as T;
+  const { path, problem } = explain(issue, schema, page);
   throw refuse(locate({ snippet, value, node: document.contents ?? undefined, elided: false }, path).line, problem);
 }
 
-function explain(issue: z.core.$ZodIssue): { path: Path; problem: string } {
+function explain(issue: z.core.$ZodIssue, schema: z.ZodType, page: string): { path: Path; problem: string } {
   const path = issue.path as Path;
-  const known = keysAt(issue.code === 'invalid_key' ? path.slice(0, -1) : path);
+  const known = keysAt(schema, issue.code === 'invalid_key' ? path.slice(0, -1) : path);
   const unknown = issue.code === 'unrecognized_keys' ? [...path, issue.keys[0] ?? ''] : undefined;
   const stray = unknown ?? (issue.code === 'invalid_key' && known.length > 0 ? path : undefined);
   if (!stray) {
     const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
     const field = path.length > 0 ? `\`${path.join('.')}\`` : 'the file';
-    return { path, problem: `${field} is not valid: ${message.replace(/^Invalid \w+: /, '')}. See docs/config.md.` };
+    return { path, problem: `${field} is not valid: ${message.replace(/^Invalid \w+: /, '')}. See ${page}.` };
   }
   const guess = nearest(String(stray.at(-1)), known);
   const advice = guess ? `did you mean \`${guess}\`?` : `the keys here are ${known.join(', ')}.`;
   return { path: stray, problem: `unknown key \`${stray.join('.')}\`; ${advice}` };
 }
 
-function keysAt(path: Path): string[] {
+function keysAt(whole: z.ZodType, path: Path): string[] {
   const schema = path.reduce<unknown>(
     (here, key) => (typeof key === 'number' ? at(here, 'items') : at(here, 'properties', key)),
-    z.toJSONSchema(configSchema),
+    z.toJSONSchema(whole),
   );
   return [...Object.keys(fieldsAt(schema, 'properties')), ...listAt(schema, 'propertyNames', 'enum').map(String)];
 }
