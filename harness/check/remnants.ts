@@ -2,9 +2,8 @@
 import { distance } from 'fastest-levenshtein';
 import { byPlace } from '../compare/order.js';
 import { groupBy } from '../data/group.js';
-import { nearest } from '../data/nearest.js';
 import type { Example, Page } from '../extract/example.js';
-import { parseKubectl } from '../extract/shell/kubectl.js';
+import { parseKubectl } from '../extract/kubectl/parse.js';
 import type { Comparison, Result, Row } from '../result/schema.js';
 
 /** The share of an example's lines that must still be there. */
@@ -81,8 +80,7 @@ function isSlipFor(line: string, original: string): boolean {
   const [was, is] = [original, line].map((text) => parseKubectl(text.split(/\s+/)));
   if (!was || !is) return true;
   // Another verb, or a dry run, is another command and no slip.
-  const isSameVerb = is.verb === was.verb || nearest(is.verb, [was.verb]) !== undefined || is.verb.startsWith(was.verb);
-  return (isSameVerb || is.verb === '') && !is.flags.has('dry-run') && !is.flags.has('help');
+  return [was.verb, ''].includes(is.verb) && !is.flags.has('dry-run') && !is.flags.has('help');
 }
 
 function resultAt({ path, texts }: Page, line: number, { heading }: Example): Result {

@@ -8,11 +8,13 @@ import { readFile, type Surroundings } from './applied-files.js';
 import { readMkdocsSettings, withPlainDelimiters } from './dialects/mkdocs-settings.js';
 import type { Example, Page } from './example.js';
 import { PageFiles } from './files.js';
+import { chartFoldersIn } from './helm/charts.js';
 import { linkedManifests, linksIn } from './links.js';
 import { examplesOf, overLimit, type UnnamedExample } from './page-examples.js';
 import { withoutPasteMarks } from './paste-marks.js';
 import { withRoles } from './role.js';
 import { SavedFiles } from './saved.js';
+import { withPageContext } from './shell/page-context.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
 export interface ExtractOptions {
@@ -25,7 +27,7 @@ export interface ExtractOptions {
 }
 
 /** Most pages have none of these, and need no parsing. */
-const SIGN_OF_EXAMPLES = /apiVersion|kubectl|docprobe|ya?ml|json|```|~~~|-8<-|::/i;
+const SIGN_OF_EXAMPLES = /apiVersion|kubectl|helm |docprobe|ya?ml|json|```|~~~|-8<-|::/i;
 
 /** The examples of a docs page, or a YAML file as one example. It needs no cluster. */
 export function extractPage(files: Workspace, path: string, options: ExtractOptions = {}): Page {
@@ -43,8 +45,11 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
     folder: '.',
     links: isFile ? [] : linksIn(text),
     pasted,
+    workspace,
+    chartFolders: () => chartFoldersIn(files),
+    asides: [],
   };
-  const found = isDocs || pasted ? examplesOf(source, around, placeholders) : [];
+  const found = isDocs || pasted ? withPageContext(examplesOf(source, around, placeholders), source, around) : [];
   const examples = withIds(isFile ? [wholeFileExample(source, placeholders)] : found);
   const linked = examples.length > 0 ? linkedManifests(source, around) : [];
   const { texts, ranges } = around.files;

@@ -24,7 +24,7 @@ export function examplesOf(source: Snippet, around: Surroundings, placeholders?:
   const mutators: string[] = [];
   const examples: UnnamedExample[] = [];
   let walkthrough: number | undefined;
-  for (const { block, placed } of read) {
+  for (const { block, placed, asides } of read) {
     const { directives, faults } = readDirectives(block.comments, walkthrough);
     walkthrough = directives.walkthrough;
     const shown = block.type === 'code' ? block.snippet : sliceLines(source, block.place.line - 1, block.lastLine);
@@ -37,21 +37,27 @@ export function examplesOf(source: Snippet, around: Surroundings, placeholders?:
       examples.push({ ...underDirectives(content, own, index === 0 ? faults : []), ...where, directives: own });
     }
     if (placed.length === 0) examples.push(...strayDirectives(directives, faults, block.heading));
+    for (const { place, content, source = shown } of asides) {
+      const own = { ...directives, id: undefined, needs: [], expect: [] };
+      const where = { place, source, heading: block.heading(), blockLine: block.place.line };
+      examples.push({ ...underDirectives(content, own, []), ...where, directives: own });
+    }
   }
   const { directives, faults } = readDirectives(trailing);
   return [...examples, ...strayDirectives(directives, faults, blocks.at(-1)?.heading)];
 }
 
 /** All blocks are read before any is given a role, since a later command may tell what an earlier block is. */
-function readBlocks(blocks: Block[], around: Surroundings): { block: Block; placed: Placed[] }[] {
+function readBlocks(blocks: Block[], around: Surroundings): { block: Block; placed: Placed[]; asides: Placed[] }[] {
   let count = 0;
   return blocks.map((block) => {
     around.saved.noteProse(block.lead, block.type === 'code' && /^(?:ya?ml|json)/.test(block.language));
     const placed = readSafely(block, around);
-    count += placed.length;
+    const asides = around.asides?.splice(0) ?? [];
+    count += placed.length + asides.length;
     if (count > LIMITS.examplesPerPage)
       throw overLimit(block.place.file, `more than ${LIMITS.examplesPerPage} examples`);
-    return { block, placed };
+    return { block, placed, asides };
   });
 }
 

@@ -1,3 +1,4 @@
+import { commandRules } from './command-rules.js';
 import type { Rule } from './rule.js';
 
 /** What can be wrong with an example. */
@@ -107,4 +108,5 @@ export const findingRules = {
     cause: 'A scheduler panicked during this example, on two fresh clusters.',
     remedy: 'Report the quoted log to the scheduler, and change the example or skip it.',
   },
+  ...commandRules,
 } satisfies Record<string, Rule>;

@@ -94,9 +94,16 @@ export const reasonRules = {
     remedy: 'Move the file, or set `--root`.',
   },
   'unsupported-command': {
-    title: 'needs a shell',
-    cause: 'The command takes its input from another program, a kustomization, a pattern or a selector.',
-    remedy: 'Apply a file or a heredoc, and name the object.',
+    title: 'a command that is not run',
+    cause:
+      'The command needs a shell, an editor or a plugin, or has a flag that could reach outside the cluster. docs/commands.md says what is run.',
+    remedy: 'Apply a file, a heredoc or a kustomization to have it tried.',
+  },
+  'other-chart': {
+    title: 'a chart from elsewhere',
+    cause:
+      'The helm command installs a chart, or a version of one, that is not in the repository. No chart is fetched.',
+    remedy: 'None is needed.',
   },
   unreadable: {
     title: 'a bug in docprobe',

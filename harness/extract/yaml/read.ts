@@ -1,12 +1,10 @@
-import { isMap, isNode, isSeq } from 'yaml';
-import { listAt, stringAt } from '../../data/json.js';
 import { LIMITS } from '../../source/limits.js';
-import type { Manifest } from '../../source/manifest.js';
 import { placeAt, placeOfOffset, type Snippet, textOf } from '../../source/snippet.js';
 import { type Content, emptyContent, faulty, type ManifestVerb, skipped } from '../example.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './entries.js';
+import { manifestsOf, unparsed } from './manifests.js';
 import { unmark, withoutMarks } from './marks.js';
-import { type ParsedDocument, parseYaml, YamlProblem } from './parse.js';
+import { parseYaml, YamlProblem } from './parse.js';
 import { findBreakingSpace } from './spaces.js';
 
 export interface Reading {
@@ -49,8 +47,10 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
     if (elided || isCausedByMark(snippet, problem)) {
       return skipped(text, 'sketch', 'it has placeholders, and does not parse as it stands');
     }
-    const message = `the YAML does not parse: ${problem.message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}`;
-    return faulty(text, { rule: 'yaml-syntax', message, place: placeOfOffset(snippet, problem.offset) });
+    const why = problem.message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+    const message = problem.type === 'syntax' ? `the YAML does not parse: ${why}` : why;
+    const place = placeOfOffset(snippet, problem.offset);
+    return unparsed(snippet, { verb, namespace }, problem, { rule: 'yaml-syntax', message, place });
   }
 }
 
@@ -73,23 +73,4 @@ function isCausedByMark(snippet: Snippet, { offset }: YamlProblem): boolean {
 export function overLimit(snippet: Snippet, why: string): Content {
   const message = `the example is over a limit: ${why}. Split it, or mark it with a skip directive`;
   return faulty('', { rule: 'over-limit', message, place: placeAt(snippet, 0) });
-}
-
-function manifestsOf(
-  { document, value }: ParsedDocument,
-  snippet: Snippet,
-  source: string,
-  elided: boolean,
-): Manifest[] {
-  const node = document.contents ?? undefined;
-  const items: unknown = isMap(node) ? node.get('items') : undefined;
-  if (stringAt(value, 'kind')?.endsWith('List') && isSeq(items)) {
-    return listAt(value, 'items').map((item, index) => {
-      const itemNode = items.items[index];
-      return { snippet, value: item, node: isNode(itemNode) ? itemNode : undefined, elided };
-    });
-  }
-  // From the start of the line, since the whole block may be indented.
-  const start = source.lastIndexOf('\n', document.range[0]) + 1;
-  return [{ snippet, value, node, elided, text: source.slice(start, document.range[1]) }];
 }

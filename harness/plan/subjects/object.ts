@@ -59,8 +59,6 @@ export function objectPart(
   const origin: Origin = { manifest, schema: kind.schema, base: [], within: [], ...how, isExcerpt, placeholders };
   const skip = manifest.elided || placeholders.length > 0 ? HAS_PLACEHOLDERS : undefined;
   const step = { role: 'subject', mode: skip ? 'dry-run' : 'observe', label: labelOf(object), origin, skip } as const;
-  if (verb === 'delete')
-    return { steps: [{ ...step, call: { verb: 'remove', resource, namespace, name: nameOf(object) } }] };
   const text = isExcerpt || skip ? undefined : manifest.text;
   const call = { verb: verb === 'create' ? verb : 'apply', resource, namespace, object, text } as const;
   const workloadKind = snapshot.addons.workloadKindOf(object);
