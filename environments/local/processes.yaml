@@ -86,6 +86,7 @@ then:
       - --kube-api-qps=500
       - --kube-api-burst=1000
       - --pvclaimbinder-sync-period=1s
+      - --horizontal-pod-autoscaler-sync-period=100ms
       # Only those that stand between a manifest and its pods, or clean up after it.
       - --controllers=deployment-controller,replicaset-controller,replicationcontroller-controller
       - --controllers=statefulset-controller,daemonset-controller,job-controller,garbage-collector-controller
@@ -93,3 +94,5 @@ then:
       - --controllers=root-ca-certificate-publisher-controller,taint-eviction-controller,disruption-controller
       - --controllers=persistentvolume-binder-controller,persistentvolume-protection-controller
       - --controllers=persistentvolumeclaim-protection-controller
+      # It is only asked whether a target exists: no page's autoscaler is stored.
+      - --controllers=horizontal-pod-autoscaler-controller

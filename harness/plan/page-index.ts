@@ -32,6 +32,8 @@ export interface PageIndex {
   stages: Stage[];
   /** Whether the page is a bug report. */
   isPasted: boolean;
+  /** The page as it is written. */
+  text: string;
   providers: Provider[];
   /** What the providers would send. */
   objects: Fields[];
@@ -66,6 +68,7 @@ export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
     snapshot,
     stages,
     isPasted: Boolean(page.isPasted),
+    text: page.texts.get(page.path) ?? '',
     providers,
     objects: objectsOf(providers.map(({ step }) => step)),
     byKey: groupBy(providers, ({ step }) => (isWrite(step.call) ? keyOfStep(step) : undefined)),

@@ -1,10 +1,12 @@
 import type { Requirement } from '../../addons/addon.js';
-import type { Fields } from '../../data/json.js';
+import { type Fields, stringAt } from '../../data/json.js';
 import { nearest } from '../../data/nearest.js';
 import { isCrd, refOf } from '../../kube/discovery.js';
 import { keyOf, namespaceOf } from '../../kube/objects.js';
 import { schedulerNameOf, templateOf } from '../../kube/workloads.js';
 import type { Fault, Skip } from '../../result/fault.js';
+import { suspicionsAt } from '../links/links.js';
+import type { Suspected } from '../links/page-objects.js';
 import { nearestOf, type PageIndex, type Provider, untriedDefinition } from '../page-index.js';
 import { isWorkloadStep, isWrite, keyOfStep, objectsOf, partsOf, type Step } from '../trial.js';
 import { type Reference, referencesOf } from './references.js';
@@ -18,6 +20,8 @@ export interface Prerequisites {
   faults: Fault[];
   /** Set when the example rests on something that cannot be tried. */
   skip?: Skip;
+  /** What may be wrong between the example's objects and others. The steps hold what it takes to ask. */
+  suspicions?: Suspected[];
 }
 
 const NAMESPACE_POLICIES = ['LimitRange', 'ResourceQuota'];
@@ -36,6 +40,7 @@ export function prerequisitesFor(subjects: Step[], earlier: Step[], position: nu
     if (!earlier.some(({ call }) => call === provider.step.call)) resolver.take(provider);
   }
   for (const step of subjects) resolver.provideFor(step, position);
+  for (const { provider } of resolver.suspicions.flatMap(({ needs = [] }) => needs)) resolver.takeIfAbsent(provider);
   return resolver;
 }
 
@@ -43,6 +48,7 @@ export function prerequisitesFor(subjects: Step[], earlier: Step[], position: nu
 class Resolver implements Prerequisites {
   readonly steps: Step[] = [];
   readonly faults: Fault[] = [];
+  readonly suspicions: Suspected[];
   skip?: Skip;
   private readonly installed: Set<string>;
   /** The keys of the objects that the trial makes. */
@@ -57,6 +63,7 @@ class Resolver implements Prerequisites {
   ) {
     this.installed = new Set(page.snapshot.objects.map((object) => keyOf(refOf(object))));
     this.present = new Set([...earlier, ...subjects].filter(({ call }) => isWrite(call)).map(keyOfStep));
+    this.suspicions = suspicionsAt(position, page);
   }
 
   /** Adds all that `step` needs. It stands at the position `from`, and the nearest definition counts. */
@@ -71,6 +78,10 @@ class Resolver implements Prerequisites {
     ]) {
       if (!this.present.has(keyOfStep(provider.step)) || provider.step.config) this.take(provider);
     }
+  }
+
+  takeIfAbsent(provider: Provider): void {
+    if (!this.present.has(keyOfStep(provider.step))) this.take(provider);
   }
 
   take(provider: Provider): void {
@@ -88,15 +99,14 @@ class Resolver implements Prerequisites {
 
   private resolve(reference: Reference, all: Reference[], from: number): void {
     const key = keyOf(reference);
-    if (this.present.has(key)) return;
+    // A stub would hide that the name is wrong.
+    if (this.present.has(key) || this.suspicions.some(({ missing }) => missing && keyOf(missing) === key)) return;
     const provider = this.providerOf(key, from);
     const stub = this.installed.has(key) ? undefined : (stubFor(reference, all) ?? this.takenForGranted(reference));
     if (provider && !(stub && provider.step.skip)) {
       this.take(provider);
       // The reader applies the whole block, but its workloads would only take the subject's room.
-      for (const step of provider.siblings.filter(isSetUp)) {
-        if (!this.present.has(keyOfStep(step))) this.take({ ...provider, step });
-      }
+      for (const step of provider.siblings.filter(isSetUp)) this.takeIfAbsent({ ...provider, step });
     } else if (stub) {
       this.present.add(key);
       this.steps.push(...stubStep(stub, this.page.snapshot.discovery));
@@ -132,7 +142,7 @@ class Resolver implements Prerequisites {
   private providerOf(key: string, from: number): Provider | undefined {
     const { page, position } = this;
     const providers = (page.byKey.get(key) ?? []).filter(
-      (each) => each.position !== position && !isYetToCome(each, position, page),
+      (each) => each.position !== position && !isYetToCome(each, position, page) && !restrictsLater(each, position),
     );
     // What is installed needs no provider, unless the page has already replaced it.
     return nearestOf(this.installed.has(key) ? providers.filter((each) => each.position < from) : providers, from);
@@ -149,6 +159,12 @@ function isYetToCome(provider: Provider, position: number, { stages }: PageIndex
   const isLater =
     provider.position > position && own?.walkthrough !== undefined && own.walkthrough === other?.walkthrough;
   return isLater && own.expect.some(({ outcome, of }) => !of && (outcome === 'pending' || outcome === 'rejected'));
+}
+
+/** A Namespace's Pod Security level holds only for the examples after it. */
+function restrictsLater({ step, position: at }: Provider, position: number): boolean {
+  const level = stringAt(objectsOf([step])[0], 'metadata', 'labels', 'pod-security.kubernetes.io/enforce');
+  return at > position && level !== undefined;
 }
 
 function isSetUp(step: Step): boolean {

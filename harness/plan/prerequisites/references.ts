@@ -1,5 +1,5 @@
 // The objects that a step refers to by name.
-import { at, type Fields, listAt, stringAt, walk } from '../../data/json.js';
+import { at, type Fields, listAt, type Path, stringAt, walk } from '../../data/json.js';
 import { isKind, nameOf, type ObjectRef } from '../../kube/objects.js';
 import { podCountOf, templateOf } from '../../kube/workloads.js';
 import { LIMITS } from '../../source/limits.js';
@@ -60,7 +60,10 @@ function ofObject(object: Fields, namespace: string): Reference[] {
     },
     { group: 'node.k8s.io', kind: 'RuntimeClass', namespace: '', name: stringAt(spec, 'runtimeClassName') ?? '' },
     core('ServiceAccount', namespace, account === 'default' ? undefined : account),
-    ...dataOf(spec, namespace),
+    ...dataUsesOf(object).map(({ kind, name, keys }) => ({
+      ...core(kind, namespace, name),
+      keys: keys.flatMap((path) => stringAt(object, ...path) ?? []),
+    })),
     ...listAt(spec, 'volumes').map((volume) =>
       core('PersistentVolumeClaim', namespace, stringAt(volume, 'persistentVolumeClaim', 'claimName')),
     ),
@@ -74,11 +77,24 @@ function ofObject(object: Fields, namespace: string): Reference[] {
   ];
 }
 
-function dataOf(spec: Fields, namespace: string): Reference[] {
-  return [...walk(spec)].flatMap(([path, holder]) =>
-    DATA_FIELDS.filter(([field]) => field === path.at(-1)).map(([, nameKey, kind]) => ({
-      ...core(kind, namespace, stringAt(holder, nameKey)),
-      keys: [holder, ...listAt(holder, 'items')].flatMap((each) => stringAt(each, 'key') ?? []),
-    })),
+/** A pod's use of a Secret or ConfigMap. The paths are into its workload. */
+export interface DataUse {
+  kind: string;
+  name: string;
+  /** The field that holds the name. */
+  path: Path;
+  /** The fields that hold the keys which are read. */
+  keys: Path[];
+  isOptional: boolean;
+}
+
+export function dataUsesOf(workload: Fields): DataUse[] {
+  const template = templateOf(workload);
+  return [...walk(template?.spec, [...(template?.path ?? []), 'spec'])].flatMap(([path, holder]) =>
+    DATA_FIELDS.filter(([field]) => field === path.at(-1)).flatMap(([, nameKey, kind]) => {
+      const name = stringAt(holder, nameKey);
+      const keys = [[...path, 'key'], ...listAt(holder, 'items').map((_, index) => [...path, 'items', index, 'key'])];
+      return name ? [{ kind, name, path: [...path, nameKey], keys, isOptional: at(holder, 'optional') === true }] : [];
+    }),
   );
 }

@@ -1,0 +1,175 @@
+// Every object that a page shows, for telling a fault between two of them from a reference to something elsewhere.
+import { groupBy } from '../../data/group.js';
+import { type Fields, isFields, type Path, startsWith, walk } from '../../data/json.js';
+import { manifestsOf } from '../../extract/example.js';
+import { apiVersionOf, groupOf, kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
+import type { Fault } from '../../result/fault.js';
+import type { RuleId } from '../../result/rules.js';
+import { locate } from '../../source/manifest.js';
+import { isManifestFile } from '../../workspace/file-types.js';
+import type { PageIndex, Provider } from '../page-index.js';
+import { isWrite, type Origin } from '../trial.js';
+import type { Submission, Suspicion } from './suspicion.js';
+
+/** An object that can satisfy a reference. */
+export interface Known {
+  object: Fields;
+  kind: string;
+  name: string;
+  /** Each that it may land in. Undefined where it could be any, or it has none. */
+  namespaces?: string[];
+  /** Its example's position on the page. What is installed comes before every example. */
+  position: number;
+}
+
+/** An object that the page has the reader make. Only these can be blamed, or show what was meant. */
+export interface Made extends Known, Submission {
+  provider: Provider;
+  origin: Origin;
+}
+
+export interface Suspected extends Suspicion {
+  /** What must be in the cluster for the answer to mean something. */
+  needs?: Made[];
+}
+
+export const isMade = (known: Known): known is Made => 'provider' in known;
+
+export const isLinked = ({ provider }: Made): boolean => provider.exampleId === undefined;
+
+const CHANGING = /\b(?:kubectl|oc)\b.*\s(?:create|run|expose|label|patch|set|edit|replace)\s|\bhelm\s/s;
+const NAMESPACE_WORDS = /\s(?:-n|--namespace|namespace|ns)[= ]+\S+/g;
+/** A line by which objects that name no namespace get one. */
+const CHOOSES_NAMESPACE =
+  /(?:set-context|apply|create +-f).{0,200}?\s(?:-n|--namespace)[= ]+["']?([\w-]+)|\s(?:-n|--namespace)[= ]+([\w-]+) +(?:apply|create +-f)|\b(?:kubens|oc project|oc new-project) +([\w-]+)/g;
+
+const byIndex = new WeakMap<PageIndex, PageObjects>();
+
+export function objectsOn(index: PageIndex): PageObjects {
+  const page = byIndex.get(index) ?? new PageObjects(index);
+  byIndex.set(index, page);
+  return page;
+}
+
+export class PageObjects {
+  readonly all: Known[];
+  private readonly byKind: Map<string, Known[]>;
+  /** The words of commands that change objects, of YAML that cannot be read, and of custom objects. */
+  private readonly unfollowed: Record<'byCommands' | 'byOperators', Set<string>>;
+
+  constructor(readonly index: PageIndex) {
+    const { providers, stages, snapshot, text } = index;
+    const chosen = [...text.matchAll(CHOOSES_NAMESPACE)].flatMap((match) => match.slice(1).filter(Boolean));
+    const sent = providers.flatMap((provider) => knownOf(provider, chosen, index));
+    const sentManifests = new Set(providers.map(({ step }) => step.origin?.manifest));
+    const unsent = stages.flatMap(({ example }, position) =>
+      manifestsOf(example).flatMap((each) =>
+        sentManifests.has(each) || !isFields(each.value) ? [] : [known(each.value, position)],
+      ),
+    );
+    const installed = snapshot.objects.map((object) => known(object, -1, namespaceOf(object)));
+    this.all = [...installed, ...sent, ...unsent];
+    this.byKind = groupBy(this.all, ({ kind }) => kind);
+
+    const opaque = stages.filter(({ steps, example }) => {
+      if (steps.some(({ call }) => isWrite(call))) return false;
+      return CHANGING.test(example.text) || (manifestsOf(example).length === 0 && /^\s*kind:/m.test(example.text));
+    });
+    const custom = [...sent, ...unsent].filter(({ object }) => isCustom(object, index));
+    this.unfollowed = {
+      byCommands: new Set(
+        opaque.flatMap(({ example }) => example.text.replace(NAMESPACE_WORDS, '').match(/[\w.-]+/g) ?? []),
+      ),
+      byOperators: new Set(
+        custom.flatMap(({ object }) => [...walk(object)].flatMap(([, each]) => (typeof each === 'string' ? each : []))),
+      ),
+    };
+  }
+
+  madeAt(position: number): Made[] {
+    return this.all.filter((each) => each.position === position).filter(isMade);
+  }
+
+  ofKind(...kinds: string[]): Known[] {
+    return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
+  }
+
+  /** The objects that a reference from `from` to this name could reach. */
+  named(kind: string, name: string, from: Pick<Known, 'namespaces'>): Known[] {
+    return this.ofKind(kind).filter((each) => each.name === name && mayShareNamespace(each, from));
+  }
+
+  /** Whether a command that planning does not follow, or YAML that it cannot read, may make or change this name. */
+  mayBeChanged(name: string): boolean {
+    return this.unfollowed.byCommands.has(name);
+  }
+
+  /** Also true of a name that a custom object holds, as a Certificate holds that of the Secret to be made for it. */
+  mayBeMade(name: string): boolean {
+    return this.mayBeChanged(name) || this.unfollowed.byOperators.has(name);
+  }
+}
+
+function known(object: Fields, position: number, namespace?: string): Known {
+  return {
+    object,
+    kind: kindOf(object),
+    name: nameOf(object),
+    namespaces: namespace ? [namespace] : undefined,
+    position,
+  };
+}
+
+function knownOf(provider: Provider, chosen: string[], { stages }: PageIndex): (Known | Made)[] {
+  const { call, origin } = provider.step;
+  // A CronJob stands for the Job that is tried with it.
+  if (!isWrite(call) || origin?.within.length) return [];
+  const { resource, namespace, object } = call;
+  const isUnwritten = !namespaceOf(origin?.manifest.value) && namespace === 'default';
+  const isOpen = !namespace || (isUnwritten && origin?.isExcerpt) || hasPlaceholder(origin, ['metadata', 'namespace']);
+  const namespaces = isOpen ? undefined : [namespace, ...(isUnwritten ? chosen : [])];
+  const base = { ...known(object, provider.position), namespaces };
+  const stage = stages[provider.position];
+  // What another page defines may be for another purpose.
+  const isOwn = origin && (stage ? stage.faults.length === 0 : isManifestFile(origin.manifest.snippet.file));
+  return [isOwn ? { ...base, resource, namespace, provider, origin } : base];
+}
+
+function isCustom(object: Fields, { snapshot }: PageIndex): boolean {
+  const group = groupOf(apiVersionOf(object));
+  return !snapshot.discovery.kinds.some((kind) => !kind.crd && groupOf(kind.apiVersion) === group);
+}
+
+export function mayShareNamespace(a: Pick<Known, 'namespaces'>, b: Pick<Known, 'namespaces'>): boolean {
+  return !a.namespaces || !b.namespaces || a.namespaces.some((each) => b.namespaces?.includes(each));
+}
+
+/** Whether the field at `path` is a placeholder, is inside one, or holds one. */
+export function hasPlaceholder(origin: Origin | undefined, path: Path): boolean {
+  return origin?.placeholders.some((each) => startsWith(path, each) || startsWith(each, path)) ?? false;
+}
+
+/** Whether the page shows all that there is at `path`. */
+export function isWhole(each: Known, path: Path = []): each is Made {
+  return isMade(each) && !each.origin.isExcerpt && !hasPlaceholder(each.origin, path);
+}
+
+/**
+ * The definitions of one object that may be in force when `from` uses it: those in its own block or, failing that,
+ * the nearest earlier whole one and all that follow.
+ */
+export function inForce<T extends Known>(definitions: T[], from: Pick<Known, 'position'>): T[] {
+  const beside = definitions.filter(({ position }) => position === from.position);
+  if (beside.length > 0) return beside;
+  const last = definitions.findLast((each) => each.position < from.position && isMade(each) && !each.origin.isExcerpt);
+  return definitions.filter(({ position }) => position >= (last?.position ?? -1));
+}
+
+export const submissionOf = ({ resource, namespace, object }: Made): Submission => ({ resource, namespace, object });
+
+/** Such as "Deployment web (line 12)". */
+export const describe = ({ object, provider }: Made): string => `${labelOf(object)} (${provider.where})`;
+
+export function faultAt({ origin }: Made, path: Path, rule: RuleId, message: string): Fault {
+  return { rule, message, place: locate(origin.manifest, path.slice(origin.base.length)) };
+}
