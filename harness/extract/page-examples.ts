@@ -9,7 +9,7 @@ import { type Block, findBlocks } from './blocks.js';
 import { type Directives, readDirectives } from './directives.js';
 import { type Content, type Example, emptyContent } from './example.js';
 import { readBlock } from './read-block.js';
-import { mutatorIn, withRoles } from './role.js';
+import { mutatorIn, substitutedIn, withRoles } from './role.js';
 import type { Placed } from './shell/read.js';
 
 export const overLimit = (path: string, what: string): InputError =>
@@ -17,9 +17,10 @@ export const overLimit = (path: string, what: string): InputError =>
 
 export type UnnamedExample = Omit<Example, 'id'>;
 
-export function examplesOf(source: Snippet, around: Surroundings, placeholders?: string[]): UnnamedExample[] {
+export function examplesOf(source: Snippet, around: Surroundings, siteWords: string[] = []): UnnamedExample[] {
   const { blocks, trailing } = findBlocks(source, around.pasted);
   const read = readBlocks(blocks, around);
+  const placeholders = [...siteWords, ...substitutedIn(source)];
   const page = { patches: around.saved.patches(), isPasted: around.pasted, placeholders };
   const mutators: string[] = [];
   const examples: UnnamedExample[] = [];

@@ -73,7 +73,7 @@ export function withRoles(content: Content, evidence: Evidence): Content {
 
 /** Undefined for YAML that a reader would use, and that therefore has to parse. */
 function roleOfUnparsed(text: string, { isOutput, isChartValues }: Introduction): Untried | undefined {
-  if (isOutput) return 'output';
+  if (isOutput || /^ {2}(?:uid|resourceVersion): /m.test(text)) return 'output';
   return isChartValues || KUBERNETES_KEY.test(text) ? undefined : 'foreign';
 }
 
@@ -126,4 +126,11 @@ export function mutatorIn({ actions, text }: Content): string[] {
     /mutat/i.test(apiVersionOf(value) + kindOf(value)) ||
     listAt(value, 'spec', 'rules').some((rule) => at(rule, 'mutate'));
   return actions.some((action) => mutates(manifestIn(action)?.value)) ? [text] : [];
+}
+
+/** The markers that a page replaces with `sed`, such as `_ID_`. */
+export function substitutedIn({ lines }: Snippet): string[] {
+  const commands = lines.filter((line) => /\bsed\b/.test(line));
+  const markers = commands.flatMap((line) => [...line.matchAll(/[\s"';]s([/|#@])([A-Z_%@][A-Z\d_%@-]{2,60})\1/g)]);
+  return [...new Set(markers.map(([, , marker = '']) => marker))];
 }

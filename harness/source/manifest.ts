@@ -27,7 +27,7 @@ export interface Manifest {
   fromServer?: boolean;
   /** Default: `applied`. */
   role?: Role;
-  /** Words that its site uses as placeholders, from the config. */
+  /** Words that are placeholders here: those of the config, and those that its page replaces. */
   placeholders?: string[];
 }
 

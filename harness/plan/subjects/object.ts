@@ -45,7 +45,7 @@ export function objectPart(
     ? snapshot.addons.planning.flatMap((each) => each.generatedFields?.(written) ?? [])
     : [];
   const authored = generated.reduce((rest, path) => withValue(rest, path, undefined), written);
-  const { filled, placeholders } = fillPlaceholders(authored, kind.schema, manifest.placeholders);
+  const { filled, placeholders } = fillPlaceholders(authored, kind.schema, manifest);
   const isExcerpt = manifest.elided || manifest.role === 'outline' || Boolean(how.isExcerpt);
   const whole = isExcerpt ? complete(filled, kind.schema, snapshot) : filled;
   const given = flag !== undefined && PLACEHOLDER.test(flag) ? namespaceOf(whole) || nameFor(flag) : flag;

@@ -3,6 +3,7 @@
 import { type Fields, isFields, type Path } from '../../data/json.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
 import { childSchema, type Schema } from '../../kube/schema.js';
+import type { Manifest } from '../../source/manifest.js';
 
 /** Fields that hold a program's own input, where `$VAR` and `<tag>` mean what they say. */
 const FREE_TEXT = /^(args|command|value|data|stringData|annotations|subPathExpr)$/;
@@ -22,12 +23,12 @@ const REMOVED = Symbol('removed');
 export function fillPlaceholders(
   object: Fields,
   schema: Schema,
-  siteWords: string[] = [],
+  manifest: Manifest,
 ): { filled: Fields; placeholders: Path[] } {
   const placeholders: Path[] = [];
-  const isSites = (text: string): boolean => siteWords.some((word) => text.includes(word));
+  const isSites = (text: string): boolean => (manifest.placeholders ?? []).some((word) => text.includes(word));
   const fill = (written: unknown, here: Schema | undefined, path: Path): unknown => {
-    const value = unbraced(written, here);
+    const value = isLetter(written, here, path, manifest) ? '<n>' : unbraced(written, here);
     if (typeof value === 'string' && (isSites(value) || isPlaceholder(value, here, path))) {
       placeholders.push(path);
       return isText(here) ? nameFor(value) : REMOVED;
@@ -47,6 +48,12 @@ export function fillPlaceholders(
     return Object.fromEntries(entries);
   };
   return { filled: fill(object, schema, []) as Fields, placeholders };
+}
+
+/** A lone letter where a number belongs, as in `replicas: N`. YAML reads some letters as booleans, so the text decides. */
+function isLetter(value: unknown, schema: Schema | undefined, path: Path, { snippet }: Manifest): boolean {
+  if (schema?.type !== 'integer' || !['boolean', 'string'].includes(typeof value)) return false;
+  return snippet.lines.some((line) => /(\w+): [a-z]\s*(?:#|$)/i.exec(line.slice(0, 200))?.[1] === path.at(-1));
 }
 
 /** YAML reads `{name}` as a map. Where no map belongs, it is a placeholder. */

@@ -51,7 +51,7 @@ export function findWrapper(
       if (matched * 2 <= keys.length) continue;
       const { known, typos, unknown } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
-      if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known <= unknown)) continue;
+      if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
       // One plain key, such as `name` or `enabled`, is found somewhere in most kinds.
       if (known < 2 && path.length > 1 && !isOnPage) continue;
       const score = known - typos / 2 - unknown - (keys.some((key) => isPodLevel(schema, key)) ? 0.25 : 0);
@@ -77,6 +77,9 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
   if (shape !== (['array', 'object'].includes(schema.type) ? schema.type : 'scalar')) {
     // A string where a map belongs may be a placeholder.
     fit[typeof value === 'string' && /^[<$]/.test(value) ? 'typos' : 'unknown']++;
+    // A map may be a list's item that lacks its dash. With none of an item's fields, it is another tool's.
+    const fields = schema.items?.properties;
+    if (isFields(value) && fields && !Object.keys(value).some((key) => Object.hasOwn(fields, key))) fit.unknown++;
   } else if (schema.format === 'byte') {
     if (/[^\w+/=\s]/.test(String(value))) fit.unknown++;
   } else if (shape !== 'scalar') {

@@ -101,3 +101,8 @@ plugins:
     expect(found(fence('yaml', yaml('[[ name ]]')), files)).toEqual([expect.stringMatching(/^1 show <x+>$/)]);
   });
 });
+
+it("takes as placeholders the config's words, and those that the page replaces with sed", () => {
+  const page = fence('yaml', POD) + fence('sh', 'sed s/_ID_/1/g a.yaml | sed s/web/db/');
+  expect(manifestOf(examplesIn(page, {}, { placeholders: ['FILL'] })[0]).placeholders).toEqual(['FILL', '_ID_']);
+});
