@@ -92,7 +92,7 @@ export class Site {
   }
 
   /** Whether a page applies or includes the file, under any of its names. */
-  private isApplied(path: string): boolean {
+  protected isApplied(path: string): boolean {
     const { workspace } = this.project;
     this.applied ??= new Set(
       this.pagesThatNameFiles()
