@@ -50,6 +50,11 @@ export function createProgram(): Command {
       });
   const trying = (command: Command): Command => withClusterFlags(withCrdsFlag(withReportFlags(command)));
 
+  add(
+    'init',
+    'write docprobe.yaml and the workflow for this repository',
+    async () => (await import('./commands/init.js')).init,
+  ).option('--root <dir>', "the repository's root (default: the git work tree, else this folder)");
   trying(
     add('check', 'try every example in the pages', async () => (await import('./commands/check.js')).check)
       .argument(...PATHS)

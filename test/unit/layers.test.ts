@@ -16,7 +16,7 @@ const LAYERS = [
   ['run'],
   ['judge'],
   ['check'],
-  ['fix', 'repro', 'index'],
+  ['fix', 'repro', 'init', 'index'],
   ['cli', 'vitest'],
 ];
 
