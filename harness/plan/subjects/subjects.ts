@@ -60,7 +60,6 @@ export function manifestPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
   const { value } = manifest;
   if (verb === 'delete') return { skip: { code: 'no-target', message: 'it deletes what a file names' } };
   const [apiVersion, kindName] = [apiVersionOf(value), kindOf(value)];
-  if (!apiVersion || !kindName) return fragmentPart(action, snapshot, pageKinds());
 
   const config = snapshot.addons.planning.map((each) => each.configFile?.(fieldsAt(value))).find(Boolean);
   if (config) {
@@ -75,7 +74,7 @@ export function manifestPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
         {
           role: 'subject',
           mode: 'dry-run',
-          label: kindName,
+          label: kindName || 'the config',
           origin,
           ...step,
           skip: manifest.elided ? HAS_PLACEHOLDERS : undefined,
@@ -84,6 +83,7 @@ export function manifestPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
     };
   }
 
+  if (!apiVersion || !kindName) return fragmentPart(action, snapshot, pageKinds());
   const kind = findKind(snapshot.discovery, apiVersion, kindName);
   if (!kind) return unserved(manifest, snapshot);
   if (verb === 'apply' && !nameOf(value) && stringAt(value, 'metadata', 'generateName')) {
