@@ -7,6 +7,7 @@ import type { Fault, Skip } from '../result/fault.js';
 import type { Observed, StageObservation, StepResult } from '../run/observation.js';
 import { type BlameContext, faultOf } from './blame.js';
 import { withExpectations } from './expectations.js';
+import { withLinks } from './links.js';
 import { judgePods } from './pods.js';
 import { judgeRejection } from './rejections.js';
 import { isError, type Outcome, type Verdict } from './verdict.js';
@@ -47,7 +48,7 @@ export function judgeStage(
     ...stage.steps.map((step, position) => judgeStep(step, seen.steps[position] ?? {}, doubt !== undefined, context)),
     ...byObject.values(),
   ]);
-  return withExpectations(verdict, stage.example.directives.expect, byObject, seen);
+  return withExpectations(withLinks(verdict, stage, seen), stage.example.directives.expect, byObject, seen);
 }
 
 function combined(doubt: Skip | undefined, parts: Verdict[]): Verdict {

@@ -2,13 +2,14 @@
 
 import { kindOf } from '../kube/objects.js';
 import type { Skip } from '../result/fault.js';
+import { withSuspicions, withUsableStorage } from './links/links.js';
 import { lint } from './lint.js';
 import { adaptedToCluster, stepsDespiteSkip, withoutNeedlessStoring, withoutPods } from './modes.js';
 import { nodesFor } from './nodes/nodes.js';
 import type { PageIndex } from './page-index.js';
 import { looseTemplatesOf, templateSteps } from './pod-templates.js';
 import { type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
-import { withVolumes } from './prerequisites/stubs.js';
+import { withVolumes } from './prerequisites/volumes.js';
 import { withProbes } from './probes.js';
 import { isWorkloadStep, objectsOf, type Stage, type Step } from './trial.js';
 import { watchFor } from './watch.js';
@@ -18,7 +19,8 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   const stage = page.stages[position] as Stage;
   if (stage.faults.length > 0) return { ...stage, steps: [] };
 
-  const adapt = (step: Step): Step => adaptedToCluster(step, stage.steps, earlier, page);
+  const adapt = (step: Step): Step =>
+    withUsableStorage(adaptedToCluster(step, stage.steps, earlier, page), position, page);
   const subjects = controllersLast(stage.steps).map(adapt);
   const prerequisites: Prerequisites =
     subjects.length > 0 ? prerequisitesFor(subjects, earlier, position, page) : { steps: [], faults: [] };
@@ -35,13 +37,14 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   const planned =
     own.length > 0 ? withSurroundings({ ...stage, skip }, { before, own, earlier }, position, page) : stage;
   const steps = [...planned.steps, ...loose.flatMap((each) => templateSteps(each, page.snapshot))];
-  return {
+  const whole = {
     ...planned,
     faults: [...faults, ...prerequisites.faults],
     steps: steps.map((step, index) =>
       watch && !planned.skip && index === steps.length - 1 ? { ...step, watch } : step,
     ),
   };
+  return withSuspicions(whole, prerequisites.suspicions);
 }
 
 /** The stage with its nodes and volumes, and with each step in its final mode. */
@@ -56,7 +59,7 @@ function withSurroundings(
   const steps = [...nodes.steps, ...before, ...own];
   const skip = stage.skip ?? nodes.skip;
   if (skip) return { ...stage, skip, steps: stepsDespiteSkip(steps, own, stage, nodes.skip) };
-  const withStorage = own.some(isWorkloadStep) ? withVolumes(steps, earlier, page.snapshot) : steps;
+  const withStorage = own.some(isWorkloadStep) ? withVolumes(steps, earlier, page) : steps;
   return { ...stage, steps: withoutNeedlessStoring(withStorage, own, stage, page) };
 }
 

@@ -16,6 +16,7 @@ import {
   type Write,
 } from '../plan/trial.js';
 import { LIMITS } from '../source/limits.js';
+import { askAll } from './ask/ask.js';
 import type { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
 import type { Observed, StageObservation, StepPosition, StepResult } from './observation.js';
@@ -77,12 +78,13 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
     }
   }
   const hasTainted = steps.some(({ call, role }) => role === 'subject' && call.verb === 'taint');
-  const { deadlines = [], readsNodes } = steps.at(-1)?.watch ?? {};
+  const { deadlines = [], readsNodes, questions } = steps.at(-1)?.watch ?? {};
   const read = (): Promise<Observed[]> => settleAll([...run.observed.values()], run, hasTainted);
   const objects = await untilDeadlines(deadlines, stage, read, run.connection);
   const nodes = readsNodes ? await run.connection.api.list(pathOf(NODES)) : undefined;
   const nodeLabels = nodes && Object.fromEntries(nodes.map(({ metadata }) => [metadata.name, metadata.labels ?? {}]));
-  return { steps: results, objects: [...objects, ...probes], nodeLabels };
+  const answers = questions && (await askAll(questions, run.connection));
+  return { steps: results, objects: [...objects, ...probes], nodeLabels, answers };
 }
 
 async function settleAll(
