@@ -69,7 +69,8 @@ function addition(manifest: Manifest, path: Path, value: unknown, lines: string[
   const fields = withValue<Fields>({}, path.slice(depth), value);
   if (isMap(node) && node.flow) return intoFlow(node, fields, manifest.snippet);
   // A lone setting reads better above a long block than below it.
-  const goesFirst = typeof value === 'string' && isMap(node) && node.items.some((each) => isCollection(each.value));
+  const isLone = typeof value === 'string' || JSON.stringify(value) === '{}';
+  const goesFirst = isLone && isMap(node) && node.items.some((each) => isCollection(each.value));
   return intoBlock(manifest, path, lines, goesFirst, (indent) => stringify(fields, { indent }).trimEnd());
 }
 

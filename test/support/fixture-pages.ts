@@ -7,7 +7,7 @@ import { packagePath } from '../../harness/runtime/package.js';
 import { overlay } from '../../harness/workspace/workspace.js';
 
 /** test/fixtures/verdicts/README.txt has the form of a label. */
-export const LABEL = /^<!-- (passed|failed|skipped|inconclusive)(?: ([a-z-]+)(?= ))?(.*)-->$/gm;
+export const LABEL = /^<!-- (passed|failed|skipped|inconclusive)(?: ([a-z/-]+)(?= ))?(.*)-->$/gm;
 
 export const FOLDERS = ['cases', 'verdicts'];
 

@@ -2,17 +2,33 @@
 import { randomUUID } from 'node:crypto';
 import type { Processes } from '../../cluster/cluster.js';
 import { type Fields, stringAt } from '../../data/json.js';
-import { isKind } from '../../kube/objects.js';
+import { isKind, kindOf } from '../../kube/objects.js';
 import { EnvironmentError } from '../../runtime/errors.js';
 import { NotYet, scaled, waitFor } from '../../runtime/wait.js';
 import type { ConfigFile, Running } from '../addon.js';
 import { GROUP } from './objects.js';
 
-export const isConfiguration = (object: unknown): boolean => isKind(object, `config.${GROUP}`, 'Configuration');
+const CONFIG_GROUP = `config.${GROUP}`;
+
+/** A fragment with one of these at its top is a piece of a Configuration, and of nothing else. */
+const OWN_KEYS = [
+  'admissionFairSharing',
+  'manageJobsWithoutQueueName',
+  'managedJobsNamespaceSelector',
+  'multiKueue',
+  'objectRetentionPolicies',
+  'waitForPodsReady',
+];
+
+export const isConfiguration = (object: unknown): boolean => isKind(object, CONFIG_GROUP, 'Configuration');
 
 export function configFile(object: Fields): ConfigFile | undefined {
-  if (!isConfiguration(object)) return undefined;
-  return { load: JSON.stringify(object), serve: '', names: [], skipReason: () => undefined };
+  const isFragment = !kindOf(object) && OWN_KEYS.some((key) => key in object);
+  if (!isFragment && !isConfiguration(object)) return undefined;
+  const whole = { apiVersion: `${CONFIG_GROUP}/v1beta2`, kind: 'Configuration', ...object };
+  const skipReason: ConfigFile['skipReason'] = (complaint) =>
+    /"\w+( \| \w+)+"/.test(complaint) ? { code: 'sketch', message: 'it lists the choices for a value' } : undefined;
+  return { load: JSON.stringify(whole), serve: '', names: [], skipReason };
 }
 
 export const configLoader: Running['configLoader'] = (config) =>

@@ -1,7 +1,7 @@
 import type { Addon } from '../addon.js';
 import { configFile, configLoader } from './config-file.js';
 import { diagnose } from './diagnose.js';
-import { lint } from './lint.js';
+import { lint, metadataFieldOf } from './lint.js';
 import { collectionOf, referencesOf } from './objects.js';
 import { AdmissionObserver } from './observer.js';
 import { complete, nodeChoices, requirements, skipReason } from './planning.js';
@@ -14,6 +14,7 @@ export const kueue: Omit<Addon, 'name' | 'kinds'> = {
     requirements,
     stubs,
     lint,
+    metadataFieldOf,
     complete,
     skipReason,
     probes,

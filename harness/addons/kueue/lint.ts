@@ -78,3 +78,8 @@ function ofCohort(object: Fields, known: Fields[]): Diagnosis[] {
   const message = `there is no Cohort \`${cohort.name}\`, so Kueue makes an empty one; did you mean \`${guess}\`?`;
   return [{ rule: 'kueue/missing', message, brief: `no Cohort ${cohort.name}`, path: cohort.path }];
 }
+
+export function metadataFieldOf(keys: string[]): 'labels' | 'annotations' | undefined {
+  const holdsAll = (field: 'labels' | 'annotations'): boolean => keys.every((key) => KEYS[field].includes(key));
+  return keys.length > 0 ? (['labels', 'annotations'] as const).find(holdsAll) : undefined;
+}

@@ -4,6 +4,9 @@ import { editsBetween } from '../../data/nearest.js';
 import { nameOf } from '../../kube/objects.js';
 import { find, is, type KueueKind, type KueueRef, referencesOf } from './objects.js';
 
+/** The name of each stub that nothing on the page names. */
+export const STUB = 'stand-in';
+
 /** What Kueue's own set-up guide has every reader make. */
 const USUAL: Partial<Record<KueueKind, string>> = {
   ClusterQueue: 'cluster-queue',
@@ -33,7 +36,7 @@ export function meantBy(reference: KueueRef, shown: Fields[]): string | undefine
   const defined = shown.filter((each) => is(each, kind));
   // It is there, in another namespace.
   if (defined.some((each) => nameOf(each) === name)) return name;
-  if (name === USUAL[kind]) return undefined;
+  if (name === USUAL[kind] || name === STUB) return undefined;
   const references = shown.flatMap(referencesOf);
   const unused = defined.filter((each) => !references.some((other) => find(other, [each])));
   // Pages often define a queue that they send nothing to, but seldom a flavor that no queue has.

@@ -1,10 +1,11 @@
 import type { Capabilities } from '../../cluster/cluster.js';
 import { groupBy } from '../../data/group.js';
-import { at, type Fields, fieldsAt, listAt, stringAt, withValue } from '../../data/json.js';
+import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
 import { demandOf, templateOf } from '../../kube/workloads.js';
 import type { Skip } from '../../result/fault.js';
 import type { Requirement } from '../addon.js';
 import { clusterQueueOf, find, flavorsOf, follow, GROUP, is, isQueued, labelOn, lendersTo, refTo } from './objects.js';
+import { openQueue } from './stubs.js';
 
 /** Each choice costs two nodes. */
 const MOST_CHOICES = 16;
@@ -18,8 +19,8 @@ export function requirements(object: Fields, shown: Fields[]): Requirement[] {
 }
 
 export function complete(object: Fields): Fields {
-  const path = ['spec', 'namespaceSelector'];
-  return is(object, 'ClusterQueue') && !at(object, ...path) ? withValue(object, path, {}) : object;
+  if (!is(object, 'ClusterQueue')) return object;
+  return { ...object, spec: { ...openQueue(['cpu', 'memory']), ...fieldsAt(object, 'spec') } };
 }
 
 export function skipReason(object: Fields, { runsOperators }: Capabilities): Skip | undefined {

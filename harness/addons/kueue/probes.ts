@@ -1,3 +1,4 @@
+import { digestOf } from '../../cluster/addon-spec.js';
 import { groupBy } from '../../data/group.js';
 import { at, type Fields } from '../../data/json.js';
 import { nameOf, namespaceOf } from '../../kube/objects.js';
@@ -28,7 +29,9 @@ export function probes(object: Fields, world: Fields[], image: string): ProbePla
   const queue = clusterQueueOf(object, world);
   if (isStopped(object) || isStopped(queue)) return [];
   const namespace = isLocal ? namespaceOf(object) : selectedNamespace(object);
-  const own = objectAt(refTo('LocalQueue', PROBE, namespace), { spec: { clusterQueue: nameOf(object) } });
+  const own = objectAt(refTo('LocalQueue', `${PROBE}-${digestOf(nameOf(object))}`, namespace), {
+    spec: { clusterQueue: nameOf(object) },
+  });
   const requests = Object.fromEntries(probedResources(queue).map((name) => [name, AMOUNTS[name] ?? '1']));
   const container = { name: PROBE, image, resources: { requests, limits: requests } };
   const job = {

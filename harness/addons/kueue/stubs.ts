@@ -1,7 +1,7 @@
 // The queues, flavors and namespaces that a page leaves to other pages.
 import { type Fields, fieldsAt, listAt, stringAt, walk } from '../../data/json.js';
 import { isKind, nameOf, namespaceOf } from '../../kube/objects.js';
-import { meantBy } from './names.js';
+import { meantBy, STUB } from './names.js';
 import {
   clusterQueueOf,
   find,
@@ -14,9 +14,6 @@ import {
   objectAt,
   referencesOf,
 } from './objects.js';
-
-/** The name of each stub that nothing on the page names. */
-const STUB = 'stand-in';
 
 const HOSTNAME = 'kubernetes.io/hostname';
 
@@ -53,10 +50,7 @@ function stubAt(reference: KueueRef, workloads: Fields[]): Fields | undefined {
     const asked = entries
       .filter(([path]) => path.at(-3) === 'resources' && /^(requests|limits)$/.test(String(path.at(-2))))
       .map(([path]) => String(path.at(-1)));
-    const covered = [...new Set(['cpu', 'memory', ...asked.filter(isPodResource)])];
-    const resources = covered.map((each) => ({ name: each, nominalQuota: '1P' }));
-    const resourceGroups = [{ coveredResources: covered, flavors: [{ name: STUB, resources }] }];
-    return objectAt(reference, { spec: { namespaceSelector: {}, resourceGroups } });
+    return objectAt(reference, { spec: openQueue([...new Set(['cpu', 'memory', ...asked.filter(isPodResource)])]) });
   }
   const levels = LEVEL_KEYS.flatMap((key) =>
     entries.flatMap(([path, value]) => (path.at(-1) === key ? [String(value)] : [])),
@@ -71,6 +65,12 @@ function stubAt(reference: KueueRef, workloads: Fields[]): Fields | undefined {
     reference,
     wantsTopology ? { spec: { topologyName: STUB, nodeLabels: { 'kubernetes.io/os': 'linux' } } } : {},
   );
+}
+
+/** The spec of a ClusterQueue that admits any amount of these resources, from any namespace. */
+export function openQueue(coveredResources: string[]): Fields {
+  const resources = coveredResources.map((name) => ({ name, nominalQuota: '1P' }));
+  return { namespaceSelector: {}, resourceGroups: [{ coveredResources, flavors: [{ name: STUB, resources }] }] };
 }
 
 /** Whether a container can ask for it. A queue may also cover `pods`, and what its Configuration makes up. */

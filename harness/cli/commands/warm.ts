@@ -1,4 +1,4 @@
-import { builtInAddons } from '../../addons/built-in.js';
+import { addonsOf } from '../../check/own-addons.js';
 import { clusterOptionsOf, openProject } from '../../check/project.js';
 import { borrowWarm, hasWarm, startWarm, stopKept, WARM_IDLE_MS } from '../../cluster/local/kept.js';
 import { NO_FIXTURES } from '../../plan/fixtures.js';
@@ -23,7 +23,7 @@ export const up: CommandAction = async (_, flags, task) => {
         borrowed = undefined;
         return cluster;
       },
-      builtInAddons(options.addons),
+      await addonsOf(options, task),
       task,
     );
     await session.prepare(NO_FIXTURES).finally(() => session.close());
