@@ -6,7 +6,6 @@ import { isSlip, listed, shareStem } from './names.js';
 import {
   describe,
   faultAt,
-  hasPlaceholder,
   inForce,
   isMade,
   isWhole,
@@ -73,12 +72,14 @@ function volumesMeantBy(claim: Claim, page: PageObjects): Made[] {
     const volumeClass = classOf(volume.object.spec);
     if (at(volume.object, 'spec', 'claimRef') || others.some((other) => other.spec.volumeName === volume.name))
       return false;
-    const rivals = others.filter((other) => !other.spec.volumeName && !misfitOf(other, volume));
-    if (misfitOf(claim, volume) && rivals.some((other) => other.owner.position <= owner.position)) return false;
     // No provisioner serves a claim with a selector, or one whose class is the empty string.
-    if (spec.selector || spec.storageClassName === volumeClass || isSlip(classOf(spec), volumeClass)) return true;
-    const isBeside = volume.position === owner.position || spec.storageClassName === '';
-    return rivals.length === 0 && (isBeside || shareStem(volume.name, owner.name));
+    const isAimed = spec.selector || spec.storageClassName === volumeClass || isSlip(classOf(spec), volumeClass);
+    const isNear =
+      volume.position === owner.position || spec.storageClassName === '' || shareStem(volume.name, owner.name);
+    if (!isAimed && !isNear) return false;
+    const rivals = others.filter((other) => !other.spec.volumeName && !misfitOf(other, volume));
+    if (!isAimed) return rivals.length === 0;
+    return !misfitOf(claim, volume) || rivals.every((other) => other.owner.position > owner.position);
   });
 }
 
@@ -141,12 +142,8 @@ export function unboundClaims(from: Made, page: PageObjects): Suspicion[] {
   return claimsOf(from, page).flatMap((claim) => {
     const path = [...claim.path, 'spec'];
     const volumes = volumesMeantBy(claim, page);
-    const isOpen = (volume: Made): boolean =>
-      !isWhole(volume, ['kind']) ||
-      page.mayBeChanged(volume.name) ||
-      ['storageClassName', 'capacity', 'accessModes', 'claimRef'].some((key) =>
-        hasPlaceholder(volume.origin, ['spec', key]),
-      );
+    const fields = ['storageClassName', 'capacity', 'accessModes', 'claimRef'].map((key) => ['spec', key]);
+    const isOpen = (volume: Made): boolean => page.unfollowed.mayChange(volume.name) || !isWhole(volume, ...fields);
     if (!isWhole(from, path) || volumes.some((volume) => isOpen(volume) || !misfitOf(claim, volume))) return [];
     const volume = volumes.findLast(({ position }) => position <= from.position) ?? volumes[0];
     const misfit = volume && misfitOf(claim, volume);

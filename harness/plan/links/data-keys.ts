@@ -19,12 +19,13 @@ export function missingKeys(from: Made, page: PageObjects): Suspicion[] {
   return dataUsesOf(from.object).flatMap((use) => {
     const definitions = inForce(page.named(use.kind, use.name, from), from);
     const [holder] = definitions.filter(isMade);
-    if (!holder || use.isOptional || !definitions.every(showsAllKeys) || page.mayBeMade(use.name)) return [];
+    if (!holder || use.isOptional || !definitions.every(showsAllKeys) || page.unfollowed.mayMake(use.name)) return [];
     const keys = definitions.flatMap(keysOf);
     const lacking = (paths: Path[]): { path: Path; message: string }[] =>
       paths.flatMap((path) => {
         const key = stringAt(from.object, ...path);
         if (!key || keys.includes(key) || hasPlaceholder(from.origin, path)) return [];
+        if (page.unfollowed.mayAdd(from.origin.manifest, key)) return [];
         return [{ path, message: `${describe(holder)} has no key \`${key}\`; its keys are: ${listed(keys)}` }];
       });
     return [

@@ -123,7 +123,7 @@ export function missesOf(from: Made, page: PageObjects): Miss[] {
     const { kind, name, path } = mention;
     const isReached = BUILT_IN.test(`${kind}/${name}`) || page.named(kind, name, mention).length > 0;
     const isOpen = hasPlaceholder(from.origin, path) || hasPlaceholder(from.origin, sibling(path, 'namespace'));
-    if (isReached || isOpen || mention.isOptional || page.mayBeMade(name)) return [];
+    if (isReached || isOpen || mention.isOptional || page.unfollowed.mayMake(name)) return [];
     const candidates = page
       .ofKind(...(ALIKE.find((kinds) => kinds.includes(kind)) ?? [kind]))
       .filter(isMade)
@@ -150,9 +150,13 @@ function isMeant(candidate: Made, mention: Mention, from: Made, page: PageObject
     shareStem(name, candidate.name) ||
     // An autoscaler is often named after its workload.
     (path[1] === 'scaleTargetRef' && shareStem(from.name, candidate.name)) ||
-    // If the prose speaks of the name, the page knows it for another thing.
-    (isExtension(name, candidate.name) && !page.index.text.includes(`\`${name}\``));
-  return isSlip(name, candidate.name) || (isNear && !isUsed(candidate, from, page));
+    // Words are more often left out than added. If the prose speaks of the name, the page knows it for another thing.
+    (isExtension(name, candidate.name) &&
+      (name.length < candidate.name.length || candidate.position === from.position) &&
+      !page.index.text.includes(`\`${name}\``));
+  // Pods seldom share a claim, as they do a ConfigMap.
+  if (isSlip(name, candidate.name)) return kind !== 'PersistentVolumeClaim' || !isUsed(candidate, from, page);
+  return isNear && !isUsed(candidate, from, page);
 }
 
 function missOf(mention: Mention, meant: Made, from: Made): Miss {

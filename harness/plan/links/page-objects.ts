@@ -1,8 +1,8 @@
 // Every object that a page shows, for telling a fault between two of them from a reference to something elsewhere.
 import { groupBy } from '../../data/group.js';
-import { type Fields, isFields, type Path, startsWith, walk } from '../../data/json.js';
+import { type Fields, isFields, type Path, startsWith } from '../../data/json.js';
 import { manifestsOf } from '../../extract/example.js';
-import { apiVersionOf, groupOf, kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
+import { kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
 import type { Fault } from '../../result/fault.js';
 import type { RuleId } from '../../result/rules.js';
 import { locate } from '../../source/manifest.js';
@@ -10,6 +10,7 @@ import { isManifestFile } from '../../workspace/file-types.js';
 import type { PageIndex, Provider } from '../page-index.js';
 import { isWrite, type Origin } from '../trial.js';
 import type { Submission, Suspicion } from './suspicion.js';
+import { Unfollowed } from './unfollowed.js';
 
 /** An object that can satisfy a reference. */
 export interface Known {
@@ -37,12 +38,6 @@ export const isMade = (known: Known): known is Made => 'provider' in known;
 
 export const isLinked = ({ provider }: Made): boolean => provider.exampleId === undefined;
 
-const CHANGING = /\b(?:kubectl|oc)\b.*\s(?:create|run|expose|label|patch|set|edit|replace)\s|\bhelm\s/s;
-const NAMESPACE_WORDS = /\s(?:-n|--namespace|namespace|ns)[= ]+\S+/g;
-/** A line by which objects that name no namespace get one. */
-const CHOOSES_NAMESPACE =
-  /(?:set-context|apply|create +-f).{0,200}?\s(?:-n|--namespace)[= ]+["']?([\w-]+)|\s(?:-n|--namespace)[= ]+([\w-]+) +(?:apply|create +-f)|\b(?:kubens|oc project|oc new-project) +([\w-]+)/g;
-
 const byIndex = new WeakMap<PageIndex, PageObjects>();
 
 export function objectsOn(index: PageIndex): PageObjects {
@@ -53,14 +48,14 @@ export function objectsOn(index: PageIndex): PageObjects {
 
 export class PageObjects {
   readonly all: Known[];
+  readonly unfollowed: Unfollowed;
   private readonly byKind: Map<string, Known[]>;
-  /** The words of commands that change objects, of YAML that cannot be read, and of custom objects. */
-  private readonly unfollowed: Record<'byCommands' | 'byOperators', Set<string>>;
+  private readonly byName: Map<string, Known[]>;
 
   constructor(readonly index: PageIndex) {
-    const { providers, stages, snapshot, text } = index;
-    const chosen = [...text.matchAll(CHOOSES_NAMESPACE)].flatMap((match) => match.slice(1).filter(Boolean));
-    const sent = providers.flatMap((provider) => knownOf(provider, chosen, index));
+    const { providers, stages, snapshot } = index;
+    this.unfollowed = new Unfollowed(index);
+    const sent = providers.flatMap((provider) => knownOf(provider, this.unfollowed.namespaces, index));
     const sentManifests = new Set(providers.map(({ step }) => step.origin?.manifest));
     const unsent = stages.flatMap(({ example }, position) =>
       manifestsOf(example).flatMap((each) =>
@@ -70,20 +65,7 @@ export class PageObjects {
     const installed = snapshot.objects.map((object) => known(object, -1, namespaceOf(object)));
     this.all = [...installed, ...sent, ...unsent];
     this.byKind = groupBy(this.all, ({ kind }) => kind);
-
-    const opaque = stages.filter(({ steps, example }) => {
-      if (steps.some(({ call }) => isWrite(call))) return false;
-      return CHANGING.test(example.text) || (manifestsOf(example).length === 0 && /^\s*kind:/m.test(example.text));
-    });
-    const custom = [...sent, ...unsent].filter(({ object }) => isCustom(object, index));
-    this.unfollowed = {
-      byCommands: new Set(
-        opaque.flatMap(({ example }) => example.text.replace(NAMESPACE_WORDS, '').match(/[\w.-]+/g) ?? []),
-      ),
-      byOperators: new Set(
-        custom.flatMap(({ object }) => [...walk(object)].flatMap(([, each]) => (typeof each === 'string' ? each : []))),
-      ),
-    };
+    this.byName = groupBy(this.all, ({ name }) => name);
   }
 
   madeAt(position: number): Made[] {
@@ -96,17 +78,7 @@ export class PageObjects {
 
   /** The objects that a reference from `from` to this name could reach. */
   named(kind: string, name: string, from: Pick<Known, 'namespaces'>): Known[] {
-    return this.ofKind(kind).filter((each) => each.name === name && mayShareNamespace(each, from));
-  }
-
-  /** Whether a command that planning does not follow, or YAML that it cannot read, may make or change this name. */
-  mayBeChanged(name: string): boolean {
-    return this.unfollowed.byCommands.has(name);
-  }
-
-  /** Also true of a name that a custom object holds, as a Certificate holds that of the Secret to be made for it. */
-  mayBeMade(name: string): boolean {
-    return this.mayBeChanged(name) || this.unfollowed.byOperators.has(name);
+    return (this.byName.get(name) ?? []).filter((each) => each.kind === kind && mayShareNamespace(each, from));
   }
 }
 
@@ -135,11 +107,6 @@ function knownOf(provider: Provider, chosen: string[], { stages }: PageIndex): (
   return [isOwn ? { ...base, resource, namespace, provider, origin } : base];
 }
 
-function isCustom(object: Fields, { snapshot }: PageIndex): boolean {
-  const group = groupOf(apiVersionOf(object));
-  return !snapshot.discovery.kinds.some((kind) => !kind.crd && groupOf(kind.apiVersion) === group);
-}
-
 export function mayShareNamespace(a: Pick<Known, 'namespaces'>, b: Pick<Known, 'namespaces'>): boolean {
   return !a.namespaces || !b.namespaces || a.namespaces.some((each) => b.namespaces?.includes(each));
 }
@@ -149,9 +116,9 @@ export function hasPlaceholder(origin: Origin | undefined, path: Path): boolean 
   return origin?.placeholders.some((each) => startsWith(path, each) || startsWith(each, path)) ?? false;
 }
 
-/** Whether the page shows all that there is at `path`. */
-export function isWhole(each: Known, path: Path = []): each is Made {
-  return isMade(each) && !each.origin.isExcerpt && !hasPlaceholder(each.origin, path);
+/** Whether the page shows all of the object, and has no placeholder at any of the `paths`. */
+export function isWhole(each: Known, ...paths: Path[]): each is Made {
+  return isMade(each) && !each.origin.isExcerpt && !paths.some((path) => hasPlaceholder(each.origin, path));
 }
 
 /**

@@ -8,7 +8,6 @@ import {
   faultAt,
   hasPlaceholder,
   isLinked,
-  isMade,
   isWhole,
   type Known,
   type Made,
@@ -18,7 +17,7 @@ import {
 } from './page-objects.js';
 import { holds, labelsText, selectorText, type Term, termsOf, termsOfMap } from './selectors.js';
 
-export interface PodSelector {
+interface PodSelector {
   terms: Term[];
   path: Path;
   /** Whether it picks a NetworkPolicy's clients or servers, which are often not on the page. */
@@ -47,32 +46,40 @@ const podLabelsOf = ({ object }: Known): Fields => fieldsAt(templateOf(object)?.
 const unmetBy = (labels: Fields, { terms }: PodSelector): Term[] =>
   terms.filter((term) => !ADDED_LABEL.test(term.key) && !holds(term, labels));
 
-/** The objects whose pods the selector may match. Of a custom object, any labels below its spec may reach pods. */
-export function selectedBy(selector: PodSelector, from: Known, page: PageObjects): Known[] {
-  const labelSetsOf = (each: Known): Fields[] =>
-    templateOf(each.object)
-      ? [podLabelsOf(each)]
-      : [...walk(isMade(each) && podSelectorsOf(each).length > 0 ? undefined : each.object.spec)].flatMap(
-          ([path, value]) => (/labels$/i.test(String(path.at(-1))) ? [fieldsAt(value)] : []),
-        );
-  return page.all.filter(
-    (each) =>
-      mayShareNamespace(each, from) && labelSetsOf(each).some((labels) => unmetBy(labels, selector).length === 0),
+/** The labels that an object's pods may have. Of a custom object, any below its spec may reach pods. */
+function labelSetsOf(each: Known): Fields[] {
+  if (templateOf(each.object)) return [podLabelsOf(each)];
+  return [...walk(each.object.spec)].flatMap(([path, value]) =>
+    /(?<!match)labels$/i.test(String(path.at(-1))) ? [fieldsAt(value)] : [],
   );
 }
+
+export const selects = (selector: PodSelector, from: Known, target: Known): boolean =>
+  mayShareNamespace(target, from) && labelSetsOf(target).some((labels) => unmetBy(labels, selector).length === 0);
 
 export function emptySelectors(from: Made, page: PageObjects): Suspected[] {
   return podSelectorsOf(from).flatMap((selector) => {
     const { terms, path } = selector;
-    if (terms.length === 0 || hasPlaceholder(from.origin, path) || selectedBy(selector, from, page).length > 0)
+    if (
+      terms.length === 0 ||
+      hasPlaceholder(from.origin, path) ||
+      page.all.some((each) => selects(selector, from, each))
+    )
       return [];
     const workload = workloadMeantBy(selector, from, page);
     if (!workload) return [];
     const labels = podLabelsOf(workload);
     const [unmet] = unmetBy(labels, selector);
-    // A command or an operator may give pods the label, as one that elects a leader does.
-    const mayChange = [workload.name, from.name, ...(unmet ? [unmet.key] : [])].some((name) => page.mayBeChanged(name));
-    if (mayChange || unmet?.values.some((value) => value !== workload.name && page.mayBeMade(value))) return [];
+    const { unfollowed } = page;
+    // A command, an excerpt or an operator may give pods the label.
+    const mayBeAdded = ({ key, values }: Term): boolean =>
+      unfollowed.mayChange(key) ||
+      values.some(
+        (value) =>
+          unfollowed.mayAdd(from.origin.manifest, key, value) || (value !== workload.name && unfollowed.mayMake(value)),
+      );
+    if (unfollowed.mayChange(workload.name) || unfollowed.mayChange(from.name) || (unmet && mayBeAdded(unmet)))
+      return [];
 
     const instead = unmet
       ? `the pods of ${describe(workload)} have ${labelsText(labels) ? `\`${labelsText(labels)}\`` : 'no labels'}`
@@ -93,34 +100,42 @@ function workloadMeantBy(selector: PodSelector, from: Made, page: PageObjects): 
       return template !== undefined && isWhole(each, [...template.path, 'metadata', 'labels']);
     })
     .sort((a, b) => Math.abs(a.position - from.position) - Math.abs(b.position - from.position));
-  const spokenFor = new Set(
-    page
+  const isFree = (workload: Made): boolean =>
+    !page
       .ofKind(from.kind)
-      .flatMap((other) =>
-        podSelectorsOf(other).flatMap((each) => (each.terms.length > 0 ? selectedBy(each, other, page) : [])),
-      ),
-  );
+      .some((other) => podSelectorsOf(other).some((each) => each.terms.length > 0 && selects(each, other, workload)));
 
   const isMeant = (workload: Made): boolean => {
-    const labels = podLabelsOf(workload);
-    const unmet = unmetBy(labels, selector);
-    const isNamesake = !selector.isPeer && shareStem(from.name, workload.name);
-    const isBeside = !selector.isPeer && workload.position === from.position;
-    const isFree = !spokenFor.has(workload);
-    if (!mayShareNamespace(workload, from)) return unmet.length === 0 && isFree && (isNamesake || isBeside);
-    // The files beside it that were not read may hold its pods.
+    const unmet = unmetBy(podLabelsOf(workload), selector);
+    const isSlipped = unmet.every((term) => isSlipFor(term, workload));
+    const isNamesake = shareStem(from.name, workload.name);
+    // The files that were not read, beside one that is only linked, may hold the pods.
     if (isLinked(workload) && !isNamesake) return false;
-    if (unmet.every((term) => isSlipFor(term, workload))) return true;
-    if (selector.isPeer || !isFree) return false;
-    // Every cluster has pods of its own there.
-    if (isNamesake || from.namespace === 'kube-system') return isNamesake;
-    // `redis-replica`, which selects `role=replica`, says that it is for other pods than those of `redis-master`.
-    const isForOthers = unmet.some(({ values }) => values.some((value) => hasWords(from.name, value)));
-    const sharesValue = selector.terms.some((term) => term.values.length > 0 && holds(term, labels));
-    if (sharesValue) return !isForOthers;
-    return isBeside && (!isForOthers || targetsPortOf(from, workload));
+    if (!mayShareNamespace(workload, from)) {
+      const isPaired = !selector.isPeer && (isNamesake || workload.position === from.position);
+      return isPaired && unmet.length === 0 && isFree(workload);
+    }
+    if (selector.isPeer) return isSlipped && isFree(workload);
+    return isSlipped || ((isNamesake || isLikelyFor(selector, from, workload)) && isFree(workload));
   };
   return workloads.find(isMeant);
+}
+
+/** Whether the two share a label or a block, and nothing says that `from` is for other pods. */
+function isLikelyFor(selector: PodSelector, from: Made, workload: Made): boolean {
+  const labels = podLabelsOf(workload);
+  const sharesLabel = selector.terms.some((term) => term.values.length > 0 && holds(term, labels));
+  const portsAgree = targetsPortOf(from, workload);
+  // Every cluster has pods of its own in kube-system.
+  if ((!sharesLabel && workload.position !== from.position) || from.namespace === 'kube-system' || portsAgree === false)
+    return false;
+  // `redis-replica`, which selects `role=replica`, says that it is for other pods than those of `redis-master`.
+  const isForOthers = unmetBy(labels, selector).some(({ values }) =>
+    values.some((value) => hasWords(from.name, value)),
+  );
+  if (sharesLabel) return !isForOthers;
+  // A pod with no labels is most often a client to test with.
+  return portsAgree ?? (!isForOthers && Object.keys(labels).length > 0);
 }
 
 /** Whether the term has the workload's own label or name, or its pods' label under another key or mistyped. */
@@ -136,11 +151,11 @@ function isSlipFor(term: Term, workload: Made): boolean {
   );
 }
 
-function targetsPortOf(service: Made, workload: Made): boolean {
+/** Undefined unless `service` is one, and the workload declares ports. */
+function targetsPortOf(service: Made, workload: Made): boolean | undefined {
   const declared = containersOf(templateOf(workload.object)?.spec)
     .flatMap((container) => listAt(container, 'ports'))
     .flatMap((port) => [at(port, 'name'), at(port, 'containerPort')]);
-  return listAt(service.object, 'spec', 'ports').some((port) =>
-    declared.includes(at(port, 'targetPort') ?? at(port, 'port')),
-  );
+  const targets = listAt(service.object, 'spec', 'ports').map((port) => at(port, 'targetPort') ?? at(port, 'port'));
+  return declared.length > 0 && targets.length > 0 ? targets.some((each) => declared.includes(each)) : undefined;
 }

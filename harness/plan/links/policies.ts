@@ -16,7 +16,7 @@ interface Bound {
 }
 
 export function policyDenials(from: Made, page: PageObjects): Suspected[] {
-  if (!isWhole(from) || from.kind.startsWith(POLICY)) return [];
+  if (!isWhole(from, []) || from.kind.startsWith(POLICY)) return [];
   const requests = [submissionOf(from), ...podOf(from)];
   const bound = boundBefore(from, page).filter(
     ({ policy, params }) => !params.includes(from) && requests.some((request) => mayMatch(policy, request)),
@@ -53,7 +53,9 @@ function latestBefore(kind: string, from: Made, page: PageObjects): Made[] {
       .slice(position + 1, from.position)
       .some(({ example: { text } }) => /\sdelete\s/.test(text) && text.includes(name));
   const latest = new Map(earlier.map((each) => [`${each.namespace}/${each.name}`, each]));
-  return [...latest.values()].filter((each) => isWhole(each) && !isRemoved(each) && !page.mayBeChanged(each.name));
+  return [...latest.values()].filter(
+    (each) => isWhole(each, []) && !isRemoved(each) && !page.unfollowed.mayChange(each.name),
+  );
 }
 
 function boundBefore(from: Made, page: PageObjects): Bound[] {

@@ -12,7 +12,7 @@ import {
   type Made,
   type PageObjects,
 } from './page-objects.js';
-import { podSelectorsOf, selectedBy } from './pod-selectors.js';
+import { podSelectorsOf, selects } from './pod-selectors.js';
 import type { Suspicion } from './suspicion.js';
 
 const HANDLERS: Path[] = [
@@ -27,13 +27,14 @@ const namesOf = (ports: unknown[]): string[] => ports.flatMap((port) => stringAt
 const protocolOf = (port: unknown): string => stringAt(port, 'protocol') ?? 'TCP';
 
 export function unknownPorts(from: Made, page: PageObjects): Suspicion[] {
-  if (page.mayBeChanged(from.name)) return [];
+  if (page.unfollowed.mayChange(from.name)) return [];
   return [
     ...ofHandlers(from),
     ...ofSelectedPods(from, page),
     ...(from.kind === 'Ingress' ? ofBackends(from, page) : []),
   ]
     .filter(({ path }) => !hasPlaceholder(from.origin, path))
+    .filter(({ path }) => !page.unfollowed.mayAdd(from.origin.manifest, 'name', at(from.object, ...path)))
     .map(({ path, message }) => ({ fault: faultAt(from, path, 'unknown-port', message) }));
 }
 
@@ -74,8 +75,10 @@ function ofSelectedPods(from: Made, page: PageObjects): Unknown[] {
   );
   const selector = uses.length > 0 && podSelectorsOf(from).find(({ isPeer }) => !isPeer);
   if (!selector || selector.terms.length === 0) return [];
-  const selected = selectedBy(selector, from, page);
-  const workloads = selected.filter((each): each is Made => showsAllPorts(each) && !page.mayBeChanged(each.name));
+  const selected = page.all.filter((each) => selects(selector, from, each));
+  const workloads = selected.filter(
+    (each): each is Made => showsAllPorts(each) && !page.unfollowed.mayChange(each.name),
+  );
   const [first] = workloads;
   if (!first || workloads.length < selected.length) return [];
   const ports = workloads
@@ -92,7 +95,7 @@ function ofSelectedPods(from: Made, page: PageObjects): Unknown[] {
 
 function showsAllPorts(each: Known): boolean {
   const template = templateOf(each.object);
-  if (!template || !isWhole(each, ['kind'])) return false;
+  if (!template || !isWhole(each)) return false;
   // An injected sidecar brings ports of its own.
   const isInjected = [...walk(template.metadata)].some(([path]) => /inject|sidecar/.test(String(path.at(-1))));
   return !isInjected && !each.origin.placeholders.some((path) => path.includes('ports'));
@@ -108,23 +111,19 @@ function ofBackends(from: Made, page: PageObjects): Unknown[] {
     const field = stringAt(from.object, ...backend, 'port', 'name') ? 'name' : 'number';
     const wanted = at(from.object, ...backend, 'port', field);
     const services = inForce(page.named('Service', name, from), from);
-    const [service] = services;
-    const isOpen = (each: Known): boolean =>
-      !isWhole(each, ['spec', 'ports']) || at(each.object, 'spec', 'type') === 'ExternalName';
+    const shown = services.filter(
+      (each): each is Made => at(each.object, 'spec', 'type') !== 'ExternalName' && isWhole(each, ['spec', 'ports']),
+    );
+    const [service] = shown;
     // With this name, the AWS Load Balancer Controller takes the backend from an annotation.
-    if (!service || services.some(isOpen) || page.mayBeChanged(name) || wanted === 'use-annotation') return [];
-    const ports = services.flatMap(({ object }) => listAt(object, 'spec', 'ports'));
-    // Some controllers also take a Service's target port for its port.
-    if (
-      ports.some((port) =>
-        ['name', 'port', 'targetPort'].some(
-          (key) => at(port, key) === wanted && (field === 'number' || key === 'name'),
-        ),
-      )
-    )
+    if (!service || shown.length < services.length || page.unfollowed.mayChange(name) || wanted === 'use-annotation')
       return [];
+    const ports = shown.flatMap(({ object }) => listAt(object, 'spec', 'ports'));
     const has = field === 'name' ? namesOf(ports) : ports.map((port) => String(at(port, 'port')));
-    const message = `${describe(service as Made)} has no port \`${wanted}\`; its ${field === 'name' ? 'named ' : ''}ports are: ${listed(has)}`;
+    // Some controllers also take the number of a Service's target port for its port.
+    const isTarget = field === 'number' && ports.some((port) => at(port, 'targetPort') === wanted);
+    if (isTarget || has.includes(String(wanted))) return [];
+    const message = `${describe(service)} has no port \`${wanted}\`; its ${field === 'name' ? 'named ' : ''}ports are: ${listed(has)}`;
     return [{ path: [...backend, 'port', field], message }];
   });
 }
