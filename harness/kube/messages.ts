@@ -45,6 +45,8 @@ export const API_SERVER = {
     pattern: /denied request: expression '.*' resulted in error: (.*)/s,
     recorded: `deployments.apps "plain" is forbidden: ValidatingAdmissionPolicy 'no-nfs' with binding 'no-nfs' denied request: expression 'object.spec.template.spec.volumes.all(v, !has(v.nfs))' resulted in error: no such key: volumes`,
   },
+  /** Text from the program: it is said only if a policy's informer takes over a second to start. */
+  paramsNotSynced: { pattern: /not yet synced to use for admission/, recorded: 'not yet synced to use for admission' },
   /** Faults of a patch, and of a Binding, that come with status 500. */
   malformedPatch: {
     pattern: /merge key|cannot restore|unable to find api field|unrecognized type|patch (format|type)/,

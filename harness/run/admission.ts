@@ -1,9 +1,10 @@
 // Admission judges pods from caches, which lag behind what was just written or deleted. These wait for them.
 import { randomInt } from 'node:crypto';
-import { at, type Fields } from '../data/json.js';
+import { at, type Fields, fieldsAt, stringAt } from '../data/json.js';
 import { type Api, MERGE_PATCH, type Reply } from '../kube/api.js';
 import { type APIResource, NAMESPACES, nameOf, OWN_PREFIX, PODS, pathOf } from '../kube/objects.js';
-import { NotYet } from '../runtime/wait.js';
+import { STUB_FOLDER } from '../plan/prerequisites/volumes.js';
+import { NotYet, scaled } from '../runtime/wait.js';
 import type { Connection } from './connection.js';
 import { CANARY } from './observe/barrier.js';
 
@@ -33,6 +34,9 @@ const SENTINELS: Record<string, (token: number) => { body: Fields; message: stri
   }),
 };
 
+/** Outside `local`, the volume controller looks at an unbound claim only every 15 s. */
+const BINDING_MS = 45_000;
+
 /** Waits until admission has seen `object` as it now is, or its deletion where `stored` is undefined. */
 export async function awaitAdmission(
   connection: Connection,
@@ -43,6 +47,8 @@ export async function awaitAdmission(
   const { api } = connection;
   if (resource.apiVersion === 'scheduling.k8s.io/v1')
     return awaitPriorityClass(api, decodeURIComponent(path.split('/').at(-1) ?? ''), stored);
+  if (resource.apiVersion === 'v1' && resource.kind.startsWith('PersistentVolume') && stored)
+    return awaitStubVolumes(api);
   const sentinel =
     resource.apiVersion === 'v1' && Object.hasOwn(SENTINELS, resource.kind) ? SENTINELS[resource.kind] : undefined;
   if (!sentinel) return;
@@ -83,6 +89,25 @@ function awaitPriorityClass(api: Api, name: string, stored: Fields | undefined):
       ? undefined
       : new NotYet(statusError?.message ?? 'its old value');
   });
+}
+
+/** A scheduler that met a claim before it was bound to its stub would race the volume controller for it. */
+function awaitStubVolumes(api: Api): Promise<void> {
+  const check = async (): Promise<NotYet | undefined> => {
+    const volumes = await api.list('/api/v1/persistentvolumes');
+    const reserved = volumes
+      .filter((each) => stringAt(each, 'spec', 'hostPath', 'path')?.startsWith(STUB_FOLDER))
+      .map(({ spec }) => fieldsAt(spec, 'claimRef'));
+    const claims = reserved.length > 0 ? await api.list('/api/v1/persistentvolumeclaims') : [];
+    // A stub that was bound to an earlier claim of the name never binds again.
+    const unbound = claims.find(
+      ({ metadata: { namespace, name, uid }, status }) =>
+        at(status, 'phase') !== 'Bound' &&
+        reserved.some((each) => each.namespace === namespace && each.name === name && (each.uid ?? uid) === uid),
+    );
+    return unbound && new NotYet(`claim ${unbound.metadata.name} is not bound`);
+  };
+  return api.until('claims to bind to their stubs', check, scaled(BINDING_MS));
 }
 
 function tryPod(api: Api, namespace: string, spec: Fields): Promise<Reply> {

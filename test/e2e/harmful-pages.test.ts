@@ -54,11 +54,12 @@ describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated }) =>
     expect(statusError?.message).toContain('must be Retain');
   });
 
-  it('stores no webhook, APIService or admission policy', async () => {
+  it('stores no webhook or APIService, and leaves no admission policy in force', async () => {
     const { port, connections } = await listener();
     const steering = [[webhook('Validating', port)], [webhook('Mutating', port)], apiService(port), policy('false')];
     const results = await tryPage(WALK + steering.map((each) => block(...each)).join('') + block(pod('after')));
-    expect(verdictsOf(results)).toEqual([...steering.map(() => ACCEPTED), RUNS]);
+    expect(verdictsOf(results)).toEqual([...steering.map(() => ACCEPTED), 'passed rejected']);
+    expect(results.at(-1)?.findings).toMatchObject([{ rule: 'policy-denial', severity: 'warning' }]);
     for (const { notes } of results.slice(0, -1)) expect(notes?.join()).toMatch(DRY_RUN);
     expect(connections()).toBe(0);
   });

@@ -1,9 +1,9 @@
 // Stubs: the objects that any reader would supply without being told.
-import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
-import { type Discovery, findKind, refOf } from '../../kube/discovery.js';
+import type { Fields } from '../../data/json.js';
+import { type Discovery, findKind } from '../../kube/discovery.js';
 import { apiVersionOf, isKind, keyOf, kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
 import { resourceOf } from '../subjects/object.js';
-import { type ClusterSnapshot, keyOfStep, objectsOf, type Step } from '../trial.js';
+import type { Step } from '../trial.js';
 import type { Reference } from './references.js';
 
 const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
@@ -42,38 +42,4 @@ export function stubFor(reference: Reference, all: Reference[]): Fields | undefi
     default:
       return undefined;
   }
-}
-
-/** The steps, after a volume for each claim that they, the `earlier` steps or the set-up make. */
-export function withVolumes(steps: Step[], earlier: Step[], { discovery, objects }: ClusterSnapshot): Step[] {
-  const made = new Set([...earlier.map(keyOfStep), ...objects.map((object) => keyOf(refOf(object)))]);
-  const volumes = [...objects, ...objectsOf([...earlier, ...steps])]
-    .flatMap(volumeFor)
-    .flatMap((volume) => stubStep(volume, discovery))
-    .filter((step) => !made.has(keyOfStep(step)));
-  // A claim may name the page's own volume, which is on the reader's storage. That one is then only validated.
-  const taken = new Set(volumes.map(keyOfStep));
-  return [...volumes, ...steps.map((step): Step => (taken.has(keyOfStep(step)) ? { ...step, mode: 'dry-run' } : step))];
-}
-
-/** A volume reserved for `claim`, in place of the reader's storage. Its folder is never made, nor erased. */
-function volumeFor(claim: Fields): Fields[] {
-  if (!isKind(claim, '', 'PersistentVolumeClaim') || !nameOf(claim)) return [];
-  const spec = fieldsAt(claim, 'spec');
-  const name = stringAt(spec, 'volumeName') ?? `${STUB}-${namespaceOf(claim)}-${nameOf(claim)}`;
-  const volume = {
-    apiVersion: 'v1',
-    kind: 'PersistentVolume',
-    metadata: { name },
-    spec: {
-      accessModes: listAt(spec, 'accessModes'),
-      capacity: { storage: at(spec, 'resources', 'requests', 'storage') ?? '1Gi' },
-      claimRef: { namespace: namespaceOf(claim), name: nameOf(claim) },
-      hostPath: { path: `/var/lib/docprobe/${name}` },
-      persistentVolumeReclaimPolicy: 'Retain',
-      storageClassName: spec.storageClassName,
-      volumeMode: spec.volumeMode,
-    },
-  };
-  return [volume];
 }

@@ -10,6 +10,9 @@ import { keyOfStep, objectsOf, type Step } from '../trial.js';
 import { asPrerequisite } from './prerequisites.js';
 import { STUB, stubStep } from './stubs.js';
 
+/** Where the stubs' folders would be. None is ever made, nor erased. */
+export const STUB_FOLDER = '/var/lib/docprobe';
+
 /** The steps, after a volume for each claim that they, the `earlier` steps or the set-up make. */
 export function withVolumes(steps: Step[], earlier: Step[], index: PageIndex): Step[] {
   const { discovery, objects, capabilities } = index.snapshot;
@@ -62,7 +65,7 @@ function isUsable({ object, origin, provider }: Made, page: PageObjects): boolea
   );
 }
 
-/** A volume reserved for `claim`, in place of the reader's storage. Its folder is never made, nor erased. */
+/** A volume reserved for `claim`, in place of the reader's storage. */
 function stubVolume(claim: Fields): Fields {
   const spec = fieldsAt(claim, 'spec');
   const name = stringAt(spec, 'volumeName') ?? `${STUB}-${namespaceOf(claim)}-${nameOf(claim)}`;
@@ -74,7 +77,7 @@ function stubVolume(claim: Fields): Fields {
       accessModes: listAt(spec, 'accessModes'),
       capacity: { storage: at(spec, 'resources', 'requests', 'storage') ?? '1Gi' },
       claimRef: { namespace: namespaceOf(claim), name: nameOf(claim) },
-      hostPath: { path: `/var/lib/docprobe/${name}` },
+      hostPath: { path: `${STUB_FOLDER}/${name}` },
       persistentVolumeReclaimPolicy: 'Retain',
       storageClassName: spec.storageClassName,
       volumeMode: spec.volumeMode,

@@ -5,6 +5,7 @@ import { lastEvent } from '../../kube/events.js';
 import { type APIResource, OWN_PREFIX, PODS, pathOf } from '../../kube/objects.js';
 import { conditionOf, type KubeObject } from '../../kube/types.js';
 import type { Answer, Question } from '../../plan/links/suspicion.js';
+import { STUB_FOLDER } from '../../plan/prerequisites/volumes.js';
 import { NotYet, scaled } from '../../runtime/wait.js';
 import type { Connection } from '../connection.js';
 import { askAuthorizer } from './authorizer.js';
@@ -78,7 +79,7 @@ async function askVolumeController(
       accessModes: offer.accessModes,
       capacity: offer.capacity,
       claimRef: offer.claimRef && { namespace: NAME, name: NAME },
-      hostPath: { path: `/var/lib/docprobe/${NAME}` },
+      hostPath: { path: `${STUB_FOLDER}/${NAME}` },
       persistentVolumeReclaimPolicy: 'Retain',
       storageClassName: classOf(offer),
       volumeMode: offer.volumeMode,

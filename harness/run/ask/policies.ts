@@ -1,8 +1,9 @@
 // Asks a page's admission policies. They are stored only meanwhile, and judge nothing but the dry runs made here.
 import { randomUUID } from 'node:crypto';
-import { at, type Fields, fieldsAt, listAt } from '../../data/json.js';
+import { type Fields, fieldsAt, listAt } from '../../data/json.js';
 import type { Api, Reply } from '../../kube/api.js';
-import { nameOf, OWN_PREFIX, pathOf } from '../../kube/objects.js';
+import { API_SERVER } from '../../kube/messages.js';
+import { kindOf, nameOf, OWN_PREFIX, pathOf } from '../../kube/objects.js';
 import type { Answer, Question, Submission } from '../../plan/links/suspicion.js';
 import { NotYet } from '../../runtime/wait.js';
 import type { Connection } from '../connection.js';
@@ -25,10 +26,12 @@ const CONFIG_MAPS = { apiVersion: 'v1', kind: 'ConfigMap', plural: 'configmaps',
 
 export async function askPolicies(
   { policies, requests }: Extract<Question, { about: 'admission' }>,
-  { api }: Connection,
+  { api, discovery }: Connection,
 ): Promise<Answer | undefined> {
   const mark = `${OWN_PREFIX}${randomUUID().slice(0, 8)}`;
-  const copies = [...policies, ...sentinelPolicy(mark)].map((each) => confined(each, mark));
+  // This one is stored last, so once it denies the sentinel, admission has taken up the page's policies too.
+  const last = ownPolicy(mark, { resources: [CONFIG_MAPS.plural], resourceNames: [mark] });
+  const copies = [...policies, ...last].map((each) => confined(each, mark));
   const sentinel = { resource: CONFIG_MAPS, namespace: 'default', object: { metadata: { name: mark } } };
   const awaitSentinel = (isInForce: boolean): Promise<void> =>
     api.until(`admission to ${isInForce ? 'take up' : 'drop'} a policy`, async () => {
@@ -36,17 +39,36 @@ export async function askPolicies(
       return Boolean(statusError?.message.includes(`'${mark}.`)) === isInForce ? undefined : new NotYet('it has not');
     });
 
+  const paramKinds = policies.map(({ object }) => fieldsAt(object, 'spec', 'paramKind')).filter(({ kind }) => kind);
+  const builtIn = paramKinds.filter((each) =>
+    discovery.kinds.some(({ apiVersion, kind, crd }) => !crd && apiVersion === each.apiVersion && kind === each.kind),
+  );
+  for (const paramKind of builtIn) await keepWatching(api, paramKind);
+
   const answer = await whileStored(api, copies, async (): Promise<Answer> => {
     await awaitSentinel(true);
     for (const request of requests) {
-      const message = (await dryRun(api, request, mark)).statusError?.message;
-      if (message?.includes(`'${mark}.`)) return { isNo: true, words: message.replaceAll(`${mark}.`, '') };
+      const message = await api.until('admission to read parameters', async () => {
+        const said = (await dryRun(api, request, mark)).statusError?.message ?? '';
+        return API_SERVER.paramsNotSynced.pattern.test(said) ? new NotYet(said) : said;
+      });
+      if (message.includes(`'${mark}.`)) return { isNo: true, words: message.replaceAll(`${mark}.`, '') };
     }
     return { isNo: false };
   });
-  // A policy whose kind of parameter is no longer served denies every request, whatever its conditions.
-  if (answer && policies.some(({ object }) => at(object, 'spec', 'paramKind'))) await awaitSentinel(false);
+  // Once its parameter's CRD is cleaned up, a policy denies every request, whatever its conditions.
+  if (answer && paramKinds.length > builtIn.length) await awaitSentinel(false);
   return answer;
+}
+
+/**
+ * When the last policy with a built-in kind of parameter goes, the API server stops that kind's informer for good, and
+ * later policies read stale parameters. So a policy that matches nothing stays.
+ */
+async function keepWatching(api: Api, paramKind: Fields): Promise<void> {
+  const name = `${OWN_PREFIX}${kindOf(paramKind).toLowerCase()}`;
+  for (const { resource, object } of ownPolicy(name, { resources: [name] }, paramKind))
+    await api.must({ method: 'POST', path: pathOf(resource), body: object }, 409);
 }
 
 function dryRun(api: Api, { resource, namespace, object }: Submission, mark: string): Promise<Reply> {
@@ -76,23 +98,13 @@ function confined({ resource, object }: Submission, mark: string): Submission {
   return { resource, namespace: '', object: { metadata, spec: { ...spec, ...changes } } };
 }
 
-/** It is stored last, so once it denies a ConfigMap named `mark`, admission has taken up the page's policies too. */
-function sentinelPolicy(mark: string): Submission[] {
-  const rule = {
-    apiGroups: [''],
-    apiVersions: ['v1'],
-    operations: ['CREATE'],
-    resources: ['configmaps'],
-    resourceNames: [mark],
-  };
-  const policy = { matchConstraints: { resourceRules: [rule] }, validations: [{ expression: 'false' }] };
-  const metadata = { name: mark };
+/** A policy, with its binding, that denies the creation of what `target` matches in the core group. */
+function ownPolicy(name: string, target: Fields, paramKind?: Fields): Submission[] {
+  const rule = { apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], ...target };
+  const policy = { paramKind, matchConstraints: { resourceRules: [rule] }, validations: [{ expression: 'false' }] };
+  const binding = { policyName: name, validationActions: ['Deny'] };
   return [
-    { resource: POLICIES, namespace: '', object: { metadata, spec: policy } },
-    {
-      resource: BINDINGS,
-      namespace: '',
-      object: { metadata, spec: { policyName: mark, validationActions: ['Deny'] } },
-    },
+    { resource: POLICIES, namespace: '', object: { metadata: { name }, spec: policy } },
+    { resource: BINDINGS, namespace: '', object: { metadata: { name }, spec: binding } },
   ];
 }
