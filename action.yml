@@ -39,14 +39,15 @@ runs:
     - name: Restore the cluster's programs
       id: restore
       if: inputs.command != 'report'
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.cache }}
         key: ${{ steps.prepare.outputs.key }}
+        restore-keys: ${{ steps.prepare.outputs.key }}
 
     - name: Download the shards
       if: inputs.command == 'report'
-      uses: actions/download-artifact@v8
+      uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
       with:
         pattern: ${{ inputs.artifact }}-*
         path: ${{ steps.prepare.outputs.work }}/shards
@@ -59,19 +60,21 @@ runs:
         INPUT_ARGS: ${{ inputs.args }}
         EVENT_BASE: ${{ github.event.merge_group.base_sha || github.event.before }}
         WORK: ${{ steps.prepare.outputs.work }}
+        CACHE: ${{ steps.prepare.outputs.cache }}
+        KEY: ${{ steps.prepare.outputs.key }}
       run: bash "$GITHUB_ACTION_PATH/action/run.sh"
 
     # Plain actions/cache saves only when the job passes, and a failing pull request is the one that runs again.
     - name: Save the cluster's programs
-      if: ${{ !cancelled() && steps.run.outputs.started == 'true' && steps.restore.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v5
+      if: ${{ !cancelled() && steps.run.outputs.key != '' && steps.run.outputs.key != steps.restore.outputs.cache-matched-key }}
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.cache }}
-        key: ${{ steps.prepare.outputs.key }}
+        key: ${{ steps.run.outputs.key }}
 
     - name: Upload the report
       if: ${{ !cancelled() && steps.run.outputs.report != '' }}
-      uses: actions/upload-artifact@v7
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.run.outputs.report }}

@@ -9,7 +9,7 @@ choices() {
   for config in docprobe.yaml docprobe.yml; do
     if [[ -f "$config" ]]; then git hash-object "$config"; fi
   done
-  tr -s '[:space:]' ' ' <<<"$INPUT_ARGS" | grep -oE -- '--(config|env|source|kai-versions?)[ =][^ ]+' || true
+  tr -s '[:space:]' ' ' <<<"$INPUT_ARGS" | grep -oE -- '--(addon|config|env|source|kai-versions?)[ =][^ ]+' || true
 }
 
 # hashFiles() cannot see the action's folder.

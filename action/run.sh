@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs docprobe and exits as it does. Outputs `report`, the JSON's path, and `started`, true once a cluster has run.
+# Runs docprobe and exits as it does. Outputs `report`, the JSON's path, and `key`, under which to save the cache.
 set -euo pipefail
 package="$(dirname "${BASH_SOURCE[0]}")/.."
 report="$WORK/report.json"
@@ -40,6 +40,9 @@ case "$INPUT_COMMAND" in
   *) refuse 'The input "command" must be compare, check or report.' ;;
 esac
 
+# A runner may have conda and Go, and a build takes minutes. A later --source in `args` outranks this one.
+if [[ "$INPUT_COMMAND" != report ]]; then args+=(--source releases); fi
+
 # Shards leave the annotations to the job that merges them, so that each appears once.
 format=github
 if [[ "$words" == *' --shard'[\ =]* ]]; then format=terminal; fi
@@ -47,13 +50,11 @@ if [[ "$words" == *' --shard'[\ =]* ]]; then format=terminal; fi
 status=0
 node "$package/dist/cli.js" "${args[@]}" --format "$format" --output "json=$report" ${extra[@]+"${extra[@]}"} || status=$?
 
-if [[ -s "$report" ]]; then
-  echo "report=$report" >>"$GITHUB_OUTPUT"
-  # A cache is never rewritten, so one saved before all the programs had arrived would stay incomplete.
-  has_started='const report = require(process.argv[1]);
-  [report.before, report.after, report].some((run) => run?.environment && run.environment.name !== "none")'
-  if [[ "$INPUT_COMMAND" != report ]] && ((status < 2)); then
-    echo "started=$(node -p "$has_started" "$report")" >>"$GITHUB_OUTPUT"
-  fi
+if [[ -s "$report" ]]; then echo "report=$report" >>"$GITHUB_OUTPUT"; fi
+
+# A saved cache is never rewritten, and a later run may need more programs. So its key ends in what it holds.
+programs="$(cd "$CACHE/programs" 2>/dev/null && find . -mindepth 2 -maxdepth 2 ! -name '*.lock' ! -name '*.partial' | sort)" || true
+if [[ -n "$programs" && "$INPUT_COMMAND" != report ]]; then
+  echo "key=$KEY-$(git hash-object --stdin <<<"$programs")" >>"$GITHUB_OUTPUT"
 fi
 exit "$status"

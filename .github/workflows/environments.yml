@@ -18,7 +18,7 @@ permissions:
 
 jobs:
   conformance:
-    name: ${{ matrix.env }}, KAI ${{ matrix.kai || 'default' }}, ${{ matrix.runner }}
+    name: ${{ matrix.env }}, ${{ matrix.config || 'the default versions' }}, ${{ matrix.runner }}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     strategy:
@@ -26,17 +26,18 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
         env: [local, k3s]
-        kai: [""]
+        config: [""]
         include:
-          - { runner: ubuntu-24.04, env: local, kai: v0.18.6 }
+          - { runner: ubuntu-24.04, env: local, config: environments/k3s/first-report.yaml }
+          - { runner: ubuntu-24.04, env: k3s, config: environments/k3s/first-report.yaml }
     env:
       CONFORMANCE_ENV: ${{ matrix.env }}
-      CONFORMANCE_KAI_VERSION: ${{ matrix.kai }}
+      CONFORMANCE_CONFIG: ${{ matrix.config }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v6
+      - uses: actions/setup-node@249970729cb0ef3589644e2896645e5dc5ba9c38 # v6.5.0
         with:
           node-version: 20
       - run: npm ci --engine-strict
@@ -46,5 +47,8 @@ jobs:
       - name: Get the programs from their publishers, and start a cluster
         run: >-
           node dist/cli.js setup --source releases --env "$CONFORMANCE_ENV"
-          ${CONFORMANCE_KAI_VERSION:+--kai-version "$CONFORMANCE_KAI_VERSION"}
+          ${CONFORMANCE_CONFIG:+--config "$CONFORMANCE_CONFIG"}
+      - name: Do the same for the add-ons that have a chart
+        if: matrix.config == ''
+        run: node dist/cli.js setup --source releases --env "$CONFORMANCE_ENV" --addon lws --addon ray
       - run: npx vitest run --project e2e test/e2e/conformance.test.ts

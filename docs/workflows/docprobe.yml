@@ -15,7 +15,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           # The author's commit, not GitHub's trial merge, so that annotations land on the lines in the diff.
           ref: ${{ github.event.pull_request.head.sha }}

@@ -70,7 +70,7 @@ describe('the action', () => {
     openPullRequest({ 'welcome.md': '# Welcome\n' });
     const outcome = await runAction('action.yml', job);
     expect(outcome.exitCode, outcome.log).toBe(0);
-    expect(outcome.context['steps.run.outputs.started']).toBe('false');
+    expect(JSON.parse(reportOf(outcome)).after.environment.name).toBe('none');
     expect(JSON.parse(reportOf(outcome)).rows).toEqual([]);
   });
 
@@ -80,7 +80,7 @@ describe('the action', () => {
     expect(outcome.exitCode, outcome.log).toBe(1);
     expect(errorsOf(outcome)).toEqual([expect.stringMatching(/file=queues\.md,line=13\b/)]);
     expect(outcome.summary).toContain('A queue for the night shift');
-    expect(outcome.context['steps.run.outputs.started']).toBe('true');
+    expect(outcome.context['steps.run.outputs.key']).toMatch(/^docprobe-Linux-X64-\w+-\w+$/);
     expect(git('status', '--porcelain')).toBe('');
 
     const github = await startGitHub();

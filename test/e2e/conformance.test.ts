@@ -4,11 +4,10 @@ import { startK3s } from '../../harness/cluster/k3s/k3s.js';
 import { startLocal } from '../../harness/cluster/local/local.js';
 import { useCluster } from '../support/cluster.js';
 import { itConforms } from '../support/conformance.js';
-import { K3S, LOCAL } from '../support/options.js';
+import { CONFORMANCE_VERSIONS, K3S, LOCAL } from '../support/options.js';
 
 // k3s pulls images from the internet, so it runs only when asked for. A k3s that then cannot start is a failure.
 const chosen = process.env.CONFORMANCE_ENV || 'local';
-const kai = process.env.CONFORMANCE_KAI_VERSION;
 
 const ENVIRONMENTS = [
   { ...LOCAL, start: startLocal, needs: 'Linux' },
@@ -19,6 +18,6 @@ if (!ENVIRONMENTS.some(({ env }) => env === chosen)) throw new Error('CONFORMANC
 
 describe.each(ENVIRONMENTS)('the $env environment', ({ env, start, needs }) => {
   if (env !== chosen) return it('conforms', ({ skip }) => skip(`needs ${needs}; set CONFORMANCE_ENV=${env}`));
-  const options: ClusterOptions = { env, addons: ['kai'], versions: kai ? { kai } : {} };
+  const options: ClusterOptions = { env, addons: ['kai'], versions: CONFORMANCE_VERSIONS };
   itConforms(useCluster((task) => start(options, task)).tryPage);
 });

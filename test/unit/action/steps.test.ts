@@ -57,6 +57,28 @@ describe("the action's steps", () => {
     expect(await run(context)).toMatchObject({ exitCode: 2, log: expect.stringContaining(message) });
   });
 
+  it('download the programs, unless args say otherwise', async () => {
+    const sourcesFor = async (given: string): Promise<string[]> => {
+      const args = await argumentsFor({ 'inputs.command': 'check', 'inputs.args': given });
+      return args.filter((_, index) => args[index - 1] === '--source');
+    };
+    expect(await sourcesFor('')).toEqual(['releases']);
+    expect((await sourcesFor('--source packages')).at(-1)).toBe('packages');
+  });
+
+  it('save the cache under a new key when it has gained a program, and never empty', async () => {
+    const cache = join(temp, 'growing');
+    const keyWith = async (...folders: string[]): Promise<string | undefined> => {
+      for (const folder of folders) mkdirSync(join(cache, 'programs/linux-x64', folder), { recursive: true });
+      const { context } = await run({ 'inputs.command': 'check' }, { DOCPROBE_CACHE_DIR: cache });
+      return context['steps.run.outputs.key'];
+    };
+    expect(await keyWith()).toBeUndefined();
+    const first = await keyWith('etcd-v1');
+    expect(await keyWith('kai-v1.partial')).toBe(first);
+    expect(await keyWith('kai-v1')).not.toBe(first);
+  });
+
   it('key the cache by versions, not by paths or shards', async () => {
     const key = async (args: string) => (await run({ 'inputs.args': args })).context['steps.prepare.outputs.key'];
     expect(await key('docs --shard 1/2')).toBe(await key(''));

@@ -1,14 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { readPackageFile } from '../../../harness/runtime/package.js';
+import { packagePath, readPackageFile } from '../../../harness/runtime/package.js';
 import { readAction } from './runner.js';
 
 const ACTIONS = ['action.yml', 'action/comment/action.yml'];
 const WORKFLOWS = ['docs/workflows/docprobe.yml', 'docs/workflows/docprobe-comment.yml'];
+const OWN_WORKFLOWS = readdirSync(packagePath('.github/workflows')).map((name) => `.github/workflows/${name}`);
 const hasActionlint = spawnSync('actionlint', ['-version']).status === 0;
 
 /** actionlint reads only workflows, so an action's steps are checked as those of a reusable one. */
@@ -36,7 +37,11 @@ describe('the actions and workflows', () => {
     for (const path of ACTIONS) write(`docprobe/${path}`, readPackageFile(path));
     const inDocs = readPackageFile('docs/ci.md').match(/(?<=```yaml\n)name: [^`]*/g) ?? [];
     expect(inDocs).not.toEqual([]);
-    for (const [index, text] of [...WORKFLOWS.map(readPackageFile), ...inDocs, ...ACTIONS.map(asWorkflow)].entries()) {
+    for (const [index, text] of [
+      ...[...WORKFLOWS, ...OWN_WORKFLOWS].map(readPackageFile),
+      ...inDocs,
+      ...ACTIONS.map(asWorkflow),
+    ].entries()) {
       // As local actions, ours have their metadata and their callers' inputs checked too.
       write(`.github/workflows/${index}.yml`, text.replace(/YOUR-ORG\/(\S+)@COMMIT-SHA/g, './$1'));
     }
@@ -44,6 +49,12 @@ describe('the actions and workflows', () => {
     const { status, stdout, stderr } = spawnSync('actionlint', ['-no-color'], { cwd: root, encoding: 'utf8' });
     expect(stdout + stderr).toBe('');
     expect(status).toBe(0);
+  });
+
+  // A repository that requires this refuses the whole job otherwise, even for a step inside an action.
+  it.each([...ACTIONS, ...WORKFLOWS, ...OWN_WORKFLOWS, 'docs/ci.md'])('%s pins each action by commit', (path) => {
+    const used = readPackageFile(path).match(/(?<=uses: )\S+/g) ?? [];
+    expect(used.filter((each) => !/@([\da-f]{40}|COMMIT-SHA)$/.test(each))).toEqual([]);
   });
 
   it.each(ACTIONS)('%s puts no expression in a shell line', (path) => {
