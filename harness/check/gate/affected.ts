@@ -8,6 +8,7 @@ import type { Changes } from '../../workspace/git/changes.js';
 import type { Matcher } from '../../workspace/patterns.js';
 import { isWithin, typeAt } from '../../workspace/workspace.js';
 import { attempt, type Site } from '../site.js';
+import type { SearchedSite } from './searched-site.js';
 
 /** A page on one side or both. */
 export interface Affected {
@@ -20,8 +21,8 @@ export interface Affected {
 }
 
 export interface GateScope {
-  before: Site;
-  after: Site;
+  before: SearchedSite;
+  after: SearchedSite;
   changes: Changes;
   /** Whether to try the unchanged pages too. */
   all: boolean;
@@ -59,14 +60,16 @@ function suspectsIn({ before, after, changes }: GateScope, keys: string[]): Set<
   for (const site of [before, after]) {
     const { workspace } = site.project;
     const add = (path: string): unknown => suspects.add((site === before && changes.renames.get(path)) || path);
-    const resolved = (path: string): string[] =>
-      typeAt(workspace, path) ? [workspace.resolve(path).real, ...workspace.resolve(path).links] : [path];
+    const resolved = (path: string): string[] => {
+      const found = attempt(() => workspace.resolve(path));
+      return found instanceof InputError || !found.type ? [path] : [found.real, ...found.links];
+    };
     const edited = [...site.listing.pages, ...site.listing.manifests].filter((path) =>
       resolved(path).some((each) => changes.paths.has(each)),
     );
     for (const path of edited) add(path);
 
-    const readers = [...pagesThatMayRead(site, changes), ...site.pagesThatMayBorrow(changed)];
+    const readers = [...site.pagesThatMayRead(changed), ...site.pagesThatMayBorrow(changed)];
     const dependents = readers.filter(({ inputs }) => inputs.includeAny(changed));
     for (const { path } of dependents) add(path);
     // A file is tried by itself only while no page applies it, so a page that changes can bring it in or take it out.
@@ -88,29 +91,6 @@ function suspectsIn({ before, after, changes }: GateScope, keys: string[]): Set<
   // A folder whose last page goes, or whose first one comes, lists its YAML files differently.
   for (const key of keys) if (before.listing.pages.has(key) !== after.listing.pages.has(key)) suspects.add(key);
   return suspects;
-}
-
-/** An argument of `-f` that is neither stdin nor a manifest's name, and so may be a folder. */
-const FOLDER_ARGUMENT =
-  /\b(?:apply|create|replace|delete)\b(?:.|\\\n){0,300}\s(?:-R?f|--filename)[ =]*(?![ =]|-(?:\s|$)|[^\s,]+\.(?:ya?ml|json)["']?(?:\s|$))/;
-
-/** Extracting every page takes seconds, so those that cannot read a changed file are ruled out by their text. */
-function pagesThatMayRead(site: Site, { paths, links }: Changes): Page[] {
-  const { workspace } = site.project;
-  const others = [...paths.keys()].filter((path) => !isDocsPage(path));
-  if (others.length === 0) return [];
-  // Any file may lie behind a link to a folder.
-  if (links.some((link) => paths.has(link) && !isDocsPage(link))) return site.pagesThatNameFiles();
-  const aliases = links.filter((link) => typeAt(workspace, link) && paths.has(workspace.resolve(link).real));
-  const changed = [...others, ...aliases];
-  // Of a name with spaces, only the last word is sure to be written as it is.
-  const names = changed
-    .map((path) => posix.basename(path).replace(/.* /, ''))
-    .flatMap((name) => [name, encodeURI(name)]);
-  const mayBeInFolder = changed.some(isManifestFile);
-  return site.pagesThatNameFiles(
-    (text) => (mayBeInFolder && FOLDER_ARGUMENT.test(text)) || names.some((name) => text.includes(name)),
-  );
 }
 
 /** Undefined for a page that cannot be read, and not through any fault of the change. */

@@ -13,9 +13,9 @@ import { requireTargets } from '../listing.js';
 import { findProject, type Options, type Project, sharedInputsOf } from '../project.js';
 import { withRemnants } from '../remnants.js';
 import type { Runner } from '../runner.js';
-import { Site } from '../site.js';
 import { toRun, withOmissions, withRevision } from '../to-run.js';
 import { type Affected, affectedPages } from './affected.js';
+import { SearchedSite } from './searched-site.js';
 import { readSides } from './sides.js';
 
 export interface GateOptions {
@@ -44,7 +44,7 @@ export async function compareBase(
     warnings.push(`This clone lacks the base's commit of the submodule ${folder}, so its files count as new.`);
   }
 
-  const [before, after] = sitesOf(sides.before, sides.after, warnings);
+  const [before, after] = sitesOf(sides.before, sides.after, changes, warnings);
   const affectsAll = [sides.before, sides.after].some((side) => sharedInputsOf(side).includeAny(changed));
   const affected = affectedPages({ before, after, changes, all: all || affectsAll, willExclude, warnings });
   const share = shard && takeShard(unitsOf(affected), shard, describeUnit);
@@ -74,12 +74,18 @@ export async function compareBase(
 }
 
 /** A config whose `pages` match nothing would pass every change, so the whole root is tried in their place. */
-function sitesOf(before: Project, after: Project, warnings: string[]): [Site, Site] {
-  const sites: [Site, Site] = [new Site(before), new Site(after)];
+function sitesOf(
+  before: Project,
+  after: Project,
+  { links }: Changes,
+  warnings: string[],
+): [SearchedSite, SearchedSite] {
+  const sites: [SearchedSite, SearchedSite] = [new SearchedSite(before, links), new SearchedSite(after, links)];
   const { targets, config } = after;
   if (targets.length > 0 || !config.pages || sites.some(({ listing }) => listing.pages.size > 0)) return sites;
   warnings.push(...sites[1].listing.warnings, 'No page is left by `pages`, so every page of the root is tried.');
-  const whole = (side: Project): Site => new Site({ ...side, config: { ...side.config, pages: undefined } });
+  const whole = (side: Project): SearchedSite =>
+    new SearchedSite({ ...side, config: { ...side.config, pages: undefined } }, links);
   return [whole(before), whole(after)];
 }
 

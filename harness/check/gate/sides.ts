@@ -6,12 +6,13 @@ import { configLocation, configTextAt, readConfig } from '../../config/read.js';
 import type { Config } from '../../config/schema.js';
 import { InputError } from '../../runtime/errors.js';
 import { diskTree } from '../../workspace/disk.js';
+import { isDocsPage } from '../../workspace/file-types.js';
 import { type Changes, changesSince } from '../../workspace/git/changes.js';
 import type { Base } from '../../workspace/git/revisions.js';
 import { treeBefore } from '../../workspace/git/tree-before.js';
 import type { Location } from '../../workspace/location.js';
 import { listMatcher, type Matcher } from '../../workspace/patterns.js';
-import { workspaceOf } from '../../workspace/tree.js';
+import { type Tree, workspaceOf } from '../../workspace/tree.js';
 import { ancestorsOf, typeAt, type Workspace } from '../../workspace/workspace.js';
 import { type Project, type Unconfigured, withConfig } from '../project.js';
 import { attempt } from '../site.js';
@@ -35,7 +36,7 @@ interface Configs {
 
 export async function readSides(project: Unconfigured, base: Base, changes: Changes): Promise<Sides> {
   const { root } = project;
-  const disk = diskTree(root);
+  const disk = readingPagesOnce(diskTree(root));
   const head = { ...project, workspace: workspaceOf(disk) };
   const workspaceAt = (since: Changes): Workspace => workspaceOf(treeBefore(disk, since));
   const workspace = workspaceAt(changes);
@@ -60,6 +61,19 @@ export async function readSides(project: Unconfigured, base: Base, changes: Chan
     after: withFixtures({ ...after, ...moved }, (location) => isRequired(location, before, after, configs, warnings)),
     willExclude: listMatcher(configs.head.exclude ?? [], head.workspace),
     warnings,
+  };
+}
+
+/** Each side searches the text of every page, and most pages are the same on both. */
+function readingPagesOnce(tree: Tree): Tree {
+  const pages = new Map<string, Uint8Array>();
+  return {
+    ...tree,
+    read(file, maxBytes) {
+      const bytes = pages.get(file) ?? tree.read(file, maxBytes);
+      if (bytes && isDocsPage(file)) pages.set(file, bytes);
+      return bytes && bytes.length <= maxBytes ? bytes : undefined;
+    },
   };
 }
 
