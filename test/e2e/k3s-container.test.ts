@@ -27,8 +27,8 @@ const PATIENCE = { timeout: 30_000 };
 
 describeUnless(engineObstacle(), 'the k3s container', () => {
   let engine: Engine;
-  const start = (version: string, task = recordingTask()): Promise<Container> =>
-    startContainer({ image: `rancher/k3s:${version}-k3s1`, command: ['server', '--flag'] }, task);
+  const start = (version: string, task = recordingTask(), memoryMiB = 0): Promise<Container> =>
+    startContainer({ image: `rancher/k3s:${version}-k3s1`, command: ['server', '--flag'], memoryMiB }, task);
   const startCluster = (k3s: string) =>
     startK3s({ ...K3S, source: 'releases', versions: { k3s, helm: 'v4.99.0' } }, recordingTask());
   const keeperPid = (): number => Number(stringAt(engine.asked.at(-1), 'Labels', 'docprobe.reaper')?.split('/')[1]);
@@ -39,7 +39,7 @@ describeUnless(engineObstacle(), 'the k3s container', () => {
     const script = `
       import { startContainer } from '${pathToFileURL(packagePath('dist/cluster/k3s/container.js'))}';
       const task = { signal: new AbortController().signal, progress() {}, notice() {} };
-      await startContainer({ image: 'rancher/k3s:${version}-k3s1', command: [] }, task);
+      await startContainer({ image: 'rancher/k3s:${version}-k3s1', command: [], memoryMiB: 0 }, task);
       process.send('started');`;
     const env = { ...process.env, DEBUG: 'testcontainers*' };
     const child = spawn(process.execPath, ['--input-type=module', '-e', script], {
@@ -70,11 +70,11 @@ describeUnless(engineObstacle(), 'the k3s container', () => {
     expect(await engine.contents()).toEqual([]);
   });
 
-  it('runs privileged, with only its API published, on loopback', async () => {
+  it('runs privileged, in cgroups of its own, with only its API published, on loopback', async () => {
     const container = await start(WORKS);
     const { host, port } = new URL(container.access.server);
     expect(container.access).toEqual({ ...ACCESS, server: `https://127.0.0.1:${port}` });
-    expect(engine.asked.at(-1)).toMatchObject({ HostConfig: { Privileged: true } });
+    expect(engine.asked.at(-1)).toMatchObject({ HostConfig: { Privileged: true, CgroupnsMode: 'private', Binds: [] } });
     const listening = engine.inside('busybox', 'netstat', '-ltn').match(/\S+:\d+/g);
     expect(listening).toEqual([host]);
     await expect.poll(() => engine.inside('busybox', 'wget', '-qO-', `http://${host}/k3s.sh`)).toBe(SERVE);
@@ -103,6 +103,13 @@ describeUnless(engineObstacle(), 'the k3s container', () => {
     engine.refusal = 'privileged containers are not allowed';
     const message = expect.stringMatching(/privileged containers are not allowed[\s\S]*--env local/);
     await expect(startCluster(WORKS)).rejects.toMatchObject({ exitCode: 3, code: 'ENGINE_REFUSED', message });
+  });
+
+  it('says that the engine has too little memory, before it pulls', async () => {
+    vi.stubEnv('TESTCONTAINERS_HUB_IMAGE_NAME_PREFIX', '127.0.0.1:1');
+    await expect(start('v1.2.3', recordingTask(), 2 ** 30)).rejects.toThrow(
+      /has \d+ MiB of memory, and this cluster needs/,
+    );
   });
 
   it('names an image that cannot be pulled', async () => {

@@ -48,7 +48,7 @@ function chartOf(addon: string, options: ClusterOptions): Chart {
   const folder = options.charts?.[addon];
   if (folder === undefined) for (const bundle of bundles) requireKnownVersion({ ...bundle, version });
   const versionFlag = chart.flag ? `--${chart.flag}-version` : `--addon ${addon}@VERSION`;
-  return fromFolder({ ...(chart as ChartData), title, version, versionFlag, objects, isReady: allHold(ready) }, folder);
+  return fromFolder({ ...chart, title, version, versionFlag, objects, isReady: allHold(ready) }, folder);
 }
 
 function fromFolder(chart: Chart, folder: string | undefined): Chart {

@@ -10,6 +10,7 @@ import { useMirrors } from '../../support/mirrors.js';
 import { K3S } from '../../support/options.js';
 import { block, pod } from '../../support/pages.js';
 import { recordingTask } from '../../support/recording-task.js';
+import { useTools } from '../programs/tools.js';
 
 describe('k3s without a working engine', () => {
   let folder: string;
@@ -47,6 +48,12 @@ describe('k3s without a working engine', () => {
     const engine = await listen((_, response) => response.writeHead(500).end('{"message":"the VM is paused"}'));
     onTestFinished(engine.close);
     await expectFailure(engine.address.replace('http', 'tcp'), 'the VM is paused');
+  });
+
+  it('follows the Docker context', async () => {
+    vi.stubEnv('TMPDIR', pages);
+    useTools({ docker: `echo colima unix://${folder}/colima.sock` });
+    await expectFailure('', `ENOENT ${folder}/colima.sock`);
   });
 
   it('does not wait long for an engine that never answers', async () => {

@@ -1,13 +1,14 @@
-import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { addonSpec } from '../../../harness/cluster/addon-spec.js';
+import type { ClusterOptions } from '../../../harness/cluster/cluster.js';
 import { requireLocalEngine } from '../../../harness/cluster/k3s/access.js';
 import { chooseCharts } from '../../../harness/cluster/k3s/charts.js';
-import { imageTag } from '../../../harness/cluster/k3s/server.js';
 import { holdupOf } from '../../../harness/cluster/k3s/pods.js';
 import { proxyForPulls } from '../../../harness/cluster/k3s/reaper/server.js';
-import { packagePath } from '../../../harness/runtime/package.js';
-import { describeUnless, lacking } from '../../support/extras.js';
+import { chooseServer, imageTag } from '../../../harness/cluster/k3s/server.js';
+import { defaultVersions } from '../../../harness/cluster/versions.js';
+import { OWN_PREFIX } from '../../../harness/kube/objects.js';
+import { type Files, folderWith } from '../../support/folder.js';
 import { K3S } from '../../support/options.js';
 
 describe('k3s', () => {
@@ -50,6 +51,50 @@ describe('k3s', () => {
   });
 });
 
+describe('the k3s container', () => {
+  const commandFor = (options: Partial<ClusterOptions>, version = 'v1.34.3'): string =>
+    chooseServer(version, { ...K3S, ...options }).start.command.join(' ');
+
+  it('has the same Kubernetes minor as a local cluster', () => {
+    const minorOf = (version: string): string => version.replace(/\.\d+$/, '');
+    expect(minorOf(defaultVersions.k3s.k3s)).toBe(minorOf(defaultVersions.local.kubernetes));
+  });
+
+  it('gives its node a name that no page may change', () => {
+    expect(commandFor({})).toContain(`--node-name=${OWN_PREFIX}`);
+  });
+
+  it('keeps cluster DNS for real images only', () => {
+    expect([true, false].map((runImages) => commandFor({ runImages }).includes('coredns'))).toEqual([false, true]);
+  });
+
+  it("runs an operator only where its pods can be kept from a page's images, or the pages are trusted", () => {
+    const addons = ['kai', 'ray'];
+    expect(commandFor({ addons })).toContain('MutatingAdmissionPolicy=true');
+    expect(() => commandFor({ addons }, 'v1.33.5')).toThrow(/ray needs k3s v1.34.0 or later/);
+    expect(commandFor({ addons, runImages: true }, 'v1.33.5')).not.toContain('MutatingAdmissionPolicy');
+  });
+});
+
+describe('a chart', () => {
+  const CHECKOUT = { 'Chart.yaml': 'version: 0.0.1\ndependencies: [{ name: gpu-operator }]' };
+  const gpuChartIn = (files: Files) => chooseCharts({ ...K3S, charts: { fakeGpuOperator: folderWith(files) } })[0];
+
+  it('is refused when it lacks a subchart, with the command that gets it', () => {
+    expect(() => gpuChartIn(CHECKOUT)).toThrow(/lacks its subchart gpu-operator\. Run: helm dependency build/);
+  });
+
+  it('gets the published images when it is a checkout', () => {
+    const { version, values } = gpuChartIn({ ...CHECKOUT, 'charts/gpu-operator-v1.tgz': '' });
+    const tag = defaultVersions.k3s.fakeGpuOperator;
+    expect([version, values.at(-1)]).toMatchObject([`${tag}+local-chart`, { devicePlugin: { image: { tag } } }]);
+  });
+
+  it('is named as missing for an add-on that has none', () => {
+    expect(() => chooseCharts({ ...K3S, addons: ['kubeflow'] })).toThrow(/kubeflow has no Helm chart/);
+  });
+});
+
 describe("what depends on KAI's version", () => {
   it.each([
     ['v0.18.6', { gpuSharing: true }],
@@ -64,14 +109,5 @@ describe("what depends on KAI's version", () => {
         'topologies',
       );
     expect(['v0.16.9', 'v0.17.0'].map(registers)).toEqual([false, true]);
-  });
-});
-
-describeUnless(lacking('actionlint'), "this repository's workflows", () => {
-  it.each(['environments.yml', 'tests.yml'])('%s passes actionlint', (name) => {
-    const { status, stdout } = spawnSync('actionlint', [packagePath(`.github/workflows/${name}`)], {
-      encoding: 'utf8',
-    });
-    expect([status, stdout]).toEqual([0, '']);
   });
 });

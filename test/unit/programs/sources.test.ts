@@ -2,9 +2,10 @@ import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { getPrograms, type ProgramOptions } from '../../../harness/cluster/programs/programs.js';
+import { hostPlatform } from '../../../harness/cluster/programs/releases/platform.js';
 import { bundles } from '../../support/bundles.js';
 import { docprobe } from '../../support/cli.js';
-import { type FileServer, serveFiles } from '../../support/file-server.js';
+import { type FileServer, serveFiles, sha256 } from '../../support/file-server.js';
 import { folderWith } from '../../support/folder.js';
 import { useMirrors } from '../../support/mirrors.js';
 import { recordingTask } from '../../support/recording-task.js';
@@ -38,13 +39,11 @@ describe('source packages', () => {
     expect(cache.files()).toEqual(['etcd', 'kwok']);
   });
 
-  it.each([
-    ['a tool is missing', { go: BUILD_KWOK }, BOTH],
-    ['Go cannot install that KAI', { go: BUILD_KWOK, micromamba: INSTALL_ETCD }, { kai: 'v0.17.0' }],
-  ])('gives way to releases when %s', async (_, scripts, wanted) => {
-    const tools = useTools(scripts);
-    await expect(get(wanted)).rejects.toThrow(publisher.address);
-    expect(tools.calls()).toEqual([]);
+  it('says how to download instead', async () => {
+    useTools({ go: BUILD_KWOK, micromamba: INSTALL_ETCD });
+    const task = recordingTask();
+    await getPrograms(bundles({ kwok: 'v0.9.9' }), {}, task);
+    expect(task.lines).toContainEqual(expect.stringMatching(/^Building kwok .* use --source releases\.$/));
   });
 
   it.each([
@@ -66,12 +65,59 @@ describe('source packages', () => {
   });
 
   it.each([
-    ['kubernetes', /^kubernetes v0.9.9 has no kube-apiserver\./],
-    ['kai-crds', /^kai-crds v0.9.9 has no crds\./],
+    ['kubernetes', /^kubernetes v0.15.9 has no kube-apiserver\./],
+    ['kai-crds', /^kai-crds v0.15.9 has no crds\./],
   ])('names the file that a package of %s lacks', async (name, message) => {
     useTools({ micromamba: INSTALL_ETCD, go: 'echo "{\\"Dir\\": \\"$TOOLS\\"}"' });
-    await expect(get({ [name]: 'v0.9.9' })).rejects.toMatchObject(failure(3, message));
+    await expect(get({ [name]: 'v0.15.9' })).rejects.toMatchObject(failure(3, message));
     expect(cache.files()).toEqual([]);
+  });
+});
+
+describe('source auto', () => {
+  const KWOK = { kwok: 'v0.9.9' };
+
+  function publishKwok(): void {
+    const path = `/kubernetes-sigs/kwok/releases/download/v0.9.9/kwok-linux-${hostPlatform().arch}`;
+    publisher.files.set(path, 'downloaded').set(`${path}.sha256`, sha256(Buffer.from('downloaded')));
+  }
+
+  it.each([
+    ['there is no conda client', { go: BUILD_KWOK }, 'go1.26.3'],
+    ["Go is too old, as on GitHub's runners", { go: BUILD_KWOK, micromamba: INSTALL_ETCD }, 'go1.24.13'],
+  ])('downloads where %s', async (_, scripts, goVersion) => {
+    const tools = useTools(scripts, goVersion);
+    publishKwok();
+    expect(readFileSync((await get(KWOK)).kwok, 'utf8')).toBe('downloaded');
+    expect(tools.calls()).toEqual([]);
+  });
+
+  it('does not try to build a KAI that Go cannot install', async () => {
+    const tools = useTools({ go: BUILD_KWOK, micromamba: INSTALL_ETCD });
+    await expect(get({ kai: 'v0.17.0' })).rejects.toThrow(publisher.address);
+    expect(tools.calls()).toEqual([]);
+  });
+
+  it('downloads what fails to build', async () => {
+    useTools({ go: 'exit 1', micromamba: INSTALL_ETCD });
+    publishKwok();
+    expect(readFileSync((await get(KWOK)).kwok, 'utf8')).toBe('downloaded');
+  });
+
+  it('builds what fails to download, and then asks the publishers for no more', async () => {
+    useTools({ go: BUILD_KWOK, micromamba: INSTALL_ETCD }, 'go1.24.13');
+    await get(BOTH);
+    expect([cache.files(), publisher.requests.length]).toEqual([['etcd', 'kwok'], 1]);
+  });
+
+  it('gives both causes when both sources fail', async () => {
+    useTools({ go: 'echo "unknown revision" >&2; exit 1', micromamba: INSTALL_ETCD });
+    await expect(get(KWOK)).rejects.toMatchObject(failure(3, /unknown revision[\s\S]*the server answered 404/));
+  });
+
+  it('refuses a KAI that was published under other names, and blames no network', async () => {
+    await expect(get({ kai: 'v0.12.17' })).rejects.toMatchObject(failure(2, /only v0.13.1 or later/));
+    expect(publisher.requests).toEqual([]);
   });
 });
 

@@ -16,15 +16,19 @@ export const BUILD_KWOK = 'echo built > "$GOBIN/kwok"';
 export const INSTALL_ETCD = 'mkdir -p "$4/bin"; echo installed > "$4/bin/etcd"';
 
 /** Makes a folder the whole of PATH. Its scripts know it as $TOOLS. */
-export function useTools(scripts: Record<string, string> = {}) {
+export function useTools(scripts: Record<string, string> = {}, goVersion = 'go1.26.3') {
   const folder = folderWith();
   for (const name of ['head', 'mkdir', 'sleep']) symlinkSync(findOnPath([name]) ?? name, join(folder, name));
   const read = (name: string): string =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '';
   const write = (name: string, script = ''): void =>
-    writeFileSync(join(folder, name), `#!/bin/sh -e\necho ${name} "$@" >> "$TOOLS/calls"\n${script}\n`, {
-      mode: 0o755,
-    });
+    writeFileSync(
+      join(folder, name),
+      `#!/bin/sh -e\nif [ "$1" = env ]; then echo ${goVersion}; exit; fi\necho ${name} "$@" >> "$TOOLS/calls"\n${script}\n`,
+      {
+        mode: 0o755,
+      },
+    );
   for (const [name, script] of Object.entries(scripts)) write(name, script);
   vi.stubEnv('PATH', folder);
   vi.stubEnv('TOOLS', folder);

@@ -77,6 +77,17 @@ describe('the releases for each platform', () => {
     expect(() => releasesFor({ os: 'darwin', arch: 'arm64' }).check(kai)).toThrow(/no release of kai/);
   });
 
+  it.each([
+    ['2.31', /needs glibc 2.34, and this system has 2.31\. Use --source packages/],
+    ['2.4', /has 2.4\./],
+    [undefined, /has none\./],
+  ])("says beforehand that KAI's programs cannot run on glibc %s", (glibc, message) => {
+    const source = releasesFor({ os: 'linux', arch: 'amd64', glibc });
+    expect(() => source.check(bundle('kai', 'v0.17.0'))).toThrow(message);
+    source.check(bundle('kai-crds', 'v0.17.0'));
+    releasesFor({ os: 'linux', arch: 'amd64', glibc: '2.34' }).check(bundle('kai', 'v0.17.0'));
+  });
+
   it.each(['not an address', 'file:///tmp', 'http://me:secret@127.0.0.1'])('refuses the mirror %s', (mirror) => {
     emptyCache();
     vi.stubEnv('DOCPROBE_HELM_MIRROR', mirror);
