@@ -1,5 +1,6 @@
 import { basename, relative, resolve } from 'node:path';
 import { ADDON_NAMES, DEFAULT_ADDONS } from '../addons/names.js';
+import { isOwnAddon } from '../cluster/addon-spec.js';
 import type { ClusterOptions } from '../cluster/cluster.js';
 import { PROPOSAL_FOLDERS } from '../config/defaults.js';
 import { filesAt } from '../config/manifests.js';
@@ -12,6 +13,7 @@ import { listMatcher, type Matcher } from '../workspace/patterns.js';
 import { findRoot, workspacePath, workTreeOf } from '../workspace/root.js';
 import { readStdin, STDIN } from '../workspace/stdin.js';
 import { overlay, type Workspace } from '../workspace/workspace.js';
+import { namesOf } from './own-addons.js';
 
 /** What a caller chooses. It outranks the config. */
 export interface Options extends Partial<ClusterOptions> {
@@ -48,7 +50,8 @@ export async function openProject(paths: string[], options: Options): Promise<Pr
   return withConfig(found, await readConfig(found.workspace, found.configFile, options.config !== undefined));
 }
 
-export async function findProject(paths: string[], options: Options): Promise<Unconfigured> {
+export async function findProject(paths: string[], given: Options): Promise<Unconfigured> {
+  const options = { ...given, addons: await namesOf(given) };
   const piped = paths.includes(STDIN) ? await readStdin() : undefined;
   const located = paths.map((path) => (piped && path === STDIN ? piped.name : path));
   const root = findRoot(located, options.root);
@@ -108,7 +111,7 @@ export function clusterOptionsOf({ root, config, options }: Project): ClusterOpt
     Object.entries(chosen).flatMap(([name, choice]) => (typeof choice === 'string' ? [[name, choice]] : [])),
   );
   return {
-    addons: ADDON_NAMES.filter(isOn),
+    addons: [...ADDON_NAMES.filter(isOn), ...(options.addons ?? []).filter(isOwnAddon)],
     env: options.env ?? config.env ?? (process.platform === 'linux' ? 'local' : 'k3s'),
     versions: { ...config.versions, ...versions, ...options.versions },
     charts: { ...Object.fromEntries(charts), ...options.charts },

@@ -1,6 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Addons } from '../addons/addons.js';
-import { builtInAddons } from '../addons/built-in.js';
 import { type Purpose, starterOf } from '../cluster/start.js';
 import { manifestsAt } from '../config/manifests.js';
 import { needsCluster, type Page } from '../extract/example.js';
@@ -20,6 +19,7 @@ import { type Prepared, Session } from '../run/session.js';
 import { InputError } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
 import { overridesOf } from './overrides.js';
+import { addonsOf } from './own-addons.js';
 import { clusterOptionsOf, type Project } from './project.js';
 
 /** What came of trying some pages. */
@@ -123,7 +123,7 @@ export class Runner {
     const key = JSON.stringify(options);
     if (this.current?.key === key) return this.current.jobs;
     await this.close();
-    const addons = builtInAddons(options.addons);
+    const addons = await addonsOf(options, this.task);
     const deferredSchedulers = pages && unmentionedSchedulers(pages, addons);
     const sessionFor = (purpose: Purpose): Session =>
       new Session(starterOf({ ...options, deferredSchedulers }, purpose), addons, this.task);

@@ -14,7 +14,7 @@ import { clearStaleFolders, clusterFolders, destroyCluster } from './folders.js'
 import { readInventory } from './inventory.js';
 import { localCluster } from './local.js';
 import { namespacesWanted } from './namespaces.js';
-import { localVersions } from './programs.js';
+import { buildsOf, localVersions } from './programs.js';
 
 export const WARM_IDLE_MS = 30 * 60_000;
 const KEPT_LIFE_MS = 2 * 60 * 60_000;
@@ -33,7 +33,7 @@ interface KeptCluster {
 
 function keyOf(options: ClusterOptions): string {
   const binDir = options.binDir && resolve(options.binDir);
-  return JSON.stringify([toolVersion, localVersions(options), binDir, namespacesWanted()]);
+  return JSON.stringify([toolVersion, localVersions(options), binDir, buildsOf(options), namespacesWanted()]);
 }
 
 async function records(): Promise<KeptCluster[]> {
