@@ -13,8 +13,6 @@ export function sarif(report: Report): string {
   const entries = entriesOf(report);
   const found = entries.flatMap((entry) => resultsOf(report, entry));
   const ids = [...new Set(found.map((result) => result.ruleId ?? ''))].sort();
-  // SARIF wants `suppressions` on every result or on none.
-  const unsuppressed = found.some((result) => result.suppressions) ? { suppressions: [] } : {};
   // An inconclusive example is a fault of the run, and says nothing about the page.
   const toolExecutionNotifications = entries.flatMap(doubtsOf).map(
     (finding): Sarif.Notification => ({
@@ -23,18 +21,21 @@ export function sarif(report: Report): string {
       locations: [locationOf(finding)],
     }),
   );
+  // Code scanning may discard the results of a run that was not successful.
+  const isJudged = entries.some(({ after }) => after && !['inconclusive', 'skipped'].includes(after.status));
+  const executionSuccessful = isJudged || toolExecutionNotifications.length === 0;
   const run: Sarif.Run = {
     tool: { driver: { name: 'docprobe', version: toolVersion, rules: ids.map(descriptorOf) } },
-    invocations: [{ executionSuccessful: toolExecutionNotifications.length === 0, toolExecutionNotifications }],
+    invocations: [{ executionSuccessful, toolExecutionNotifications }],
     columnKind: 'utf16CodeUnits',
-    results: found.map((result) => ({ ...unsuppressed, ...result, ruleIndex: ids.indexOf(result.ruleId ?? '') })),
+    results: found.map((result) => ({ ...result, ruleIndex: ids.indexOf(result.ruleId ?? '') })),
     properties: { environment, revision },
   };
   const log: Sarif.Log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
   return json(log);
 }
 
-// What was fixed is left out, and not marked `absent`: code scanning would open an alert for it.
+// What is fixed or known to the baseline is left out. Code scanning opens an alert even for one marked absent or suppressed.
 function resultsOf(report: Report, entry: ShownRow): Sarif.Result[] {
   const compared = report.kind === 'comparison';
   const resultOf = (finding: Finding, level: Sarif.Result.level, isNew: boolean, remark = ''): Sarif.Result => ({
@@ -49,11 +50,7 @@ function resultsOf(report: Report, entry: ShownRow): Sarif.Result[] {
   const why = compared ? `\nThis blocks: ${whyBlocking(entry)}.` : '';
   return [
     ...blockersOf(entry).map((finding) => resultOf(finding, 'error', true, why)),
-    ...oldErrorsOf(entry).map((finding): Sarif.Result => {
-      if (!entry.after?.known) return resultOf(finding, 'warning', false);
-      const suppressions: Sarif.Suppression[] = [{ kind: 'external', justification: 'In the baseline.' }];
-      return { ...resultOf(finding, 'note', false, '\nThis is a known failure.'), suppressions };
-    }),
+    ...(entry.after?.known ? [] : oldErrorsOf(entry)).map((finding) => resultOf(finding, 'warning', false)),
     ...warningsOf(entry.after).map((finding) => resultOf(finding, 'warning', !oldWarnings.has(finding.rule))),
   ];
 }
