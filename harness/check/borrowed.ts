@@ -92,7 +92,7 @@ function stringsIn(object: unknown): string[] {
 /** Core objects, such as a namespace or a Secret, are left out: a stub does for them, and cannot be at fault. */
 function definitionsOn(page: Page | undefined): Manifest[] {
   return (page?.examples ?? [])
-    .filter(({ skip, actions }) => !skip && actions.every(({ verb }) => verb !== 'delete'))
+    .filter(({ skip }) => !skip)
     .flatMap(manifestsOf)
     .filter(({ value, role }) => kindOf(value) && apiVersionOf(value).includes('/') && role !== 'outline');
 }
