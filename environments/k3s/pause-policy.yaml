@@ -23,15 +23,22 @@ objects:
         variables:
           - name: spec
             expression: dyn(object.spec)
+          # The pause image never exits, so only a sidecar can stay an init container.
+          - name: kept
+            expression: >-
+              {
+                'containers': dyn(variables.spec.containers),
+                'initContainers': dyn(variables.spec.?initContainers.orValue([]).filter(each, has(each.restartPolicy)))
+              }
+          # Each is added first, since only a field that is there can be removed.
+          - name: dropped
+            expression: "['hostNetwork', 'hostPID', 'hostIPC', 'hostUsers', 'imagePullSecrets', 'runtimeClassName']"
         mutations:
           - patchType: JSONPatch
             jsonPatch:
               expression: >-
-                ['hostNetwork', 'hostPID', 'hostIPC', 'hostUsers', 'imagePullSecrets', 'runtimeClassName']
-                  .map(field, [
-                    JSONPatch{op: 'add', path: '/spec/' + field, value: null},
-                    JSONPatch{op: 'remove', path: '/spec/' + field}
-                  ]).flatten() +
+                variables.dropped.map(field, JSONPatch{op: 'add', path: '/spec/' + field, value: false}) +
+                variables.dropped.map(field, JSONPatch{op: 'remove', path: '/spec/' + field}) +
                 [
                   JSONPatch{op: 'add', path: '/spec/securityContext', value: {
                     'runAsNonRoot': dyn(true), 'runAsUser': dyn(65535), 'seccompProfile': dyn({'type': 'RuntimeDefault'})
@@ -39,10 +46,7 @@ objects:
                   JSONPatch{op: 'add', path: '/spec/volumes', value:
                     variables.spec.?volumes.orValue([]).filter(volume, has(volume.persistentVolumeClaim))}
                 ] +
-                [
-                  ['containers', variables.spec.containers],
-                  ['initContainers', variables.spec.?initContainers.orValue([]).filter(each, has(each.restartPolicy))]
-                ].map(list, JSONPatch{op: 'add', path: '/spec/' + list[0], value: list[1].map(each, {
+                variables.kept.map(field, JSONPatch{op: 'add', path: '/spec/' + field, value: variables.kept[field].map(each, {
                   'name': dyn(each.name),
                   'image': dyn('${pauseImage}'),
                   ?'resources': each.?resources,

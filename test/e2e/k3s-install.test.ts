@@ -9,6 +9,8 @@ import { defaultVersions } from '../../harness/cluster/versions.js';
 import { at, type Fields, stringAt } from '../../harness/data/json.js';
 import { kubeconfigOf } from '../../harness/kube/kubeconfig.js';
 import { namespaceOf } from '../../harness/kube/objects.js';
+import { combine } from '../../harness/kube/quantity.js';
+import { demandOf, templateOf } from '../../harness/kube/workloads.js';
 import { packagePath } from '../../harness/runtime/package.js';
 import { NotYet } from '../../harness/runtime/wait.js';
 import { tarGz } from '../support/archives.js';
@@ -23,7 +25,7 @@ import { closedAddress } from '../support/file-server.js';
 import { kaiChartFolder, kaiOperator } from '../support/kai-source.js';
 import { useMirrors } from '../support/mirrors.js';
 import { K3S } from '../support/options.js';
-import { block, pod } from '../support/pages.js';
+import { block, pod, queue } from '../support/pages.js';
 import { recordingTask } from '../support/recording-task.js';
 import { Registry } from '../support/registry.js';
 
@@ -85,7 +87,7 @@ describeUnless(engineObstacle() ?? namespaceObstacle() ?? lacking('docker-regist
   });
 
   it('describes the cluster', () => {
-    expect(cluster.capabilities).toMatchObject({ canAddNodes: false, runsOperators: false, images: 'pause' });
+    expect(cluster.capabilities).toMatchObject({ canAddNodes: false, runsOperators: true, images: 'pause' });
     expect(cluster.description).toMatchObject({
       name: 'k3s',
       versions: {
@@ -117,6 +119,12 @@ describeUnless(engineObstacle() ?? namespaceObstacle() ?? lacking('docker-regist
     expect(stringAt(container, 'image')).toMatch(new RegExp(`^ghcr.io/kai-scheduler/kai-scheduler/\\w+:${kai}$`));
   });
 
+  it('leaves all of the node to the examples', async () => {
+    const deployments = await bare.api.list('/apis/apps/v1/namespaces/kai-scheduler/deployments');
+    const requests = deployments.map((each) => demandOf(templateOf(each)?.spec ?? {}));
+    expect([deployments.length, combine(requests)]).toMatchObject([6, { cpu: 0, memory: 0 }]);
+  });
+
   it("returns with KAI's webhooks answering", async () => {
     const body = { apiVersion: 'scheduling.run.ai/v2', kind: 'Queue', metadata: { name: 'empty' }, spec: {} };
     const { statusError } = await bare.api.send({ method: 'POST', path: '/apis/scheduling.run.ai/v2/queues', body });
@@ -137,6 +145,17 @@ describeUnless(engineObstacle() ?? namespaceObstacle() ?? lacking('docker-regist
     expect(await tryPage(block(large))).toMatchObject([
       { status: 'skipped', reason: { message: expect.stringMatching(/node/) } },
     ]);
+  });
+
+  it("skips a pod for which the install's own pods leave no room, and blames no page", async () => {
+    const path = '/api/v1/namespaces/kai-scheduler/pods';
+    const asking = (cpu: number) => ({ resources: { requests: { cpu } } });
+    await bare.api.must({ method: 'POST', path, body: pod('installed', { nodeName: 'docprobe-node' }, asking(3)) });
+    await onNode('installed');
+    // Another set-up has the node read again.
+    const files = { 'docprobe.yaml': 'setup: [setup.yaml]', 'setup.yaml': stringify(queue('unused')) };
+    const results = await tryPage(block(pod('fits', {}, asking(5))) + block(pod('not', {}, asking(6))), files);
+    expect(results.map(({ status }) => status)).toEqual(['passed', 'skipped']);
   });
 
   /** The pod `name` once the node has it. */

@@ -26,7 +26,7 @@ export interface BareCluster {
 export const namespaceObstacle = (): string | undefined => lackOfNamespaces()?.problem;
 
 /** A local control plane with one plain node and nothing of KAI: what a new k3s looks like to a client. */
-export async function startBareCluster(): Promise<BareCluster> {
+export async function startBareCluster(apiServerArgs: string[] = []): Promise<BareCluster> {
   const programs = await getLocalPrograms(LOCAL, recordingTask());
   const folder = await makeClusterFolder();
   const { control, isolated, hostPort, ports } = await launchSupervisor(folder);
@@ -34,17 +34,18 @@ export async function startBareCluster(): Promise<BareCluster> {
   try {
     if (!isolated) throw new Error('the control plane has no network namespace of its own');
     const credentials = await makeCredentials();
-    const circumstances = { isolated, byHand: false, variables: { ...ports, apiServerMiB: 450 } };
+    const circumstances = { isolated, byHand: false, variables: { ...ports, apiServerMiB: 900 } };
     await writeClusterFiles(folder, credentials, circumstances, [addonSpec('kai')]);
     const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
     const api = new Api(access, control.failed);
     const { first, then } = environmentData<Record<string, ProcessData[]>>('local/processes.yaml', circumstances);
+    first.find(({ name }) => name === 'kube-apiserver')?.args.push(...apiServerArgs);
     for (const group of [first, then]) {
       await startProcesses({ api, control, folder, programs }, group);
       await awaitApiServer(api);
     }
     const size = { cpu: '8', memory: '16Gi', pods: '110' };
-    const metadata = { name: 'gpu-node', labels: { 'kubernetes.io/hostname': 'gpu-node' } };
+    const metadata = { name: 'docprobe-node', labels: { 'kubernetes.io/hostname': 'docprobe-node' } };
     const body = { apiVersion: 'v1', kind: 'Node', metadata, status: { capacity: size, allocatable: size } };
     await api.must({ method: 'POST', path: '/api/v1/nodes', body });
     return { access, api, control, folder, programs, stop };

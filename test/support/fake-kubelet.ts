@@ -36,8 +36,8 @@ export async function playKubelet(cluster: BareCluster, operator: string): Promi
   // What fake-gpu-operator does.
   const gpus = stringAt(await found('/api/v1/namespaces/gpu-operator/configmaps/topology'), 'data', 'gpus');
   const size = { 'nvidia.com/gpu': gpus };
-  await api.patch('/api/v1/nodes/gpu-node/status', { status: { capacity: size, allocatable: size } });
-  await api.patch('/api/v1/nodes/gpu-node', {
+  await api.patch('/api/v1/nodes/docprobe-node/status', { status: { capacity: size, allocatable: size } });
+  await api.patch('/api/v1/nodes/docprobe-node', {
     metadata: { labels: { 'run.ai/fake.gpu': 'true', 'nvidia.com/gpu.memory': '11441' } },
   });
 
