@@ -2,7 +2,7 @@
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt } from '../../data/json.js';
 import { nameOf, namespaceOf } from '../../kube/objects.js';
 import { parseQuantity } from '../../kube/quantity.js';
-import { isSlip, listed, shareStem } from './names.js';
+import { isExtension, isSlip, listed, shareStem } from './names.js';
 import {
   describe,
   faultAt,
@@ -13,7 +13,7 @@ import {
   mayShareNamespace,
   type PageObjects,
 } from './page-objects.js';
-import { holds, labelsText, termsOf } from './selectors.js';
+import { holds, labelsText, selectorText, termsOf } from './selectors.js';
 import type { Suspicion } from './suspicion.js';
 
 /** A PersistentVolumeClaim, or a StatefulSet's template for one. */
@@ -34,17 +34,17 @@ interface Misfit {
 const COMMON_DEFAULT = /^(?:standard(?:-rwo)?|default|gp[23]|local-path|hostpath)$/;
 
 function claimsOf(owner: Made, page: PageObjects): Claim[] {
+  if (!['PersistentVolumeClaim', 'StatefulSet'].includes(owner.kind)) return [];
   const byDefault = page
     .ofKind('StorageClass')
     .findLast(
       ({ object }) => at(object, 'metadata', 'annotations', 'storageclass.kubernetes.io/is-default-class') === 'true',
     );
   const claim = (path: Path, name: string): Claim => {
-    const spec = fieldsAt(owner.object, ...path, 'spec');
+    const spec = specOf(at(owner.object, ...path));
     return { owner, path, name, spec: { ...spec, storageClassName: spec.storageClassName ?? byDefault?.name } };
   };
   if (owner.kind === 'PersistentVolumeClaim') return [claim([], owner.name)];
-  if (owner.kind !== 'StatefulSet') return [];
   return listAt(owner.object, 'spec', 'volumeClaimTemplates').map((template, index) =>
     claim(['spec', 'volumeClaimTemplates', index], `${nameOf(template)}-${owner.name}-0`),
   );
@@ -55,6 +55,12 @@ const claimsOn = (page: PageObjects): Claim[] =>
     .ofKind('PersistentVolumeClaim', 'StatefulSet')
     .filter(isMade)
     .flatMap((owner) => claimsOf(owner, page));
+
+/** Of a claim or a volume. The class may still be given by its old annotation, which then counts. */
+function specOf(object: unknown): Fields {
+  const annotated = at(object, 'metadata', 'annotations', 'volume.beta.kubernetes.io/storage-class');
+  return { ...fieldsAt(object, 'spec'), storageClassName: annotated ?? at(object, 'spec', 'storageClassName') };
+}
 
 const classOf = (spec: unknown): string => stringAt(spec, 'storageClassName') ?? '';
 
@@ -68,19 +74,35 @@ function volumesMeantBy(claim: Claim, page: PageObjects): Made[] {
   if (volumes.length === 0 || reserved.length > 0 || isProvisioned(spec, page)) return reserved;
 
   const others = claimsOn(page).filter((other) => other.name !== name);
-  return volumes.filter((volume) => {
-    const volumeClass = classOf(volume.object.spec);
-    if (at(volume.object, 'spec', 'claimRef') || others.some((other) => other.spec.volumeName === volume.name))
-      return false;
-    // No provisioner serves a claim with a selector, or one whose class is the empty string.
-    const isAimed = spec.selector || spec.storageClassName === volumeClass || isSlip(classOf(spec), volumeClass);
-    const isNear =
-      volume.position === owner.position || spec.storageClassName === '' || shareStem(volume.name, owner.name);
-    if (!isAimed && !isNear) return false;
-    const rivals = others.filter((other) => !other.spec.volumeName && !misfitOf(other, volume));
-    if (!isAimed) return rivals.length === 0;
-    return !misfitOf(claim, volume) || rivals.every((other) => other.owner.position > owner.position);
+  const free = volumes.filter(
+    ({ name: own, object }) =>
+      !at(object, 'spec', 'claimRef') && !others.some((other) => other.spec.volumeName === own),
+  );
+  return free.filter((volume) => {
+    if (!misfitOf(claim, volume)) return true;
+    const isAimed = aimsAt(spec, volume);
+    if (!isAimed && !isPairedWith(claim, volume)) return false;
+    // The volume may be for another claim, and the reader's storage for this one.
+    return !others.some((other) => !misfitOf(other, volume) && (!isAimed || other.owner.position <= owner.position));
   });
+}
+
+/** Whether the claim asks for the volume's class, or for what no provisioner gives: a selector, or no class at all. */
+function aimsAt(spec: Fields, volume: Made): boolean {
+  const offered = classOf(specOf(volume.object));
+  return (
+    Boolean(spec.selector) || ['', offered].includes(String(spec.storageClassName)) || isSlip(classOf(spec), offered)
+  );
+}
+
+/** Whether the two stand in one block, are named alike, or differ in nothing but a class that the claim omits. */
+function isPairedWith(claim: Claim, volume: Made): boolean {
+  const { owner, spec } = claim;
+  if (volume.position === owner.position || shareStem(volume.name, owner.name) || isExtension(volume.name, owner.name))
+    return true;
+  const { storageClassName, capacity } = specOf(volume.object);
+  const isSameSize = at(spec, 'resources', 'requests', 'storage') === at(capacity, 'storage');
+  return isSameSize && !spec.storageClassName && !misfitOf({ ...claim, spec: { ...spec, storageClassName } }, volume);
 }
 
 /** Whether the page makes a StorageClass for the claim that provisions volumes. */
@@ -92,19 +114,24 @@ function isProvisioned({ storageClassName, selector }: Fields, page: PageObjects
 /** The page's volumes for a claim that a trial makes, whether the page wrote it or a StatefulSet's template did. */
 export function volumesFitting(stored: Fields, page: PageObjects): Made[] {
   const stem = (name: string): string => name.replace(/-\d+$/, '');
-  return claimsOn(page)
-    .filter(
-      ({ owner, name, path }) =>
-        owner.object === stored ||
-        (path.length > 0 && owner.namespace === namespaceOf(stored) && stem(name) === stem(nameOf(stored))),
-    )
-    .map((claim) => ({ ...claim, name: nameOf(stored) }))
-    .flatMap((claim) => volumesMeantBy(claim, page).filter((volume) => !misfitOf(claim, volume)));
+  return (
+    claimsOn(page)
+      .filter(
+        ({ owner, name, path }) =>
+          owner.object === stored ||
+          (path.length > 0 && owner.namespace === namespaceOf(stored) && stem(name) === stem(nameOf(stored))),
+      )
+      .map((claim) => ({ ...claim, name: nameOf(stored) }))
+      // The page's default class may not be in this trial.
+      .flatMap((claim) =>
+        volumesMeantBy(claim, page).filter((volume) => !misfitOf({ ...claim, spec: specOf(stored) }, volume)),
+      )
+  );
 }
 
 /** This finds the field to blame. Whether the claim binds is for the volume controller to say. */
 function misfitOf({ spec, owner, name }: Claim, { object }: Made): Misfit | undefined {
-  const offer = fieldsAt(object, 'spec');
+  const offer = specOf(object);
   const misfit = (path: Path, wanted: string, has: string): Misfit => ({
     path,
     message: `it asks for ${wanted}, and the volume has ${has}`,
@@ -128,14 +155,7 @@ function misfitOf({ spec, owner, name }: Claim, { object }: Made): Misfit | unde
     return misfit(['resources', 'requests', 'storage'], String(size), String(capacity));
   if (!modes.every((each) => offered.includes(each))) return misfit(['accessModes'], listed(modes), listed(offered));
   if (mode && offeredMode && mode !== offeredMode) return misfit(['volumeMode'], mode, offeredMode);
-  return (
-    unmet &&
-    misfit(
-      unmet.path,
-      `the label \`${unmet.key}\` to be ${listed(unmet.values)}`,
-      `\`${labelsText(labels)}\``.replace('``', 'no labels'),
-    )
-  );
+  return unmet && misfit(unmet.path, `the label \`${selectorText([unmet])}\``, labelsText(labels));
 }
 
 export function unboundClaims(from: Made, page: PageObjects): Suspicion[] {
@@ -154,10 +174,12 @@ export function unboundClaims(from: Made, page: PageObjects): Suspicion[] {
         ? ['volumeName']
         : misfit.path;
     const fault = faultAt(from, [...path, ...blamed], 'claim-unbound', message);
-    const mayDefault = claim.spec.storageClassName === undefined && COMMON_DEFAULT.test(classOf(volume.object.spec));
+    const mayDefault = claim.spec.storageClassName === undefined && COMMON_DEFAULT.test(classOf(specOf(volume.object)));
     // The controller is asked in a namespace of docprobe's own, so it cannot speak of reservations.
     const question =
-      misfit.path.length > 0 ? ({ about: 'binding', claim: claim.spec, volume: volume.object } as const) : undefined;
+      misfit.path.length > 0
+        ? ({ about: 'binding', claim: claim.spec, volume: { ...volume.object, spec: specOf(volume.object) } } as const)
+        : undefined;
     return [{ fault: mayDefault ? { ...fault, severity: 'warning' } : fault, question }];
   });
 }

@@ -20,7 +20,7 @@ import {
 import { backendsOf } from './ports.js';
 
 /** One object's mention of another. */
-export interface Mention {
+interface Mention {
   kind: string;
   name: string;
   /** Those that it may be looked for in. */
@@ -31,7 +31,7 @@ export interface Mention {
 }
 
 /** A mention that reaches nothing, with the object that was meant, and how the two differ. */
-export interface Miss {
+interface Miss {
   mention: Mention;
   meant: Made;
   /** The field to blame. */
@@ -39,13 +39,15 @@ export interface Miss {
   message: string;
 }
 
+const SCALABLE = ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController'];
+
 /** Kinds that are taken for one another. */
 const ALIKE = [
   ['ConfigMap', 'Secret'],
   ['PersistentVolumeClaim', 'PersistentVolume'],
   ['Role', 'ClusterRole'],
   ['ServiceAccount', 'User'],
-  ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController'],
+  SCALABLE,
 ];
 
 /** Every cluster, or every namespace, has these. */
@@ -198,8 +200,7 @@ function unscalable(from: Made, [miss]: Miss[], page: PageObjects): Suspected[] 
     .filter(isMade)
     .find(({ object }) => templateOf(object));
   if (!workload || hasPlaceholder(from.origin, path)) return [];
-  if (!ALIKE.at(-1)?.includes(kind))
-    return suspect(workload, [...path, 'kind'], `${describe(workload)} cannot be scaled`);
+  if (!SCALABLE.includes(kind)) return suspect(workload, [...path, 'kind'], `${describe(workload)} cannot be scaled`);
   const { apiVersion: served } = workload.resource;
   const isOthers = findKind(page.index.snapshot.discovery, apiVersion, kind) || groupOf(apiVersion).includes('.');
   if (isOthers || groupOf(apiVersion) === groupOf(served)) return [];

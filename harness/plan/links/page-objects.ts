@@ -76,6 +76,21 @@ export class PageObjects {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
+  /** The latest definition of each object of the kinds that comes before `provider`, unless the page has since deleted it. */
+  standingBefore(provider: Provider, ...kinds: string[]): Made[] {
+    const { providers, stages } = this.index;
+    const end = providers.indexOf(provider);
+    const earlier = this.ofKind(...kinds)
+      .filter(isMade)
+      .filter((each) => providers.indexOf(each.provider) < end);
+    const latest = new Map(earlier.map((each) => [`${each.kind}/${each.namespace}/${each.name}`, each]));
+    const isDeleted = ({ name, position }: Made): boolean =>
+      stages
+        .slice(position + 1, provider.position)
+        .some(({ example: { text } }) => /kubectl.{0,80} delete /.test(text) && text.includes(name));
+    return [...latest.values()].filter((each) => !isDeleted(each));
+  }
+
   /** The objects that a reference from `from` to this name could reach. */
   named(kind: string, name: string, from: Pick<Known, 'namespaces'>): Known[] {
     return (this.byName.get(name) ?? []).filter((each) => each.kind === kind && mayShareNamespace(each, from));

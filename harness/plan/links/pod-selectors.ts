@@ -82,7 +82,7 @@ export function emptySelectors(from: Made, page: PageObjects): Suspected[] {
       return [];
 
     const instead = unmet
-      ? `the pods of ${describe(workload)} have ${labelsText(labels) ? `\`${labelsText(labels)}\`` : 'no labels'}`
+      ? `the pods of ${describe(workload)} have ${labelsText(labels)}`
       : `it is in namespace ${from.namespace}, and ${describe(workload)} is in ${workload.namespace}`;
     const message = `${labelOf(from.object)} selects no pod with \`${selectorText(terms)}\`: ${instead}`;
     const fault = faultAt(from, unmet?.path ?? ['metadata', 'namespace'], 'selects-no-pod', message);

@@ -2,11 +2,15 @@
 import { at, fieldsAt, listAt, stringAt } from '../../data/json.js';
 import { labelOf, PODS } from '../../kube/objects.js';
 import { templateOf } from '../../kube/workloads.js';
-import { faultAt, isMade, isWhole, type Made, type PageObjects, type Suspected, submissionOf } from './page-objects.js';
+import { STUB } from '../prerequisites/stubs.js';
+import { faultAt, isWhole, type Made, type PageObjects, type Suspected, submissionOf } from './page-objects.js';
 import { holds, termsOf } from './selectors.js';
 import type { Submission } from './suspicion.js';
 
 const POLICY = 'ValidatingAdmissionPolicy';
+
+/** The kinds that own the pods of another. */
+const OWNERS: Record<string, string> = { Deployment: 'ReplicaSet', CronJob: 'Job' };
 
 /** A policy with one of its bindings, and the parameters that the binding picks. */
 interface Bound {
@@ -33,42 +37,37 @@ export function policyDenials(from: Made, page: PageObjects): Suspected[] {
 }
 
 /** The pod that a workload's controller would ask for. A StatefulSet's would have volumes that its template lacks. */
-function podOf({ object, kind, name, namespace }: Made): Submission[] {
+function podOf({ object, kind, name, namespace, resource }: Made): Submission[] {
   const template = templateOf(object);
-  if (!template || kind === 'Pod' || at(object, 'spec', 'volumeClaimTemplates')) return [];
-  const metadata = { ...template.metadata, name: undefined, generateName: `${name || 'pod'}-`, namespace };
+  if (!template || kind === 'Pod' || !name || at(object, 'spec', 'volumeClaimTemplates')) return [];
+  const isJob = kind.endsWith('Job');
+  const owner = { apiVersion: resource.apiVersion, kind: OWNERS[kind] ?? kind, name, uid: STUB, controller: true };
+  const labels = { ...fieldsAt(template.metadata, 'labels'), ...(isJob && { 'batch.kubernetes.io/job-name': name }) };
+  const metadata = {
+    annotations: template.metadata.annotations,
+    labels,
+    generateName: `${name}-`,
+    namespace,
+    ownerReferences: [owner],
+  };
   return [{ resource: PODS, namespace, object: { apiVersion: 'v1', kind: 'Pod', metadata, spec: template.spec } }];
-}
-
-/** The latest definition of each object of the kind that comes before `from`, unless the page has since removed it. */
-function latestBefore(kind: string, from: Made, page: PageObjects): Made[] {
-  const { providers } = page.index;
-  const end = providers.indexOf(from.provider);
-  const earlier = page
-    .ofKind(kind)
-    .filter(isMade)
-    .filter(({ provider }) => providers.indexOf(provider) < end);
-  const isRemoved = ({ name, position }: Made): boolean =>
-    page.index.stages
-      .slice(position + 1, from.position)
-      .some(({ example: { text } }) => /\sdelete\s/.test(text) && text.includes(name));
-  const latest = new Map(earlier.map((each) => [`${each.namespace}/${each.name}`, each]));
-  return [...latest.values()].filter(
-    (each) => isWhole(each, []) && !isRemoved(each) && !page.unfollowed.mayChange(each.name),
-  );
 }
 
 function boundBefore(from: Made, page: PageObjects): Bound[] {
   if (page.ofKind(POLICY).length === 0) return [];
-  const policies = latestBefore(POLICY, from, page);
-  return latestBefore(`${POLICY}Binding`, from, page).flatMap((binding): Bound[] => {
+  const wholeBefore = (kind: string): Made[] =>
+    page
+      .standingBefore(from.provider, kind)
+      .filter((each) => isWhole(each, []) && !page.unfollowed.mayChange(each.name));
+  const policies = wholeBefore(POLICY);
+  return wholeBefore(`${POLICY}Binding`).flatMap((binding): Bound[] => {
     const policy = policies.find(({ name }) => name === at(binding.object, 'spec', 'policyName'));
     if (!policy || !listAt(binding.object, 'spec', 'validationActions').includes('Deny')) return [];
     const paramKind = stringAt(policy.object, 'spec', 'paramKind', 'kind');
     if (!paramKind) return [{ policy, binding, params: [] }];
     const name = stringAt(binding.object, 'spec', 'paramRef', 'name');
     const terms = termsOf(binding.object, ['spec', 'paramRef', 'selector']);
-    const params = latestBefore(paramKind, from, page).filter((each) =>
+    const params = wholeBefore(paramKind).filter((each) =>
       name ? each.name === name : terms.every((term) => holds(term, fieldsAt(each.object, 'metadata', 'labels'))),
     );
     // Without its parameters, which the page leaves to the reader, what the policy would say is unknown.

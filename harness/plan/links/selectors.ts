@@ -32,7 +32,7 @@ export function termsOf(object: Fields, path: Path): Term[] {
 
 export function holds({ key, operator, values }: Term, labels: Fields): boolean {
   const value = at(labels, key);
-  if (operator.endsWith('Exist') || operator === 'Exists') return (value !== undefined) === (operator === 'Exists');
+  if (operator.includes('Exist')) return (value !== undefined) === (operator === 'Exists');
   return (value !== undefined && values.includes(String(value))) === (operator === 'In');
 }
 
@@ -47,7 +47,8 @@ export function selectorText(terms: Term[]): string {
   return terms.map(text).join(',');
 }
 
-export const labelsText = (labels: Fields): string =>
-  Object.entries(labels)
-    .map((entry) => entry.join('='))
-    .join(',');
+/** For a message. */
+export function labelsText(labels: Fields): string {
+  const pairs = Object.entries(labels).map((entry) => entry.join('='));
+  return pairs.length > 0 ? `\`${pairs.join(',')}\`` : 'no labels';
+}

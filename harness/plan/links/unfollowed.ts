@@ -40,6 +40,7 @@ export class Unfollowed {
   }
 
   private addText(text: string): void {
+    if (text.includes(' can-i ')) return;
     const isYaml = /^ *kind:/m.test(text);
     const into = isYaml || CHANGES.test(text) ? this.changed : MAKES.test(text) ? this.made : undefined;
     for (const word of text.replace(BESIDE_THE_POINT, '').match(/[\w.-]+/g) ?? []) into?.add(word);
