@@ -91,7 +91,9 @@ function volumesMeantBy(claim: Claim, page: PageObjects): Made[] {
 function aimsAt(spec: Fields, volume: Made): boolean {
   const offered = classOf(specOf(volume.object));
   return (
-    Boolean(spec.selector) || ['', offered].includes(String(spec.storageClassName)) || isSlip(classOf(spec), offered)
+    Boolean(spec.selector) ||
+    ['', offered].includes(String(spec.storageClassName)) ||
+    [isSlip, isExtension].some((isNear) => isNear(classOf(spec), offered))
   );
 }
 
@@ -158,6 +160,13 @@ function misfitOf({ spec, owner, name }: Claim, { object }: Made): Misfit | unde
   return unmet && misfit(unmet.path, `the label \`${selectorText([unmet])}\``, labelsText(labels));
 }
 
+/** Whether a reader's default StorageClass may bind the claim all the same, to this volume or to a new one. */
+function mayBindElsewhere({ storageClassName, volumeName, selector }: Fields, volume: Made): boolean {
+  if (volumeName || selector)
+    return storageClassName === undefined && COMMON_DEFAULT.test(classOf(specOf(volume.object)));
+  return storageClassName === undefined || COMMON_DEFAULT.test(String(storageClassName));
+}
+
 export function unboundClaims(from: Made, page: PageObjects): Suspicion[] {
   return claimsOf(from, page).flatMap((claim) => {
     const path = [...claim.path, 'spec'];
@@ -174,12 +183,11 @@ export function unboundClaims(from: Made, page: PageObjects): Suspicion[] {
         ? ['volumeName']
         : misfit.path;
     const fault = faultAt(from, [...path, ...blamed], 'claim-unbound', message);
-    const mayDefault = claim.spec.storageClassName === undefined && COMMON_DEFAULT.test(classOf(specOf(volume.object)));
     // The controller is asked in a namespace of docprobe's own, so it cannot speak of reservations.
     const question =
       misfit.path.length > 0
         ? ({ about: 'binding', claim: claim.spec, volume: { ...volume.object, spec: specOf(volume.object) } } as const)
         : undefined;
-    return [{ fault: mayDefault ? { ...fault, severity: 'warning' } : fault, question }];
+    return [{ fault: mayBindElsewhere(claim.spec, volume) ? { ...fault, severity: 'warning' } : fault, question }];
   });
 }

@@ -46,7 +46,9 @@ export function withUsableStorage(step: Step, position: number, index: PageIndex
       inForce(page.named(kind, name, { namespaces: [namespace] }), { position }).slice(0, 1),
     )
     .filter(isMade)
-    .find((claim) => unboundClaims(claim, page).length > 0);
+    .find((claim) =>
+      unboundClaims(claim, page).some(({ fault }) => !fault.severity || at(claim.object, 'spec', 'volumeName')),
+    );
   if (!unbound) return step;
   const message = `it needs ${describe(unbound)}, which does not bind`;
   const skip: Skip = { code: 'prerequisite', message, needs: unbound.provider.exampleId };
