@@ -4,7 +4,7 @@ import type { Skip } from '../result/fault.js';
 import { LIMITS } from '../source/limits.js';
 import { type Snippet, wholeFile } from '../source/snippet.js';
 import { isManifestFile, isYaml } from '../workspace/file-types.js';
-import { type FolderEntry, inside, readText, Unreadable, type Workspace } from '../workspace/workspace.js';
+import { type FolderEntry, inside, readText, typeAt, Unreadable, type Workspace } from '../workspace/workspace.js';
 import type { Include } from './dialects/dialect.js';
 import type { Page } from './example.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
@@ -103,6 +103,10 @@ export class PageFiles {
   /** A file whose name is a slip away from a missing one's. A different number is a different file, not a slip. */
   lookalike(candidates: string[]): string | undefined {
     return candidates.map((path) => this.lookalikeOf(path)).find(Boolean);
+  }
+
+  isBeside(name: string): boolean {
+    return typeAt(this.workspace, posix.join(posix.dirname(this.page), name)) === 'file';
   }
 
   hasManifests(folder: string): boolean {

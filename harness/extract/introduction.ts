@@ -7,6 +7,8 @@ export interface Introduction {
   /** The reader is told to apply it. */
   isInstruction: boolean;
   isChartValues: boolean;
+  /** It is shown as wrong, or as what an older release took. */
+  isCounterExample: boolean;
 }
 
 const OUTPUT =
@@ -15,6 +17,9 @@ const PART =
   /\b(?:excerpt|fragment|partial|abridged|abbreviated)\b|\brelevant (?:parts?|sections?|fields|portions?)\b|\b(?:add|append|merge)\b.{0,60}\b(?:to|into) (?:your|an existing|the existing) (?!cluster)|\b(?:the following|this|a) patch\b/i;
 const INSTRUCTION = /\b(?:apply|applying|create|deploy|save|submit|install|run)\b|创建|部署|保存|생성/i;
 const CHART_VALUES = /\bhelm\b|\bchart\b|values\.ya?ml|values file/i;
+const COUNTER_EXAMPLE =
+  /\b(?:following|this|below)\b(?: [\w`-]+){0,4} (?:(?:is|are) (?:invalid|not valid|not allowed)|(?:will|would) (?:fail|be (?:rejected|denied|refused)))|\b(?:invalid|incorrect|non-functional|old|legacy|deprecated) (?:example|manifest|configuration|syntax|format)\b|\bwere using\b|\bversion(?: is)? (?:<|below|older than) ?v?\d|^\W*(?:before|old|invalid|incorrect|bad|instead of)\W*$|\binstead of(?: this)?:$/i;
+const COUNTER_COMMENT = /^\s*# ?(?:before|old|invalid|incorrect|wrong|bad)(?: ?[(:]| example|\s*$)/i;
 
 /** After a full stop or a heading, or before a list item. */
 const SENTENCE_BREAK = /(?<=[.!?])\s+|。|(?<=^#.{0,200})\n|\n(?=\s*[*>-] )/m;
@@ -28,6 +33,9 @@ export function introductionOf(lead: string, block: string): Introduction {
     isOutput: OUTPUT.test(sentence),
     isPart: PART.test(sentence),
     isInstruction: INSTRUCTION.test(sentence),
+    isCounterExample:
+      (!sentence.startsWith('#') && COUNTER_EXAMPLE.test(sentence)) ||
+      comments.some((line) => COUNTER_COMMENT.test(line)),
     isChartValues: CHART_VALUES.test([near, ...comments].join('\n')),
   };
 }

@@ -21,7 +21,8 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
   const { blocks, trailing } = findBlocks(source, around.pasted);
   const read = readBlocks(blocks, around);
   const placeholders = [...siteWords, ...substitutedIn(source)];
-  const page = { patches: around.saved.patches(), isPasted: around.pasted, placeholders };
+  const isInChart = around.files.isBeside('Chart.yaml');
+  const page = { patches: around.saved.patches(), isPasted: around.pasted, isInChart, placeholders };
   const mutators: string[] = [];
   const examples: UnnamedExample[] = [];
   let walkthrough: number | undefined;

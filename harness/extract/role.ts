@@ -8,6 +8,7 @@ import type { Snippet } from '../source/snippet.js';
 import type { Action, Content } from './example.js';
 import { type Introduction, introductionOf } from './introduction.js';
 import { isServerOutput, withoutServerFields } from './output.js';
+import { hasObject } from './yaml/shape.js';
 
 /** What the page says of a block, beyond the block's own text. */
 export interface Evidence {
@@ -19,6 +20,8 @@ export interface Evidence {
   mutators: string[];
   /** In a bug report, what a server printed is the very thing to try. */
   isPasted: boolean;
+  /** Whether the page is the README of a chart. */
+  isInChart?: boolean;
   /** The site's own placeholders. */
   placeholders?: string[];
 }
@@ -28,6 +31,7 @@ const UNTRIED = {
   output: { code: 'output', message: 'the page shows it as output, or it has fields that only a server writes' },
   values: { code: 'helm-values', message: 'the page gives it as values for a Helm chart' },
   patch: { code: 'excerpt', message: 'it is a patch, and is tried by the command that sends it' },
+  cutOut: { code: 'excerpt', message: 'it is cut from the middle of a manifest, and does not parse by itself' },
   foreign: { code: 'not-a-manifest', message: 'it is not a Kubernetes manifest' },
 } satisfies Record<string, Skip>;
 
@@ -47,18 +51,19 @@ const NEEDS_NO_SPEC = ['Namespace', 'Node', 'ServiceAccount', 'ConfigMap', 'Secr
 /** The content with a role for each manifest, and without what no reader would send. */
 export function withRoles(content: Content, evidence: Evidence): Content {
   const { actions, faults, text, skip } = content;
-  const introduction = introductionOf(evidence.lead ?? '', text);
+  const said = introductionOf(evidence.lead ?? '', evidence.lead === undefined ? '' : text);
+  const introduction = { ...said, isChartValues: said.isChartValues || Boolean(evidence.isInChart) };
   if (faults[0]?.rule === 'yaml-syntax' && evidence.lead !== undefined) {
     const role = roleOfUnparsed(text, introduction);
     return role ? { ...content, faults: [], skip: UNTRIED[role] } : content;
   }
 
-  const hasObject = actions.some((action) => kindOf(manifestIn(action)?.value));
+  const blockHasObject = actions.some((action) => kindOf(manifestIn(action)?.value));
   const untried: Untried[] = [];
   const tried = actions.flatMap((action): Action[] => {
     if (action.target) return [action];
     const { manifest } = action;
-    const role = action.verb === 'show' ? roleOfShown(manifest, hasObject, introduction, evidence) : 'applied';
+    const role = action.verb === 'show' ? roleOfShown(manifest, blockHasObject, introduction, evidence) : 'applied';
     if (isUntried(role)) {
       untried.push(role);
       return [];
@@ -74,7 +79,13 @@ export function withRoles(content: Content, evidence: Evidence): Content {
 /** Undefined for YAML that a reader would use, and that therefore has to parse. */
 function roleOfUnparsed(text: string, { isOutput, isChartValues }: Introduction): Untried | undefined {
   if (isOutput || /^ {2}(?:uid|resourceVersion): /m.test(text)) return 'output';
-  return isChartValues || KUBERNETES_KEY.test(text) ? undefined : 'foreign';
+  if (!isChartValues && !KUBERNETES_KEY.test(text)) return 'foreign';
+  // Its first line is a whole level or more below a later one, so the keys above that line are left out.
+  const [first = 0, ...indents] = text
+    .split('\n')
+    .filter((line) => /^\s*[^\s#]/.test(line))
+    .map((line) => line.search(/\S/));
+  return !hasObject(text) && indents.some((indent) => indent <= first - 2) ? 'cutOut' : undefined;
 }
 
 /** The first piece of evidence that holds decides. */
@@ -88,11 +99,14 @@ function roleOfShown(
   if (!isPasted && (isServerOutput(value) || introduction.isOutput)) return 'output';
   if (!kindOf(value) && !apiVersionOf(value)) return roleOfKindless(manifest, blockHasObject, introduction, lead);
   if (patches.has(snippet)) return 'patch';
+  if (introduction.isCounterExample && !isPasted) return 'counter-example';
   if (isAbridged(manifest) || introduction.isPart) return 'outline';
   // The cluster runs no mutating policy, so what one would add is missing here and not for the reader.
   if (mutators.some((text) => new RegExp(`\\b${kindOf(value).replace(/\W/g, '')}s?\\b`, 'i').test(text)))
     return 'completed';
-  return lead === undefined || introduction.isInstruction || templateOf(value) ? 'applied' : 'shown';
+  const isWorkload =
+    templateOf(value) ?? (apiVersionOf(value) ? undefined : at(value, 'spec', 'template', 'spec', 'containers'));
+  return lead === undefined || isPasted || introduction.isInstruction || isWorkload ? 'applied' : 'shown';
 }
 
 function roleOfKindless(
@@ -113,7 +127,7 @@ function isAbridged({ value, elided }: Manifest): boolean {
   const spec = templateOf(value)?.spec;
   if (spec) {
     const isMistyped = spec.containers !== undefined && !Array.isArray(spec.containers);
-    return !isMistyped && !listAt(spec, 'containers').some((container) => at(container, 'image') !== undefined);
+    return !isMistyped && !listAt(spec, 'containers').some((container) => (at(container, 'image') ?? null) !== null);
   }
   const isOnlyMetadata = Object.keys(value as object).every((key) => ['apiVersion', 'kind', 'metadata'].includes(key));
   const isTagged = ['labels', 'annotations'].some((key) => at(value, 'metadata', key) !== undefined);

@@ -10,7 +10,7 @@ const scalar = (text: string): string =>
   /^[\w/][\w./*-]*$/.test(text) ? stringify(text).trimEnd() : JSON.stringify(text);
 const comments = (...lines: string[]): string[] => lines.map((line) => `# ${plain(line)}`);
 
-export function configText({ pages, exclude, crds, missing, addons, urls, charts }: Survey): string {
+export function configText({ pages, exclude, proposals, crds, missing, addons, urls, charts }: Survey): string {
   const section = (about: string, key: string, entries: string[]): string[] =>
     entries.length > 0 ? [...comments(about), `${key}:`, ...entries.map((entry) => `  ${entry}`)] : [];
   const items = (paths: string[]): string[] => paths.map((path) => `- ${scalar(path)}`);
@@ -26,6 +26,7 @@ export function configText({ pages, exclude, crds, missing, addons, urls, charts
       'exclude',
       exclude.map(({ pattern, why }) => `- ${scalar(pattern)} # ${why}`),
     ),
+    section('Designs, which show what was planned. Their faults are warnings.', 'proposals', items(proposals)),
     section(
       'The CRDs that the examples need. A pull request is checked against its own copy of them.',
       'crds',

@@ -3,9 +3,9 @@ import { posix } from 'node:path';
 import { attempt } from '../check/site.js';
 import { filesAt, manifestsAt } from '../config/manifests.js';
 import { groupBy } from '../data/group.js';
-import { at, listAt, stringAt } from '../data/json.js';
+import { at, type Fields, listAt } from '../data/json.js';
 import { isCrd } from '../kube/discovery.js';
-import { nameOf } from '../kube/objects.js';
+import { apiVersionOf } from '../kube/objects.js';
 import { LIMITS } from '../source/limits.js';
 import { isYaml } from '../workspace/file-types.js';
 import { readText, type Workspace } from '../workspace/workspace.js';
@@ -22,6 +22,7 @@ export interface FoundCrds {
 interface CrdFile {
   path: string;
   groups: string[];
+  names: string[];
 }
 
 const KIND = 'CustomResourceDefinition';
@@ -38,16 +39,18 @@ export function findCrds(workspace: Workspace, files: string[], wanted: (group: 
     .filter(({ groups }) => groups.some(wanted))
     .sort((a, b) => rankOf(a.path) - rankOf(b.path));
   const found: FoundCrds = { paths: [], groups: new Set(), unusable: new Map() };
+  const served = new Set<string>();
   for (const [folder, inFolder] of groupBy(candidates, ({ path }) => posix.dirname(path))) {
-    const needed = inFolder.filter(({ groups }) => groups.some((group) => wanted(group) && !found.groups.has(group)));
-    const names = new Set<string>();
-    const taken = needed.filter(({ path, groups }) => {
-      const crds = usableCrdsIn(workspace, path);
-      if (crds.length === 0) for (const group of groups) found.unusable.set(group, path);
-      // An install manifest and its variants hold the same CRDs.
-      const isNew = crds.some((name) => !names.has(name));
-      for (const name of crds) names.add(name);
-      return isNew;
+    const taken = inFolder.filter(({ path, groups, names }) => {
+      // A second-hand copy may have kinds that the project has since dropped.
+      const isCovered = SECOND_HAND.test(path) && groups.filter(wanted).every((group) => found.groups.has(group));
+      if (isCovered || names.every((name) => served.has(name))) return false;
+      if (!isUsable(workspace, path)) {
+        for (const group of groups) found.unusable.set(group, path);
+        return false;
+      }
+      for (const name of names) served.add(name);
+      return true;
     });
     for (const group of taken.flatMap(({ groups }) => groups)) found.groups.add(group);
     // Naming the folder takes in the CRDs that are added later.
@@ -69,17 +72,19 @@ function rankOf(path: string): number {
 function crdFileAt(workspace: Workspace, path: string): CrdFile | undefined {
   const text = attempt(() => readText(workspace, path, LIMITS.fileBytes));
   if (typeof text !== 'string' || !new RegExp(`^kind: *["']?${KIND}`, 'm').test(text)) return undefined;
-  return { path, groups: [...text.matchAll(/^ {2,4}group: *["']?([\w.-]+)/gm)].map(([, group = '']) => group) };
+  const valuesOf = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, value = '']) => value);
+  const groups = valuesOf(/^ {2,4}group: *["']?([\w.-]+)/gm);
+  const names = valuesOf(/^ {2,4}name: *["']?([\w.-]+)/gm);
+  return { path, groups, names: names.filter((name) => groups.some((group) => name.endsWith(`.${group}`))) };
 }
 
-/** The names of a file's CRDs, if today's API server can take them as they stand. */
-function usableCrdsIn(workspace: Workspace, path: string): string[] {
+/** Whether today's API server can take a file's CRDs as they stand. */
+function isUsable(workspace: Workspace, path: string): boolean {
   const { objects, problems } = manifestsAt(workspace, [{ path }], KIND);
-  const crds = objects.filter(isCrd);
-  const isUsable = (crd: unknown): boolean =>
-    stringAt(crd, 'apiVersion') === 'apiextensions.k8s.io/v1' &&
+  const isWhole = (crd: Fields): boolean =>
+    apiVersionOf(crd) === 'apiextensions.k8s.io/v1' &&
     listAt(crd, 'spec', 'versions').length > 0 &&
     // A template that stands as a value is read as a placeholder.
-    !/\{\{|<x+>/.test(JSON.stringify([stringAt(crd, 'spec', 'group'), at(crd, 'metadata')]));
-  return problems.length === 0 && crds.every(isUsable) ? crds.map(nameOf) : [];
+    !/\{\{|<x+>/.test(JSON.stringify([at(crd, 'spec', 'group'), crd.metadata]));
+  return problems.length === 0 && objects.filter(isCrd).every(isWhole);
 }

@@ -1,5 +1,6 @@
 // Which of a repository's pages are its present docs, going by their paths.
 import { posix } from 'node:path';
+import { PROPOSAL_FOLDERS } from '../config/defaults.js';
 import { groupBy } from '../data/group.js';
 import { ancestorsOf } from '../workspace/workspace.js';
 
@@ -23,6 +24,8 @@ const BY_NAME: [name: RegExp, why: string][] = [
   [/^(?:tests?|testdata|e2e)$/, 'tests'],
 ];
 
+const DESIGN_FOLDER = /^(?:design(?:[-_]?docs?)?|adrs?|[a-jl-z]eps|decisions)\/$/i;
+
 /** Folders whose manifest files are examples too. Elsewhere they are the project's own, and only pages are tried. */
 const DOCS_FOLDER = /^(?:docs?|documentation|site|website|content|examples?|samples?)$/i;
 
@@ -31,12 +34,12 @@ export function exclusionsFor(pages: string[]): Exclusion[] {
   const folders = [...new Set(pages.flatMap(ancestorsOf))];
   const old = oldVersionsAmong(folders);
   const reasonFor = (path: string): string | undefined =>
-    old.has(path) ? 'an old version' : BY_NAME.find(([name]) => name.test(posix.basename(path)))?.[1];
+    old.has(path) ? 'old versions' : BY_NAME.find(([name]) => name.test(posix.basename(path)))?.[1];
   const all = new Set(pages);
   const found = pages.flatMap((page): Exclusion[] => {
     for (const path of [page, ...ancestorsOf(page)].reverse()) {
       const why = reasonFor(path);
-      if (why) return [{ pattern: `/${path}`, why }];
+      if (why) return [{ pattern: `/${old.get(path) ?? path}`, why }];
     }
     const suffix = LANGUAGE_SUFFIX.exec(page)?.[0];
     const hasOriginal = suffix && all.has(page.slice(0, -suffix.length) + posix.extname(page));
@@ -47,14 +50,15 @@ export function exclusionsFor(pages: string[]): Exclusion[] {
   return [...new Map(found.map((each) => [each.pattern, each])).values()];
 }
 
-/** Of folders that are named as versions and stand side by side, all but the present one. */
-function oldVersionsAmong(folders: string[]): Set<string> {
+/** Of folders that are named as versions and stand side by side, all but the present one, each with a pattern for it. */
+function oldVersionsAmong(folders: string[]): Map<string, string> {
   const old = [...groupBy(folders, (folder) => posix.dirname(folder)).values()].flatMap((siblings) => {
     const named = (name: RegExp): string[] => siblings.filter((folder) => name.test(posix.basename(folder)));
     const versions = named(VERSION_FOLDER).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-    return named(CURRENT_FOLDER).length > 0 ? versions : versions.slice(0, -1);
+    if (named(CURRENT_FOLDER).length === 0) return versions.slice(0, -1).map((folder) => [folder, folder] as const);
+    return versions.map((folder) => [folder, folder.replace(/\d+\.[\dx.]+$/, '[0-9]*.*')] as const);
   });
-  return new Set(old);
+  return new Map(old);
 }
 
 /** The entries of `pages` that cover these pages. */
@@ -64,4 +68,14 @@ export function entriesFor(pages: string[]): string[] {
     return below === undefined || DOCS_FOLDER.test(top) ? `/${top}` : `/${top}/**/*${posix.extname(page)}`;
   });
   return [...new Set(entries)];
+}
+
+/** The entries of `proposals`, if these pages have designs in a folder that the default does not cover. */
+export function proposalsAmong(pages: string[]): string[] {
+  const folders = new Set(pages.flatMap((page) => page.split('/').slice(0, -1)));
+  const found = [...folders].map((name) => `${name}/`);
+  const others = found.filter((folder) => DESIGN_FOLDER.test(folder));
+  return others.length > 0
+    ? [...others, ...found.filter((folder) => PROPOSAL_FOLDERS.includes(folder.toLowerCase()))]
+    : [];
 }

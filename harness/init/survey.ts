@@ -15,7 +15,7 @@ import { isDocsPage, isManifestFile, isUnreadPage } from '../workspace/file-type
 import { filesUnder } from '../workspace/find-files.js';
 import { listMatcher } from '../workspace/patterns.js';
 import { findCrds } from './crds.js';
-import { type Exclusion, entriesFor, exclusionsFor } from './pages.js';
+import { type Exclusion, entriesFor, exclusionsFor, proposalsAmong } from './pages.js';
 import { findUrls } from './urls.js';
 
 export interface Survey {
@@ -23,6 +23,7 @@ export interface Survey {
   pageCount: number;
   pages: string[];
   exclude: Exclusion[];
+  proposals: string[];
   crds: string[];
   /** The API groups that examples use and nothing here serves, the most used first. */
   missing: MissingGroup[];
@@ -82,6 +83,7 @@ export function survey(project: Unconfigured, remotes: string): Survey {
     pageCount: pages.length,
     pages: entriesFor(pages.map(({ path }) => path)),
     exclude,
+    proposals: proposalsAmong(pages.map(({ path }) => path)),
     crds: crds.paths,
     missing: missing.sort((a, b) => b.examples - a.examples),
     addons: addonsFor(examples, allText),

@@ -40,7 +40,7 @@ export function fieldErrorsOf(
   const fielded = [...causes, ...(causes.length === 0 && code === 400 ? causeIn(message) : [])].filter(
     ({ field }) => field && field !== '<nil>' && field !== 'patch',
   );
-  if (fielded.length > 0) return fielded.map((cause) => fieldErrorOf(cause, object, schema));
+  if (fielded.length > 0) return fielded.map((cause) => fieldErrorOf(cause, object));
   const undecoded = code === 400 ? API_SERVER.undecodable.pattern.exec(message) : null;
   if (undecoded) return [{ type: 'wrong-type', ...undecodable(undecoded[0], object, schema) }];
   return [
@@ -79,13 +79,15 @@ function causeIn(text: string): Cause[] {
 /** A CRD holds a quantity to a pattern, which the server prints whole. */
 const QUANTITY_PATTERN = '[KMGTPE]i';
 
-function fieldErrorOf({ field, reason, message }: Cause, object: unknown, schema: Schema | undefined): FieldError {
+function fieldErrorOf({ field, reason, message }: Cause, object: unknown): FieldError {
   // Further lines hold a diff of Go structures, which the quote keeps.
   const [line = ''] = message.split('\n');
   const path = quotedEntry(resolveField(field, object), message, object);
   const isQuantity = line.includes(QUANTITY_PATTERN);
   const isWrongType = isQuantity || /TypeInvalid/.test(reason);
-  const advice = isWrongType ? wrongValueAt(path, object, schema, isQuantity) : undefined;
+  const advice = isWrongType
+    ? wrongValueAt(path, object, { type: /must be of type (\w+)/.exec(line)?.[1] }, isQuantity)
+    : undefined;
   return {
     type: /Required|NotFound/.test(reason) ? 'required' : isWrongType ? 'wrong-type' : 'invalid',
     isLocal: isLocal(line, reason === 'FieldValueForbidden'),

@@ -1,5 +1,6 @@
 // Which faults count against an example. One whose failure does not count has not passed, so it is skipped.
 
+import { manifestsOf } from '../extract/example.js';
 import type { Stage } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
 import type { RuleId } from '../result/rules.js';
@@ -25,7 +26,14 @@ export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProp
       message: `the config does not count ${rule} as an error`,
     }),
   );
-  if (!isProposal) return rated;
+  if (!isProposal)
+    return isCounterExample(stage)
+      ? withSeverities(
+          rated,
+          () => 'warning',
+          () => COUNTER_EXAMPLE,
+        )
+      : rated;
   return withSeverities(
     rated,
     () => 'warning',
@@ -35,6 +43,12 @@ export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProp
     }),
   );
 }
+
+const COUNTER_EXAMPLE: Skip = { code: 'counter-example', message: 'the page shows it as wrong or outdated' };
+
+/** With an `expect` directive, the page says exactly what is to go wrong, and is held to that. */
+const isCounterExample = ({ example }: Stage): boolean =>
+  example.directives.expect.length === 0 && manifestsOf(example).some(({ role }) => role === 'counter-example');
 
 function bySchemaOnly(verdict: Verdict, { faults: plain, steps }: Stage, skip: Skip): Verdict {
   const isProved = (fault: Fault): boolean => SCHEMA_RULES.includes(fault.rule) || plain.includes(fault);

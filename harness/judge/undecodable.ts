@@ -16,6 +16,8 @@ const TYPE_NAMES: Record<string, string> = {
 
 const typeOf = (value: unknown): string => (Array.isArray(value) ? 'array' : typeof value);
 
+const isBase64 = (text: string): boolean => text.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(text);
+
 export function undecodable(
   message: string,
   object: unknown,
@@ -25,7 +27,7 @@ export function undecodable(
   const isCulprit = ([path, value]: [Path, unknown]): boolean => {
     const here = schemaAt(schema, path);
     if (API_SERVER.notBase64.pattern.test(message))
-      return here?.format === 'byte' && !/^[A-Za-z\d+/\s]*={0,2}\s*$/.test(String(value));
+      return here?.format === 'byte' && !isBase64(String(value).replace(/[\r\n]/g, ''));
     const keys = path.filter((key) => typeof key === 'string');
     if (!found) {
       const isQuantity = here?.type === 'scalar' && !/port|max[A-Z]|min[A-Z]/i.test(keys.at(-1) ?? '');
@@ -43,17 +45,20 @@ export function undecodable(
   const plainly = found
     ? `\`${field}\` cannot hold ${TYPE_NAMES[found === 'bool' ? 'boolean' : found] ?? found}`
     : message;
-  return { path, message: (path.length > 0 && wrongValueAt(path, object, schema, found === undefined)) || plainly };
+  return {
+    path,
+    message: (path.length > 0 && wrongValueAt(path, object, schemaAt(schema, path), found === undefined)) || plainly,
+  };
 }
 
 /** What the value at `path` should have been, in the same words for every kind. */
 export function wrongValueAt(
   path: Path,
   object: unknown,
-  schema: Schema | undefined,
+  wanted: Schema | undefined,
   isMalformed: boolean,
 ): string | undefined {
-  const advice = adviceOn(at(object, ...path), schemaAt(schema, path), isMalformed);
+  const advice = adviceOn(at(object, ...path), wanted, isMalformed);
   return advice && `\`${fieldName(path.slice(path.findLastIndex((key) => typeof key === 'string')))}\` ${advice}`;
 }
 

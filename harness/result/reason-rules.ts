@@ -145,6 +145,11 @@ export const reasonRules = {
     cause: 'The page is a design proposal, which shows what is not built yet, so its findings are warnings.',
     remedy: 'None is needed. `proposals` in the config says which pages are proposals.',
   },
+  'counter-example': {
+    title: 'shown as wrong',
+    cause: 'The text calls the block invalid or outdated, so its findings are warnings.',
+    remedy: 'None is needed. An `expect rejected` directive proves that it fails for the reason given.',
+  },
   waived: {
     title: 'waived by the config',
     cause: 'The example failed only rules that the config rates as `warning` or `off`.',

@@ -8,9 +8,10 @@ import { type Place, placeOfOffset, type Snippet } from './snippet.js';
  * - `shown`: it looks whole, and nobody is told to apply it. It may lack whole sections, such as `spec.ports`.
  * - `completed`: a mutating policy on the page fills it in. It may lack any field.
  * - `outline`: it is plainly abridged. It is completed, and only what is written can be wrong.
+ * - `counter-example`: the page shows it as wrong or outdated. Its faults are warnings.
  * - `piece`: it has no kind. It is tried inside one, and only what is written can be wrong.
  */
-export type Role = 'applied' | 'shown' | 'completed' | 'outline' | 'piece';
+export type Role = 'applied' | 'shown' | 'completed' | 'outline' | 'counter-example' | 'piece';
 
 /** One YAML document of a page: a whole object, or a piece of one. */
 export interface Manifest {

@@ -2,7 +2,7 @@
 
 const DOTS = String.raw`(?:\.{3,6}|…{1,2}|⋮|\. \. \.)`;
 const BRACKETED = String.raw`[<[({] ?(?:${DOTS}|snip|omitted|truncated) ?[>\])}]`;
-const DOTS_LINE = new RegExp(`^ *(?:- +)?(?:${DOTS}(?![./])|${BRACKETED})`);
+const DOTS_LINE = new RegExp(`^ *(?:- +)?(?:${DOTS}(?![./])|${BRACKETED}|\\.\\. *$)`);
 const DOTS_VALUE = new RegExp(`(?<=: {1,20})(?:${DOTS}|${BRACKETED})(?= {0,80}(?:#|$))`);
 // "Containers omitted" says that something is missing. "Can be omitted if…" only describes a field.
 const LEFT_OUT = String.raw`.{0,80}\bfor (?:brevity|clarity|simplicity)|(?!.{0,80}\b(?:if|when|unless|be|defaults?)\b).{0,80}\b(?:omitted|truncated|snip|left out)\b`;
@@ -10,6 +10,8 @@ const DOTS_COMMENT = new RegExp(
   String.raw`(?:^|\s)# ?(?:[<[(]?${DOTS}|(?:the )?(?:other|rest|remaining|more|additional)\b.{0,60}(?:${DOTS}|here) ?$|${LEFT_OUT})`,
   'i',
 );
+/** A number that the text below the block explains. */
+const CALLOUT = /(?<=\S {1,40})(?:\[\d{1,2}\]|<\d{1,2}>)(?= {0,80}(?:#|$))/;
 const GO_TYPE = /: +(?:\*(?:u?int|bool|string|float|\w{0,40}\.?[A-Z])|\[\][*\w])/;
 const BLOCK_SCALAR_START = /(?:^|[:-] )[|>][-+\d]{0,2} *(?:#|$)/;
 const TEMPLATE_LINE = /^\s*(?:- )?(?:\{\{.*\}\}|\{%.*%\}|\{!.*!\}|-+8<-.*\S)\s*$/;
@@ -30,7 +32,12 @@ export interface Unmarked {
 export function unmark(lines: string[], inFile: boolean): Unmarked {
   const found = { elided: false, templated: false };
   let scalarIndent = Number.POSITIVE_INFINITY;
-  const unmarked = lines.map((line) => {
+  // After a key, `[1]` may be a list. After a value, it cannot.
+  const hasCallouts =
+    !inFile && lines.filter((line) => /^[^#]*: +[\w"'][^\s#]* +[[<]\d{1,2}[\]>] *$/.test(line)).length > 1;
+  found.elided = hasCallouts;
+  const unmarked = lines.map((written) => {
+    const line = hasCallouts ? written.replace(CALLOUT, (mark) => ' '.repeat(mark.length)) : written;
     const indent = line.search(/\S/);
     if (indent < 0 || indent > scalarIndent || (inFile && line === '...')) return line;
     scalarIndent = BLOCK_SCALAR_START.test(line) ? ownerColumn(line) : Number.POSITIVE_INFINITY;

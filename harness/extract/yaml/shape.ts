@@ -17,15 +17,18 @@ export const opensAsYaml = (snippet: Snippet): boolean =>
   // "[root@host]# kubectl …" is a prompt.
   !/^\s*\[[^\]]*\] ?[$#] /.test(openingOf(snippet));
 
-/** A comment that says where the lines below it go, or offers them in place of those above. */
+/** After a gap, a comment that says where a piece goes. */
 const CAPTION = /^\s*# ?(?:or|alternatively|examples?|in|on|option \w+)\b/i;
+/** A comment that offers the lines below it in place of those above, so that even two objects need no `---`. */
+const ALTERNATIVE = /^# ?(?:or|after|new|correct|good|option \w+)(?: ?[(:,]|\s*$)/i;
 
-/** The pieces of a block that has no kind and opens with a comment, where each later caption starts another. */
+/** The parts of a block that opens with a comment, where each later caption starts another. */
 export function captionedPieces(snippet: Snippet): Snippet[] {
   const { lines } = snippet;
-  if (!/^\s*#/.test(lines[0] ?? '') || OBJECT_KEYS.some((key) => key.test(textOf(snippet)))) return [snippet];
-  const starts = [...lines.keys()].filter(
-    (row) => row === 0 || (!lines[row - 1]?.trim() && CAPTION.test(lines[row] ?? '')),
-  );
+  if (!/^\s*#/.test(lines[0] ?? '')) return [snippet];
+  const isPiece = !OBJECT_KEYS.some((key) => key.test(textOf(snippet)));
+  const isCaption = (line: string, row: number): boolean =>
+    ALTERNATIVE.test(line) || (isPiece && !lines[row - 1]?.trim() && CAPTION.test(line));
+  const starts = lines.flatMap((line, row) => (row === 0 || isCaption(line, row) ? [row] : []));
   return starts.map((start, index) => sliceLines(snippet, start, starts[index + 1]));
 }

@@ -7,7 +7,7 @@ import type { Fault } from '../../result/fault.js';
 import { locate, type Manifest } from '../../source/manifest.js';
 import type { ClusterSnapshot } from '../trial.js';
 import { objectPart, type Part, type Shown } from './object.js';
-import { findWrapper, type PageKinds } from './wrapper.js';
+import { bestVersion, findWrapper, type PageKinds } from './wrapper.js';
 
 export function fragmentPart(action: Shown, snapshot: ClusterSnapshot, pageKinds: PageKinds): Part {
   const { manifest, verb } = action;
@@ -18,7 +18,8 @@ export function fragmentPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
     (pageKinds.hasUnservedKinds ? undefined : namesakes[0]);
   const isWhole =
     verb !== 'show' || (nameOf(value) && !manifest.elided && (named || (apiVersionOf(value) && !kindOf(value))));
-  if (isWhole && isFields(value)) return { fault: incomplete(manifest, named) };
+  const isApplied = verb !== 'show' || (manifest.role ?? 'applied') === 'applied';
+  if (isWhole && isApplied && isFields(value)) return { fault: incomplete(manifest, named) };
   if (at(value, 'kind') && !named)
     return {
       skip: {
@@ -30,7 +31,7 @@ export function fragmentPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
     return { skip: { code: 'not-a-manifest', message: 'it has a version but no kind' } };
 
   const wrapper = named
-    ? { kind: named, path: [] }
+    ? { kind: bestVersion(value, named, snapshot.discovery), path: [] }
     : (metadataWrapper(value, snapshot) ?? findWrapper(value, snapshot.discovery, pageKinds));
   if (!wrapper)
     return {
@@ -40,7 +41,9 @@ export function fragmentPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
   const object = { apiVersion: kind.apiVersion, kind: kind.kind, ...withValue({}, path, value) };
   const part = objectPart(action, object, kind, snapshot, { base: path, isExcerpt: true });
   const where = path.length > 0 ? `, at ${path.join('.')}` : '';
-  return { ...part, supplied: `a ${kind.kind} to hold the fragment${where}`, wrapper: `${kind.kind}${where}` };
+  // A reader could take it for whole, so it does not pass.
+  const skip = isWhole ? ({ code: 'excerpt', message: 'it has no `apiVersion`' } as const) : undefined;
+  return { ...part, skip, supplied: `a ${kind.kind} to hold the fragment${where}`, wrapper: `${kind.kind}${where}` };
 }
 
 /** Bare annotations have no schema to go by, but an add-on knows its own. */

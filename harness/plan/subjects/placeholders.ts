@@ -10,6 +10,8 @@ const FREE_TEXT = /^(args|command|value|data|stringData|annotations|subPathExpr)
 const WHOLE_PLACEHOLDER = /^<[^<>]+>$/;
 const SHOUTED =
   /\{\{.*\}\}|\{[\w-]+\}|\b(?:[A-Z]+_[A-Z_]+|YOUR\w*|REPLACE\w*|CHANGE_?ME|[xX]{3,}|__[A-Z][A-Z_]*)\b|\.\.\.|…/;
+/** Those that mean nothing else in any field. */
+const PLAIN_BLANK = /<[a-z][\w -]*>|\b(?:YOUR[-_]|REPLACE[-_]|CHANGE_?ME)/;
 const NAME_FIELD = /^(name|namespace|\w+Name|host|hosts|ip|server)$/;
 const TYPE_WORD =
   /^(\[\].+|map\[.+|string|int(eger|32|64)?|number|float(32|64)?|bool(ean)?|object|array|map|list|quantity|duration)$/i;
@@ -28,7 +30,7 @@ export function fillPlaceholders(
   const placeholders: Path[] = [];
   const isSites = (text: string): boolean => (manifest.placeholders ?? []).some((word) => text.includes(word));
   const fill = (written: unknown, here: Schema | undefined, path: Path): unknown => {
-    const value = isLetter(written, here, path, manifest) ? '<n>' : unbraced(written, here);
+    const value = isLeftOpen(written, here, path, manifest) ? '<value>' : unbraced(written, here);
     if (typeof value === 'string' && (isSites(value) || isPlaceholder(value, here, path))) {
       placeholders.push(path);
       return isText(here) ? nameFor(value) : REMOVED;
@@ -50,10 +52,15 @@ export function fillPlaceholders(
   return { filled: fill(object, schema, []) as Fields, placeholders };
 }
 
-/** A lone letter where a number belongs, as in `replicas: N`. YAML reads some letters as booleans, so the text decides. */
-function isLetter(value: unknown, schema: Schema | undefined, path: Path, { snippet }: Manifest): boolean {
-  if (schema?.type !== 'integer' || !['boolean', 'string'].includes(typeof value)) return false;
-  return snippet.lines.some((line) => /(\w+): [a-z]\s*(?:#|$)/i.exec(line.slice(0, 200))?.[1] === path.at(-1));
+/**
+ * Whether the field has only a comment for a value, or a lone letter for a number, as in `replicas: N`. YAML reads those
+ * as null and sometimes as a boolean, so the text decides.
+ */
+function isLeftOpen(value: unknown, schema: Schema | undefined, path: Path, { snippet }: Manifest): boolean {
+  const isWrittenAs = (form: RegExp): boolean =>
+    snippet.lines.some((line) => form.exec(line.slice(0, 200))?.[1] === path.at(-1));
+  if (value === null) return ['string', 'integer'].includes(schema?.type ?? '') && isWrittenAs(/(\w+): +#/);
+  return schema?.type === 'integer' && typeof value !== 'number' && isWrittenAs(/(\w+): [a-z]\s*(?:#|$)/i);
 }
 
 /** YAML reads `{name}` as a map. Where no map belongs, it is a placeholder. */
@@ -74,7 +81,7 @@ function isPlaceholder(value: string, schema: Schema | undefined, path: Path): b
     return [PLACEHOLDER, SHOUTED, DESCRIPTION, CHOICES].some((mark) => mark.test(value)) || isTypeName(value, schema);
   // Anything goes where there is no schema, and a CRD's own schema is full of type names.
   if (!schema?.type || value.includes('\n') || FREE_TEXT.test(key) || FREE_TEXT.test(parent)) return false;
-  if (CHOICES.test(value) || (value === 'string' && key !== 'type')) return true;
+  if (CHOICES.test(value) || PLAIN_BLANK.test(value) || (value === 'string' && key !== 'type')) return true;
   // Several words are a query, an expression or a sentence, which has its own use for `$` and `<`.
   if (PLACEHOLDER.test(value)) return schema.enum !== undefined || !/\s/.test(withoutPlaceholders(value));
   // An environment variable's name is meant to be in capitals, and some kinds have run-time templates in names.

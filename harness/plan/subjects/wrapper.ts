@@ -49,6 +49,8 @@ export function findWrapper(
       if (!fields || (schema.type === 'array') !== Array.isArray(fragment)) continue;
       const matched = keys.filter((key) => Object.hasOwn(fields, key)).length;
       if (matched * 2 <= keys.length) continue;
+      // Anything fits a spec that has no fields.
+      if (keys.includes('spec') && !fields.spec?.properties) continue;
       const { known, typos, unknown } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
       if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
@@ -65,6 +67,17 @@ export function findWrapper(
 const isPodLevel = (schema: Schema, key: string | number): boolean =>
   key === 'resources' && schema.properties?.containers !== undefined;
 
+/** Of the versions of a kind, the one that has most of the fragment's fields. The first wins a tie. */
+export function bestVersion(fragment: unknown, kind: Kind, { kinds }: Discovery): Kind {
+  const misfits = ({ schema }: Kind): number => {
+    const { typos, unknown } = fitOf(fragment, schema);
+    return typos + unknown;
+  };
+  return kinds
+    .filter(({ crd }) => crd && crd === kind.crd)
+    .reduce((best, each) => (misfits(each) < misfits(best) ? each : best), kind);
+}
+
 /** Whether most of what an object has belongs to the kind. */
 export function resembles(object: unknown, { schema }: Kind): boolean {
   const { known, typos, unknown } = fitOf(at(object, 'spec') ?? null, childSchema(schema, 'spec') ?? {});
@@ -78,8 +91,8 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
     // A string where a map belongs may be a placeholder.
     fit[typeof value === 'string' && /^[<$]/.test(value) ? 'typos' : 'unknown']++;
     // A map may be a list's item that lacks its dash. With none of an item's fields, it is another tool's.
-    const fields = schema.items?.properties;
-    if (isFields(value) && fields && !Object.keys(value).some((key) => Object.hasOwn(fields, key))) fit.unknown++;
+    const fields = schema.items?.properties ?? {};
+    if (isFields(value) && !Object.keys(value).some((key) => Object.hasOwn(fields, key))) fit.unknown++;
   } else if (schema.format === 'byte') {
     if (/[^\w+/=\s]/.test(String(value))) fit.unknown++;
   } else if (shape !== 'scalar') {
@@ -104,7 +117,7 @@ function placesIn(kind: Kind): Map<Schema, Path> {
     const children: [string | number, Schema][] =
       schema.type === 'array' && schema.items ? [[0, schema.items]] : Object.entries(schema.properties ?? {});
     for (const [key, child] of path.length < MAX_DEPTH ? children : []) {
-      const isServers = key === 'status' || key === 'managedFields' || key === 'ephemeralContainers';
+      const isServers = ['status', 'managedFields', 'ownerReferences', 'ephemeralContainers'].includes(String(key));
       if (!isServers && !isPodLevel(schema, key) && !places.has(child) && (child.properties || child.type === 'array'))
         places.set(child, [...path, key]);
     }

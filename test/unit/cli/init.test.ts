@@ -22,6 +22,7 @@ it('writes a config and a workflow for the repository, and says what it lacks', 
     'docs/others.md': object('ray.io/v1', 'RayCluster') + object('gateway.networking.k8s.io/v1', 'Gateway'),
     'docs/url.md': fence('sh', 'kubectl apply -f https://pottery.example/files/a.yaml'),
     'docs/zh-cn/own.md': object('kai.scheduler/v1', 'Topology'),
+    'docs/design/a.md': POD,
     'docs/old.adoc': '',
     'static/files/a.yaml': yaml(),
     'config/crd/bases/kilns.yaml': crd('pottery.example'),
@@ -36,6 +37,7 @@ it('writes a config and a workflow for the repository, and says what it lacks', 
   expect(parseConfig(text, 'docprobe.yaml')).toEqual({
     pages: ['/README.md', '/chart/**/*.md', '/docs'],
     exclude: ['/docs/zh-cn'],
+    proposals: ['design/'],
     crds: ['config/crd/bases'],
     addons: { kai: false, ray: true },
     urls: { 'https://pottery.example/files/': 'static/files' },
@@ -45,7 +47,7 @@ it('writes a config and a workflow for the repository, and says what it lacks', 
     /gateway.networking.k8s.io.*glaze.example \(1 example\): chart\/templates\/glaze.yaml.*--crds.*docs\/old.adoc/s,
   );
   expect(parse(readFileSync(join(root, WORKFLOW), 'utf8')).on.push.branches).toEqual(['main']);
-  expect((await docprobe(root, ['list'])).stdout).toContain('7 examples on 5 of 5 pages');
+  expect((await docprobe(root, ['list'])).stdout).toContain('8 examples on 6 of 6 pages');
 });
 
 it('overwrites nothing', async () => {
@@ -71,7 +73,7 @@ it('writes nothing where there is no example', async () => {
 
 it.each([
   ['d/v1.9/a.md d/v1.10/a.md', '/d/v1.9'],
-  ['d/v1.9/a.md d/latest/a.md', '/d/v1.9'],
+  ['d/v1.8/a.md d/v1.9/a.md d/latest/a.md', '/d/v[0-9]*.*'],
   ['api/v1/a.md api/v2/a.md', ''],
   ['docs/a.md versioned_docs/version-1.0/a.md i18n/ja/a.md', '/versioned_docs /i18n'],
   ['a.md a_zh-CN.md how-to-de.md', '*_zh-CN.md'],
