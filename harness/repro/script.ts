@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { isCrd } from '../kube/discovery.js';
 import { groupOf, nameOf } from '../kube/objects.js';
 import { argumentsOf } from '../plan/commands/calls.js';
-import { type Edit, isWrite } from '../plan/trial.js';
+import { type Edit, isEdit, isWrite } from '../plan/trial.js';
 import { plain, shellWord } from '../report/text.js';
 import type { SentStep } from './sent.js';
 
@@ -65,7 +65,7 @@ function translate(
   if ('config' in call) {
     return { content: call.config, commands: [`# This is no API object. Give it to kube-scheduler: --config ${file}`] };
   }
-  if (!isWrite(call)) return translateEdit(call, file, dry);
+  if (!isWrite(call)) return isEdit(call) ? translateEdit(call, file, dry) : { commands: [] };
 
   const name = nameOf(call.object);
   const send = kubectl(name ? call.verb : 'create', '-f', file, ...dry);
