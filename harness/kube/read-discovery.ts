@@ -3,7 +3,7 @@ import { cachedJson } from '../runtime/cache.js';
 import type { Api } from './api.js';
 import { CRDS_PATH } from './crds.js';
 import { type Discovery, type Kind, withCrds } from './discovery.js';
-import { groupOf, pathOf, rootOf } from './objects.js';
+import { groupKindOf, groupOf, nameOf, namespaceOf, OWN_PREFIX, pathOf, rootOf } from './objects.js';
 import { compact, type Definitions, link, OBJECT_META } from './schema.js';
 
 /** The part of discovery that depends only on the version of Kubernetes. */
@@ -24,12 +24,20 @@ export async function readDiscovery(api: Api, known?: Promise<Fields[]>): Promis
   return withCrds({ kinds: linked, bodies, objectMeta: definitions[OBJECT_META] ?? {} }, crds, 'install');
 }
 
-/** The objects of the given kinds, each with its apiVersion and kind, which lists leave out. */
-export async function readObjects(api: Api, kinds: Kind[]): Promise<Fields[]> {
+/**
+ * The objects of the given kinds, as group/kind, but for docprobe's own. Each has its apiVersion and kind, which lists
+ * leave out.
+ */
+export async function readObjects(api: Api, discovery: Discovery, groupKinds: string[]): Promise<Fields[]> {
+  const wanted = new Set(groupKinds);
+  // Only the preferred version of each kind is read.
+  const kinds = discovery.kinds.filter((kind) => wanted.delete(groupKindOf(kind)));
   const lists = kinds.map(async (each) =>
     (await api.list(pathOf(each))).map((object) => ({ ...object, apiVersion: each.apiVersion, kind: each.kind })),
   );
-  return (await Promise.all(lists)).flat();
+  const isOwn = (object: Fields): boolean =>
+    nameOf(object).startsWith(`${OWN_PREFIX}canary`) || namespaceOf(object).startsWith(OWN_PREFIX);
+  return (await Promise.all(lists)).flat().filter((object) => !isOwn(object));
 }
 
 async function readBuiltIn(api: Api, customGroups: Set<unknown>): Promise<BuiltIn> {

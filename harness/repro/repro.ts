@@ -7,13 +7,12 @@ import { type Fields, withValue } from '../data/json.js';
 import { manifestsOf, needsCluster, shownOn } from '../extract/example.js';
 import { extractPage } from '../extract/extract.js';
 import { deleteNow } from '../kube/delete.js';
-import { groupKindOf, NODES, nameOf, namespaceOf, pathOf } from '../kube/objects.js';
+import { NODES, nameOf, pathOf } from '../kube/objects.js';
 import { readObjects } from '../kube/read-discovery.js';
 import { isNode } from '../plan/nodes/stub-nodes.js';
 import type { Run } from '../result/schema.js';
 import type { Connection } from '../run/connection.js';
 import { withNodes } from '../run/environment.js';
-import { CANARY } from '../run/observe/barrier.js';
 import { InputError } from '../runtime/errors.js';
 import { readEvents } from './events.js';
 import { type SentStep, sentSteps } from './sent.js';
@@ -81,12 +80,6 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
 }
 
 async function readLiveObjects({ api, addons, discovery }: Connection): Promise<Fields[]> {
-  const wanted = new Set(['/Node', '/Pod', ...addons.all.flatMap(({ kinds }) => kinds)]);
-  const objects = await readObjects(
-    api,
-    discovery.kinds.filter((kind) => wanted.delete(groupKindOf(kind))),
-  );
-  return objects
-    .filter((object) => !nameOf(object).startsWith(CANARY) && namespaceOf(object) !== CANARY)
-    .map((object) => withValue(object, ['metadata', 'managedFields'], undefined));
+  const objects = await readObjects(api, discovery, ['/Node', '/Pod', ...addons.all.flatMap(({ kinds }) => kinds)]);
+  return objects.map((object) => withValue(object, ['metadata', 'managedFields'], undefined));
 }

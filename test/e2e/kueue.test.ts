@@ -29,6 +29,7 @@ function clusterQueue(name: string, cpu: number, selector: object = { namespaceS
 const template = { spec: podSpec({}, { name: 'pytorch', resources: { requests: { cpu: 1 } } }) };
 const workers = (replicas: number) => ({
   groupName: 'workers',
+  rayStartParams: {},
   replicas,
   minReplicas: replicas,
   maxReplicas: replicas,
@@ -50,7 +51,7 @@ const OPERATED = [
   [
     'ray.io/v1',
     'RayCluster',
-    (pods: number) => ({ headGroupSpec: { template }, workerGroupSpecs: [workers(pods - 1)] }),
+    (pods: number) => ({ headGroupSpec: { template, rayStartParams: {} }, workerGroupSpecs: [workers(pods - 1)] }),
   ],
 ] as const;
 

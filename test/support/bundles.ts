@@ -1,5 +1,6 @@
 import { addonSpec } from '../../harness/cluster/addon-spec.js';
 import { type Bundle, coreBundle } from '../../harness/cluster/programs/bundles.js';
+import { packagePath } from '../../harness/runtime/package.js';
 
 export const KAI_VERSION = addonSpec('kai').version;
 
@@ -13,3 +14,6 @@ export const bundles = (versions: Record<string, string>): Bundle[] =>
   Object.entries(versions).map(([name, version]) => bundle(name, version));
 
 export const filesOf = (name: string): string[] => bundle(name, '').files.map((file) => file.name);
+
+/** The add-on file of the how-to. */
+export const JOBSET_FILE = packagePath('docs/how-to/jobset.yaml');

@@ -1,28 +1,26 @@
-import { type Fields, fieldsAt, type Path, withValue } from '../../data/json.js';
+import { addonSpec } from '../../cluster/addon-spec.js';
+import { type Fields, fieldsAt, isFields, type Path, walk, withValue } from '../../data/json.js';
 import { isConfig } from './objects.js';
 
 /** The only Config that the operator reads. */
 export const CONFIG_NAME = 'kai-config';
 
-/** These already run as processes. Rendered, they would register webhooks that nothing serves. */
-const SERVICES = ['admission', 'binder', 'nodeScaleAdjuster', 'podGroupController', 'podGrouper', 'queueController'];
+/** The spec of the Config in environments/addons/kai.yaml, which renders a scheduler and nothing else. */
+function installedSpec(): Fields {
+  const groups = addonSpec('kai').local.parts.flatMap(({ objects = [] }) => objects);
+  return fieldsAt(groups.flatMap((group) => Object.values(group).flat()).find(isConfig), 'spec');
+}
 
-/** As in the installed Config of environments/addons/kai.yaml. Undefined takes a field out. */
-const FIXED: [Path, unknown][] = [
-  ...SERVICES.map((name): [Path, unknown] => [[name, 'service', 'enabled'], false]),
-  [['namespace'], 'kai-scheduler'],
-  [['global', 'schedulerName'], undefined],
-  [['scheduler', 'service', 'enabled'], true],
-  [['scheduler', 'replicas'], 0],
-  [['prometheus'], { externalPrometheusUrl: 'http://127.0.0.1:9' }],
-];
+/** Canary pods need the scheduler, under its usual name. A Prometheus would be dialled. */
+const DROPPED: Path[] = [['global', 'schedulerName'], ['scheduler', 'service', 'enabled'], ['prometheus']];
 
-/** A page's Config, made to render the scheduler and nothing else. */
+/** A page's Config, with every setting of the installed one put over it. */
 export function sanitizeConfig(object: Fields): { sent: Fields; note: string } | undefined {
   if (!isConfig(object)) return undefined;
-  const known = Object.entries(fieldsAt(object, 'spec')).filter(([key]) =>
-    ['global', 'scheduler', ...SERVICES].includes(key),
-  );
-  const spec = FIXED.reduce((rest, [path, value]) => withValue(rest, path, value), Object.fromEntries(known));
+  const installed = installedSpec();
+  const known = Object.entries(fieldsAt(object, 'spec')).filter(([key]) => key === 'global' || key in installed);
+  const own = DROPPED.reduce((rest, path) => withValue(rest, path, undefined), Object.fromEntries(known));
+  const settings = [...walk(installed)].filter(([, value]) => !isFields(value));
+  const spec = settings.reduce((rest, [path, value]) => withValue(rest, path, value), own);
   return { sent: { ...object, spec }, note: 'was rendered for its scheduler only' };
 }

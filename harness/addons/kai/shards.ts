@@ -7,7 +7,7 @@ import type { ObjectState, Observer, ObserverContext, Stored } from '../observer
 import { KAI } from './messages.js';
 import { isConfig, isShard, SCHEDULER_NAME } from './objects.js';
 import { CONFIG_NAME } from './operator-config.js';
-import { renderShard } from './render-shard.js';
+import { ShardRenderer } from './render-shard.js';
 import { diagnoseDropped, diagnoseFailure, safeToRun } from './shard-settings.js';
 
 /** Each is a process of some 70 MB. */
@@ -31,10 +31,14 @@ const poolServedBy = (shard: KubeObject): string | undefined =>
 export class ShardObserver implements Observer {
   readonly name = 'kai-shards';
   private readonly byPath = new Map<string, Shard>();
-  /** One operator runs at a time. */
+  /** One shard is rendered at a time. */
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly context: ObserverContext & { processes: Processes }) {}
+  private readonly renderer: ShardRenderer;
+
+  constructor(private readonly context: ObserverContext & { processes: Processes }) {
+    this.renderer = new ShardRenderer(context.api, context.processes);
+  }
 
   handles(object: KubeObject): boolean {
     return isShard(object) || (isConfig(object) && object.metadata.name === CONFIG_NAME);
@@ -68,7 +72,7 @@ export class ShardObserver implements Observer {
   }
 
   private async start(shard: Shard): Promise<Partial<ObjectState>> {
-    const { api, processes } = this.context;
+    const { processes } = this.context;
     const { object } = shard;
     const failure = (who: string, message: string): Partial<ObjectState> => ({
       phase: 'failed',
@@ -82,7 +86,7 @@ export class ShardObserver implements Observer {
     for (const other of this.byPath.values()) {
       if (other !== shard && shardNameOf(other.object) === shardName) await other.scheduler?.end();
     }
-    const rendered = await renderShard(shardName, api, processes);
+    const rendered = await this.renderer.render(shardName);
     if (typeof rendered === 'string') return failure("KAI's operator cannot render it", rendered);
 
     const { args, config, withheld } = safeToRun(object, rendered);

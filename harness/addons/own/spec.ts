@@ -24,7 +24,7 @@ export function specOf(file: AddonFile, folder: string): Fields {
   };
   const given = { args: file.args ?? [], env: file.env, files: file.files };
   const { args, env, files } = fillIn(given, { isolated: true, byHand: false, variables }) as Fields;
-  const { crds, webhooks, bundles: manifestBundles } = manifestsOf(file, folder, `${name}-${id}`);
+  const { crds, webhooks, bundles: manifestBundles } = manifestsOf(file, folder);
   const bundles = [programBundleOf(file, `${name}-${id}`), ...manifestBundles];
 
   const hasWebhooks = Boolean(webhooks ?? file.converts);
@@ -80,14 +80,13 @@ function programBundleOf(file: AddonFile, name: string): Unversioned {
 
 /** Each is its own path where that exists, and else the name of a bundle's file. */
 function manifestsOf(
-  { module, crds, webhooks }: AddonFile,
+  { name: addon, module, crds, webhooks }: AddonFile,
   folder: string,
-  prefix: string,
 ): { crds: string; webhooks?: string; bundles: Unversioned[] } {
   const bundles: Unversioned[] = [];
   const locate = (path: string, place: { folder: string; members?: string[] }): string => {
     if (existsSync(resolve(folder, path))) return resolve(folder, path);
-    const name = `${prefix}-${posix.basename(place.folder)}-${digestOf(path)}`;
+    const name = `${addon}-manifests-${digestOf([module, path])}`;
     bundles.push({ name, module, publisher: '', onlyFrom: 'packages', files: [{ name, ...place }] });
     return name;
   };
