@@ -1,21 +1,21 @@
-// npm run bench [-- DOCS]: docprobe against the floor and the peer, as ratios within one run.
-// DOCS is a folder of real docs: by default, KAI's source. ROUNDS sets how many medians are taken over.
+// npm run bench [-- DOCS [FLAGS]]: docprobe against the floor and the peer, as ratios within one run.
+// DOCS is a folder of real docs, to check once more. ROUNDS sets how many runs each median is taken over.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { markdownTable } from 'markdown-table';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
-import { kaiSourceFolder } from '../../test/support/kai-source.js';
 import { LOCAL } from '../../test/support/options.js';
 import { floor } from './floor.mjs';
+import { writeDeployment, writeQueues, writeRepository } from './inputs.mjs';
 import { peakMemory } from './memory.mjs';
 import { peer } from './peer.mjs';
-import { writeQueues } from './queues.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
-const DOCS = process.argv[2] ?? (await kaiSourceFolder());
+const DOCS = process.argv.slice(2);
+const QUEUES = 200;
 const PAGES = ['docs-under-test/queues/before.md', 'docs-under-test/queues/after.md'];
 
 // A TMPDIR of its own keeps the benchmark from a warm cluster of the user's, and `down` from stopping that.
@@ -38,59 +38,67 @@ async function time(name, subprocess, expected) {
   record(name, durationMs / 1000);
 }
 
+/** The seconds of CPU that the children of this process have used, once ended. Linux counts in hundredths. */
+function childrenCpu() {
+  const fields = readFileSync('/proc/self/stat', 'utf8').replace(/.*\) /, '').split(' ');
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 async function measure() {
   const programs = await getLocalPrograms(LOCAL, task);
-  const [few, many] = [200, 2000].map((count) => writeQueues(join(folder, String(count)), count));
-  const tally = (count) =>
-    new RegExp(`${count * 0.75} ran, 0 only accepted, ${count * 0.25} failed, 0 skipped, 0 inconclusive`);
-  await docprobe('setup');
+  const queues = writeQueues(join(folder, 'queues'), QUEUES);
+  const web = writeDeployment(join(folder, 'web'), 300);
+  const repository = writeRepository(join(folder, 'repository'), 63_000);
+  const plain = (...flags) => docprobe('check', join(web, 'page.md'), ...flags);
+  // The first run also fills the cache of schemas.
+  await plain();
+  const memory = { plain: await peakMemory(plain()), page: await peakMemory(docprobe('compare', ...PAGES)) };
   for (let round = 0; round < ROUNDS; round++) {
     // Most ratios rest on the floor, and so short a job varies much.
-    for (let repeat = 0; repeat < 3; repeat++) record('floor', await floor(programs));
+    for (let repeat = 0; repeat < 2; repeat++) record('floor', await floor(programs));
     await time('cold', docprobe('compare', ...PAGES), /3 fixed/);
-    await time('docs', docprobe('check', DOCS), / 0 inconclusive/);
-    record('peer', await peer(PAGES, folder, task));
-    for (let repeat = 0; repeat < 5; repeat++) {
-      await time('node', node('-e', '0'), /^$/);
-      await time('help', docprobe('--help'), /Usage/);
-    }
-    await time('list', docprobe('list', DOCS), /examples on/);
-    await docprobe('up');
-    await time('warm', docprobe('compare', ...PAGES), /3 fixed/);
-    await time('200', docprobe('check', few), tally(200));
-    if (round === 0) await time('2000', docprobe('check', many), tally(2000));
-    await docprobe('down');
+    await time('plain', plain(), /\b1 ran\b/);
+    await time('crds', plain('--crds', join(web, 'crds')), /\b1 ran\b/);
+    const before = childrenCpu();
+    await time('base, wall', docprobe('compare', '--base', 'HEAD', '--root', repository), /Nothing needed trying/);
+    record('base', childrenCpu() - before);
   }
-  return peakMemory(docprobe('check', DOCS));
+  record('peer', await peer(PAGES, folder, task));
+  await docprobe('up');
+  for (let round = 0; round < ROUNDS; round++) await time('warm', docprobe('compare', ...PAGES), /3 fixed/);
+  const tally = new RegExp(`\\b${QUEUES * 0.75} ran\\b.* ${QUEUES * 0.25} failed`);
+  for (let round = 0; round < ROUNDS; round++) await time('queues', docprobe('check', queues, '--jobs=1'), tally);
+  await docprobe('down');
+  if (DOCS.length === 0) return memory;
+  const docs = docprobe('check', ...DOCS);
+  return { ...memory, docs: (await Promise.all([peakMemory(docs), time('docs', docs, / ran\b/)]))[0] };
 }
 
 function table(memory) {
   const seconds = (value) => `${value.toPrecision(3)} s`;
-  const against = (label, name, base, baseName, target) => [
+  const row = (label, name, bytes) => [
     label,
     seconds(median(name)),
-    `${(median(name) / median(base)).toFixed(2)} × ${baseName}`,
-    target,
+    `${(median(name) / median('floor')).toFixed(2)} × floor`,
+    bytes ? `${(bytes / 1e9).toFixed(2)} GB` : '',
   ];
-  const gigabytes = (bytes) => `${(bytes / 1e9).toFixed(2)} GB`;
+  const verdict = median('queues') / QUEUES;
   return markdownTable([
-    ['Job', 'Measured', 'Ratio', 'Target (aim)'],
+    ['Job', 'Time', 'Ratio', 'Memory'],
     ['The floor', seconds(median('floor')), '', ''],
     ['A verdict of the peer', seconds(median('peer')), '', ''],
-    against('The queue page, cold', 'cold', 'floor', 'floor', '2 (1.5)'),
-    against('The queue page, warm', 'warm', 'floor', 'floor', '0.5 (0.25)'),
+    row('The queue page, cold', 'cold', memory.page),
+    row('The same, warm', 'warm'),
+    row('A page with one plain Deployment, cold', 'plain', memory.plain),
+    row('The same, given 300 CRDs that it does not use', 'crds'),
     [
-      'A verdict, over 200 Queues',
-      seconds(median('200') / 200),
-      `${((median('peer') * 200) / median('200')).toFixed(1)} × faster than the peer`,
-      '8 (25)',
+      `A verdict, over ${QUEUES} Queues`,
+      seconds(verdict),
+      `${(median('peer') / verdict).toFixed(1)} × the peer's speed`,
+      '',
     ],
-    against('Real docs, cold', 'docs', 'floor', 'floor', '8 (4)'),
-    against('`--help`', 'help', 'node', '`node -e 0`', '2'),
-    against('`list` on real docs', 'list', 'node', '`node -e 0`', '30'),
-    against('2,000 Queues', '2000', '200', '200 Queues', '11'),
-    ['Peak memory, in all', gigabytes(memory.all), '', '1.3 (0.9) GB'],
-    ['Peak memory, harness alone', gigabytes(memory.harness), '', '0.4 GB'],
+    ['`--base`, 63,000 files, an unrelated YAML file added', `${seconds(median('base'))} of CPU`, '', ''],
+    ...(memory.docs ? [row('The given docs, cold', 'docs', memory.docs)] : []),
   ]);
 }
 

@@ -18,7 +18,7 @@ function familyOf(root) {
   return [...family];
 }
 
-/** Bytes: the sum of the resident peaks of a process and all that it starts, and its own peak. */
+/** Bytes: the sum of the resident peaks of a process and all that it starts. */
 export async function peakMemory(subprocess) {
   const peaks = new Map();
   const sample = () => {
@@ -29,5 +29,5 @@ export async function peakMemory(subprocess) {
   };
   const timer = setInterval(sample, 100);
   await subprocess.finally(() => clearInterval(timer));
-  return { all: [...peaks.values()].reduce((a, b) => a + b, 0), harness: peaks.get(subprocess.pid) };
+  return [...peaks.values()].reduce((a, b) => a + b, 0);
 }

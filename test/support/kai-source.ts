@@ -9,8 +9,8 @@ import { bundle, KAI_VERSION } from './bundles.js';
 const kai = KAI_VERSION;
 const KAI_MODULE = bundle('kai', kai).module;
 
-/** KAI's source, with its docs and its chart, in Go's module cache. */
-export async function kaiSourceFolder(): Promise<string> {
+/** KAI's source, in Go's module cache. */
+async function kaiSourceFolder(): Promise<string> {
   const { stdout } = await execa('go', ['mod', 'download', '-json', `${KAI_MODULE}@${kai}`], { cwd: tmpdir() });
   return JSON.parse(stdout).Dir;
 }
