@@ -3,7 +3,7 @@
 import type { Fields } from '../data/json.js';
 import { deleteNow } from '../kube/delete.js';
 import { type Discovery, isCrd, withCrds } from '../kube/discovery.js';
-import { groupKindOf, kindOf, NODES, nameOf, namespaceOf, OWN_PREFIX, pathOf } from '../kube/objects.js';
+import { groupKindOf, kindOf, NODES, nameOf, pathOf } from '../kube/objects.js';
 import type { ResourceList } from '../kube/quantity.js';
 import { readObjects } from '../kube/read-discovery.js';
 import { templateOf } from '../kube/workloads.js';
@@ -173,11 +173,6 @@ async function withObjects(
 
 /** The objects that examples may refer to: those of the kinds above and of the add-ons, but for docprobe's own. */
 async function readReferred({ api, addons }: Connection, discovery: Discovery, taken: Taken): Promise<Fields[]> {
-  const wanted = new Set([...REFERRED_KINDS, ...addons.all.flatMap(({ kinds }) => kinds)]);
-  // Only the preferred version of each kind is read.
-  const kinds = discovery.kinds.filter((kind) => wanted.delete(groupKindOf(kind)));
-  const objects = await readObjects(api, kinds);
-  return objects
-    .filter((object) => !nameOf(object).startsWith(CANARY) && !namespaceOf(object).startsWith(OWN_PREFIX))
-    .map((object) => lessTaken(object, taken));
+  const objects = await readObjects(api, discovery, [...REFERRED_KINDS, ...addons.all.flatMap(({ kinds }) => kinds)]);
+  return objects.map((object) => lessTaken(object, taken));
 }

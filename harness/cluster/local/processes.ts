@@ -10,6 +10,8 @@ const FOR_EVER_MS = 2 ** 31 - 1;
 export function processesOf({ folder, programs }: Booted, control: Control): Processes {
   return {
     async start({ name, program, args, files = {} }) {
+      // An earlier run may have left its own on a warm cluster.
+      await control.call('end', name);
       await Promise.all(Object.entries(files).map(([file, text]) => writeFile(join(folder, file), text)));
       const process: Process = {
         log: async () => process.exit?.log ?? (await control.call('logs', undefined))[name] ?? '',

@@ -76,12 +76,14 @@ async function fromConda(
 
 async function build(
   go: string,
-  { name, version, files, module = '', buildMinutes }: Bundle,
+  { name, version, files, module = '', buildMinutes, onlyFrom }: Bundle,
   folder: string,
   task: Task,
 ): Promise<void> {
   const cost = buildMinutes ? `takes about ${buildMinutes} minutes on two cores` : 'may take a minute';
-  task.notice(`Building ${name} ${version} ${cost}. To download it instead, use --source releases.`);
+  task.notice(
+    `Building ${name} ${version} ${cost}.${onlyFrom ? '' : ' To download it instead, use --source releases.'}`,
+  );
   const paths = files.map((file) => posix.join(module, file.package ?? ''));
   // A build that is killed leaves its scratch files, and in `folder` the next install removes them.
   const env = { CGO_ENABLED: '0', GOGC: '400', GOBIN: folder, GOTMPDIR: folder, GOOS: '', GOARCH: '', GOWORK: 'off' };
