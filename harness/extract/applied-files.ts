@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { kindOf } from '../kube/objects.js';
 import { type Place, type Snippet, textOf } from '../source/snippet.js';
 import { Unreadable, type Workspace } from '../workspace/workspace.js';
-import { type Content, emptyContent, faulty, joinContents, skipped } from './example.js';
+import { type Content, emptyContent, faulty, joinContents, type Placed, skipped } from './example.js';
 import { isUrl, type PageFiles, remoteFile } from './files.js';
 import type { Saved, SavedFiles } from './saved.js';
 import { PLACEHOLDER } from './yaml/marks.js';
@@ -18,11 +18,11 @@ export interface Surroundings {
   links: string[];
   /** Whether this is a bug report, where YAML stands among logs and output is meant to be tried. */
   pasted: boolean;
-  workspace?: Workspace;
+  workspace: Workspace;
   /** Where the repository's charts are. */
-  chartFolders?(): string[];
+  chartFolders(): string[];
   /** The commands of the present block that change nothing. They are checked, but the block is not known by them. */
-  asides?: { place: Place; content: Content; source?: Snippet }[];
+  asides: Placed[];
 }
 
 /** Runs `read`, and turns a file that is off limits into a skip or a fault. */
@@ -77,7 +77,7 @@ function readSaved(saved: Saved, reference: string, reading: Reading, place: Pla
   files.charge(textOf(snippet));
   saved.isPatch ||= reading.verb === 'show';
   const content = readYaml(snippet, { ...reading, inFile: snippet.file !== place.file });
-  const isPiece = content.actions.some((action) => !action.target && !kindOf(action.manifest.value));
+  const isPiece = content.actions.some((action) => !kindOf(action.manifest.value));
   // "Add this to pod.yaml" names the file, and shows only a piece of it.
   return isPiece && !isCertain && reading.verb !== 'show'
     ? skipped('', 'excerpt', `the page shows only a piece of ${reference}`)

@@ -6,31 +6,14 @@ import type { Place, Snippet } from '../source/snippet.js';
 import type { Inputs } from '../workspace/inputs.js';
 import type { Include } from './dialects/dialect.js';
 import type { Directives } from './directives.js';
+import type { HelmUse, KubectlCommand, Printing, Sending } from './shell/tried.js';
 
-/** An object as a kubectl command names it. */
-export interface Target {
-  /** "pod", "deploy", "queues.example.com" and the like. */
-  type: string;
-  name: string;
-  namespace?: string;
+export type ManifestVerb = Sending['verb'];
+
+export interface Action extends Sending {
+  manifest: Manifest;
+  target?: undefined;
 }
-
-/** `show` is for a manifest that the page gives no command for. */
-export type ManifestVerb = 'show' | 'create' | 'apply' | 'delete';
-
-export type Change =
-  | { verb: 'patch'; patchType: string; patch: unknown; subresource?: string; manifest?: Manifest }
-  | { verb: 'taint'; add: Taint[]; remove: Taint[] }
-  | { verb: 'remove' };
-
-export interface Taint {
-  key: string;
-  value?: string;
-  effect?: string;
-}
-
-export type Action =
-  { verb: ManifestVerb; manifest: Manifest; namespace?: string; target?: undefined } | (Change & { target: Target });
 
 /** What reading a block or a command gave. */
 export interface Content {
@@ -42,6 +25,20 @@ export interface Content {
   faults: Fault[];
   /** Set when some of it cannot be tried. The rest still is, but the example cannot pass. */
   skip?: Skip;
+  kubectl?: KubectlCommand;
+  helm?: HelmUse;
+  /** More actions, which only kubectl can give. They are rendered before planning. */
+  printings?: Printing[];
+  /** Whether it is a command that changes nothing. It gets a row only if it fails, or names what the page made. */
+  isAside?: boolean;
+}
+
+/** Content that stands at a place on the page. */
+export interface Placed {
+  place: Place;
+  content: Content;
+  /** Its own lines, where it is only a part of its block. */
+  source?: Snippet;
 }
 
 /** A place on a page, and what a reader would do there. */
@@ -71,8 +68,10 @@ export interface Page {
   linked: Manifest[];
 }
 
-export function needsCluster({ actions, faults, skip }: Example): boolean {
-  return actions.length > 0 && faults.length === 0 && skip?.code !== 'directive';
+export function needsCluster({ actions, faults, skip, kubectl, helm, printings = [] }: Example): boolean {
+  const isSettled = faults.some((fault) => !printings.some(({ doubted }) => doubted === fault));
+  const hasWork = actions.length > 0 || faults.length > 0 || kubectl !== undefined || helm?.chart !== undefined;
+  return hasWork && !isSettled && skip?.code !== 'directive';
 }
 
 /** The examples that are tried together: each by itself, but for those of a walkthrough. */
@@ -106,11 +105,11 @@ export function joinContents(contents: Content[]): Content {
     files: contents.flatMap((each) => each.files),
     faults: contents.flatMap((each) => each.faults),
     skip: contents.find((each) => each.skip)?.skip,
+    printings: contents.flatMap((each) => each.printings ?? []),
   };
 }
 
-export const manifestsOf = (example: Example): Manifest[] =>
-  example.actions.flatMap((action) => (action.target ? [] : [action.manifest]));
+export const manifestsOf = (example: Example): Manifest[] => example.actions.map(({ manifest }) => manifest);
 
 /** Every object that the page shows, applies or links to, whether or not it can be tried. */
 export const shownOn = (page: Page): Fields[] =>

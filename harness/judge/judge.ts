@@ -2,21 +2,24 @@
 
 import { POD_OBSERVER } from '../addons/observer.js';
 import { templateOf } from '../kube/workloads.js';
-import { isEdit, isWorkloadStep, isWrite, type Stage, type Step } from '../plan/trial.js';
+import { isEdit, isWorkloadStep, isWrite, keyOfStep, type Stage, type Step } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
 import type { Observed, StageObservation, StepResult } from '../run/observation.js';
+import { OVER_CAP } from '../source/invocation.js';
 import { type BlameContext, faultOf } from './blame.js';
+import { judgeAbsence, judgeComplaint } from './commands.js';
 import { withExpectations } from './expectations.js';
 import { withLinks } from './links.js';
 import { judgePods } from './pods.js';
 import { judgeRejection } from './rejections.js';
 import { isError, type Outcome, type Verdict } from './verdict.js';
+import { namespaceFaults, warningsOf } from './warnings.js';
 
 /** The outcome of the whole is that of its worst part. */
-const WORST_FIRST: Outcome[] = ['rejected', 'pending', 'running', 'accepted'];
+const WORST_FIRST: Outcome[] = ['rejected', 'pending', 'running', 'accepted', 'rendered'];
 
 /** Faults that kubectl reports itself, from what the server says that it serves. */
-const REJECTIONS = ['kind-not-served', 'apply-needs-name'];
+const REJECTIONS = ['kind-not-served', 'apply-needs-name', 'kubectl-refuses'];
 
 /** The verdict on stage `index` of a trial. */
 export function judgeStage(
@@ -45,6 +48,8 @@ export function judgeStage(
       faults: stage.faults,
       outcome: stage.faults.some(({ rule }) => REJECTIONS.includes(rule)) ? 'rejected' : undefined,
     },
+    ...namespaceFaults(stage, seen).map((fault): Verdict => ({ outcome: 'rejected', faults: [fault] })),
+    ...(stage.example.helm?.chart ? [{ outcome: 'rendered', faults: [] } satisfies Verdict] : []),
     ...stage.steps.map((step, position) => judgeStep(step, seen.steps[position] ?? {}, doubt !== undefined, context)),
     ...byObject.values(),
   ]);
@@ -61,10 +66,17 @@ function combined(doubt: Skip | undefined, parts: Verdict[]): Verdict {
 
 /** Why the example did not get what it needs, if it did not. */
 function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: number): Skip | undefined {
-  const editsWorkload = steps.some(({ call, role }) => isEdit(call) && role === 'subject' && templateOf(call.resource));
+  const edits = steps.filter(({ call, role }) => isEdit(call) && role === 'subject');
+  const edited = edits.map(keyOfStep);
+  const editsWorkload = edits.some(({ call }) => isEdit(call) && templateOf(call.resource));
   for (const [position, { role, label, call, exampleId: needs }] of steps.entries()) {
-    const { statusError, isAbsent } = seen.steps[position] ?? {};
+    const { statusError, isAbsent, isGuarded, complaint } = seen.steps[position] ?? {};
     if (role === 'subject') continue;
+    if (complaint)
+      return { code: 'prerequisite', message: `it needs ${label}, which kubectl refuses: ${complaint.message}`, needs };
+    const isUnstored = isWrite(call) && (isGuarded || steps[position]?.mode === 'dry-run');
+    if (isUnstored && edited.includes(keyOfStep(steps[position] as Step)))
+      return { code: 'not-in-environment', message: `it needs ${label}, which gets only a dry run here` };
     if (isAbsent && !isEdit(call))
       return { code: 'not-in-environment', message: 'this environment cannot start a second scheduler' };
     if (statusError)
@@ -86,14 +98,14 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
 
 /** What the API server's answer says. */
 function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: BlameContext): Verdict {
-  const { statusError, preflight, isAbsent, isGuarded } = result;
+  const { statusError, preflight, isAbsent, isGuarded, complaint, isOverCap, warnings = [] } = result;
   if (preflight) return faultOf(preflight, '', step, context);
   if (step.role !== 'subject') return { faults: [] };
+  if (isOverCap) return { faults: [], skip: OVER_CAP };
+  if (complaint) return judgeComplaint(complaint, step, context);
   if (isAbsent) {
-    const skip: Skip = isEdit(step.call)
-      ? { code: 'no-target', message: `${step.label} is neither installed nor made by the page` }
-      : { code: 'not-in-environment', message: 'this environment cannot run the program that loads the file' };
-    return { faults: [], skip };
+    const message = 'this environment cannot run the program that loads the file';
+    return step.config ? { faults: [], skip: { code: 'not-in-environment', message } } : judgeAbsence(step, context);
   }
   if (statusError) {
     const verdict = judgeRejection(statusError, step, isInDoubt, context);
@@ -105,7 +117,7 @@ function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: 
       skip: { code: 'pod-cap', message: `${step.label} was accepted, but could not be run safely` },
     };
   }
-  return { outcome: 'accepted', faults: [] };
+  return { outcome: 'accepted', faults: warningsOf(warnings, step, context) };
 }
 
 /** What an observer's account says. */

@@ -34,7 +34,7 @@ export function judgeTrial(
   addons: Addons,
   policy: Policy,
 ): Judged[] {
-  return trial.stages.map((stage, index) => {
+  return trial.stages.flatMap((stage, index) => {
     const verdict = orInternalError(
       () => verdictOn(trial, index, observation, page, addons),
       (skip): Verdict => ({ faults: [], skip }),
@@ -52,6 +52,7 @@ export function judgeTrial(
       ...detailsOf(stage, index, observation),
       proposal: policy.isProposal || undefined,
     };
+    if (stage.isQuiet && faults.length === 0 && result.status !== 'inconclusive') return [];
     // As it would be read back from JSON, with no undefined fields.
     return { result: JSON.parse(JSON.stringify(result)), faults, stack: skip?.stack };
   });

@@ -1,6 +1,6 @@
 import type { Fault, Skip } from '../result/fault.js';
 
-export type Outcome = 'running' | 'accepted' | 'pending' | 'rejected';
+export type Outcome = 'running' | 'accepted' | 'rendered' | 'pending' | 'rejected';
 
 /** What an example comes to. It fails if any fault is an error, else is skipped if there is a skip, else passes. */
 export interface Verdict {

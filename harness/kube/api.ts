@@ -22,7 +22,7 @@ export interface Access {
 export interface Request {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
-  /** A string is sent as it is; anything else as JSON. */
+  /** A string or bytes are sent as they are; anything else as JSON. */
   body?: unknown;
   contentType?: string;
   accept?: string;
@@ -37,9 +37,12 @@ export interface StatusError {
   causes: { field: string; reason: string; message: string }[];
 }
 
-export type Reply = { object: KubeObject; statusError?: undefined } | { object?: undefined; statusError: StatusError };
+export type Reply =
+  | { object: KubeObject; warnings?: string[]; statusError?: undefined }
+  | { object?: undefined; warnings?: undefined; statusError: StatusError };
 
 export const MERGE_PATCH = 'application/merge-patch+json';
+export const APPLY_PATCH = 'application/apply-patch+yaml';
 
 /** Longer than the 10 s that the server gives a webhook, so that its own message comes first. */
 const DEADLINE_MS = 15_000;
@@ -69,11 +72,11 @@ export class Api {
   }
 
   async send(call: Request): Promise<Reply> {
-    const { code, body } = await this.until('the API server to take requests', async () => {
+    const { code, body, warnings } = await this.until('the API server to take requests', async () => {
       const answer = await this.exchange(call);
       return answer.code === 429 ? new NotYet(stringAt(answer.body, 'message') ?? 'status 429') : answer;
     });
-    if (code < 300) return { object: body as KubeObject };
+    if (code < 300) return { object: body as KubeObject, warnings };
     const message = stringAt(body, 'message') ?? stringAt(body) ?? `status ${code}`;
     const isRequestAtFault = code < 500 ? code !== 401 : isMalformed(call, message);
     if (!isRequestAtFault) throw new EnvironmentError('API_FAILED', `the API server answered ${code}: ${message}`);
@@ -139,7 +142,7 @@ export class Api {
     return waitFor(what, check, { timeoutMs, pause, signal: this.signal, debug: this.debug });
   }
 
-  private async exchange(call: Request): Promise<{ code: number; body: unknown }> {
+  private async exchange(call: Request): Promise<{ code: number; body: unknown; warnings?: string[] }> {
     const { outgoing, response } = this.open(call);
     const deadlineMs = scaled(DEADLINE_MS);
     const timer = setTimeout(() => outgoing.destroy(new Error(`no answer in ${deadlineMs / 1000} s`)), deadlineMs);
@@ -148,7 +151,8 @@ export class Api {
       const body = await text(incoming);
       this.debug?.(`${call.method} ${call.path}: ${incoming.statusCode}`);
       const isJson = String(at(incoming.headers, 'content-type')).includes('json');
-      return { code: incoming.statusCode ?? 0, body: isJson ? JSON.parse(body) : body.trim() };
+      const warnings = incoming.headersDistinct.warning?.map((each) => each.replace(/^299 - "|"$|\\(.)/g, '$1'));
+      return { code: incoming.statusCode ?? 0, body: isJson ? JSON.parse(body) : body.trim(), warnings };
     } catch (cause) {
       this.signal.throwIfAborted();
       throw new EnvironmentError('API_UNREACHABLE', `the API server did not answer: ${messageOf(cause)}`, { cause });
@@ -170,7 +174,8 @@ export class Api {
     const response = new Promise<IncomingMessage>((resolve, reject) =>
       outgoing.on('response', resolve).on('error', reject),
     );
-    const body = typeof call.body === 'string' ? call.body : JSON.stringify(call.body);
+    const body =
+      typeof call.body === 'string' || call.body instanceof Uint8Array ? call.body : JSON.stringify(call.body);
     // Node sends no length with a DELETE unless told.
     if (body) outgoing.setHeader('content-length', Buffer.byteLength(body));
     outgoing.end(body);

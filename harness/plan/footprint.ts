@@ -40,7 +40,7 @@ function isIsolated(step: Step, { objects, addons }: ClusterSnapshot): boolean {
   const { call, mode } = step;
   if (step.watch?.questions) return false;
   if (call.verb === 'probe') return call.isPlain;
-  if (!isWrite(call)) return call.verb === 'load';
+  if (!isWrite(call)) return call.verb === 'load' || call.verb === 'check';
   if (mode === 'dry-run') return true;
   if (call.resource.kind === 'Namespace') {
     return ['labels', 'annotations'].every((key) => Object.keys(fieldsAt(call.object, 'metadata', key)).length === 0);

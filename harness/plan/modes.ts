@@ -31,7 +31,9 @@ function overStub(step: Step, earlier: Step[]): Step {
   const key = keyOfStep(step);
   const last = key === undefined ? undefined : earlier.findLast((each) => keyOfStep(each) === key);
   const isOurs = last !== undefined && last.role !== 'subject';
-  return isOurs && step.call.verb === 'create' ? { ...step, call: { ...step.call, verb: 'apply' } } : step;
+  return isOurs && step.call.verb === 'create'
+    ? { ...step, call: { ...step.call, verb: 'apply', kubectl: undefined } }
+    : step;
 }
 
 /** The step, set not to wait for pods that nothing here would ever run. */
@@ -42,7 +44,8 @@ export function withSkipReason(step: Step, page: PageIndex): Step {
     missingDriver(object),
     ...addons.planning.map((each) => each.skipReason?.(object, capabilities)),
   ]);
-  const skip = isWrite(step.call) && addons.lacksOperator(step.call.object, capabilities) ? NO_OPERATOR : reasons.find(Boolean);
+  const skip =
+    isWrite(step.call) && addons.lacksOperator(step.call.object, capabilities) ? NO_OPERATOR : reasons.find(Boolean);
   if (skip) return { ...step, mode: 'dry-run', skip };
   const name = unknownScheduler(step, page);
   if (!name) return step;

@@ -2,13 +2,14 @@
 
 import { kindOf } from '../kube/objects.js';
 import type { Skip } from '../result/fault.js';
+import { namespaceLabelsFor, withCommand } from './commands/stage.js';
 import { withSuspicions, withUsableStorage } from './links/links.js';
 import { lint } from './lint.js';
 import { adaptedToCluster, stepsDespiteSkip, withoutNeedlessStoring, withoutPods } from './modes.js';
 import { nodesFor } from './nodes/nodes.js';
 import type { PageIndex } from './page-index.js';
 import { looseTemplatesOf, templateSteps } from './pod-templates.js';
-import { type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
+import { asPrerequisite, type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
 import { withVolumes } from './prerequisites/volumes.js';
 import { withProbes } from './probes.js';
 import { isWorkloadStep, objectsOf, type Stage, type Step } from './trial.js';
@@ -16,7 +17,7 @@ import { watchFor } from './watch.js';
 
 /** `earlier` is what the stages before it have left in the cluster, in a walkthrough. */
 export function planStage(position: number, earlier: Step[], page: PageIndex): Stage {
-  const stage = page.stages[position] as Stage;
+  const stage = withCommand(position, page);
   if (stage.faults.length > 0) return { ...stage, steps: [] };
 
   const adapt = (step: Step): Step =>
@@ -24,7 +25,8 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   const subjects = controllersLast(stage.steps).map(adapt);
   const prerequisites: Prerequisites =
     subjects.length > 0 ? prerequisitesFor(subjects, earlier, position, page) : { steps: [], faults: [] };
-  const before = prerequisites.steps.map(adapt);
+  const labels = namespaceLabelsFor([...prerequisites.steps, ...subjects], earlier, position, page);
+  const before = [...prerequisites.steps, ...labels.map(asPrerequisite)].map(adapt);
   const world = [...page.snapshot.objects, ...objectsOf([...earlier, ...before, ...subjects])];
 
   const loose = looseTemplatesOf(stage, page.snapshot);

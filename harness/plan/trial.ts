@@ -2,13 +2,15 @@ import type { ConfigFile, ProbePlan } from '../addons/addon.js';
 import { Addons } from '../addons/addons.js';
 import type { Capabilities } from '../cluster/cluster.js';
 import type { Fields, Path } from '../data/json.js';
-import type { Change, Example } from '../extract/example.js';
+import type { Example } from '../extract/example.js';
+import type { KubectlCommand } from '../extract/shell/tried.js';
 import { type Discovery, type Kind, refOf } from '../kube/discovery.js';
 import { type APIResource, groupOf, isKind, keyOf, type ObjectRef } from '../kube/objects.js';
 import type { ResourceList } from '../kube/quantity.js';
 import type { Schema } from '../kube/schema.js';
 import { templateOf } from '../kube/workloads.js';
 import type { Fault, Skip } from '../result/fault.js';
+import type { Invocation } from '../source/invocation.js';
 import type { Manifest } from '../source/manifest.js';
 import type { Question, Suspicion } from './links/suspicion.js';
 
@@ -52,14 +54,27 @@ export interface Write {
   object: Fields;
   /** The page's own text, which is sent when `object` needed no change. */
   text?: string;
+  /** The arguments with which the page's command has kubectl send it, but for the file. */
+  kubectl?: string[];
 }
 
-export type Edit = Change & { resource: APIResource; namespace: string; name: string };
+/** A run of kubectl. It is shown the built-in kinds, and the custom one that it `serves`. */
+export interface KubectlRun extends Invocation {
+  serves?: APIResource & { names?: string[] };
+}
+
+/** A command on an object that exists or, with no name, on those that it selects. The verb tells planning what it does. */
+export type Edit = { resource: APIResource; namespace: string; name: string; kubectl: KubectlRun } & (
+  | { verb: 'patch'; patchType: string; patch: unknown; subresource?: string }
+  | { verb: 'taint' | 'remove' | 'change' | 'read' }
+);
 
 /** Plain data: two trials with equal calls have equal results. */
 export type Call =
   | Write
   | Edit
+  /** kubectl runs only until it first asks for an object. */
+  | { verb: 'check'; kubectl: KubectlRun }
   | ({ verb: 'probe'; target: string } & ProbePlan)
   /** A scheduler's config file: `load` only has it read, and `serve` starts a scheduler with it. */
   | { verb: 'load' | 'serve'; config: string };
@@ -91,6 +106,11 @@ export interface Step {
   exampleId?: string;
   /** Why this step cannot show that its example works. */
   skip?: Skip;
+  /** The page's command, where kubectl takes the step. */
+  command?: Pick<KubectlCommand, 'verb' | 'isLoose'> & {
+    /** What is wrong with the page if kubectl finds no such object, or no rows. */
+    ifNothing?: string;
+  };
   /** For an operator's workload, one for each of its pod templates. */
   podSets?: Fields[];
   /** Whether it only checks a pod template of another object, so that a refusal counts only for what is written. */
@@ -119,6 +139,8 @@ export interface Stage {
   skip?: Skip;
   /** What was made up inside the example's own objects, such as a name or a wrapper. */
   supplied: string[];
+  /** Whether it gets a row only if it fails. */
+  isQuiet?: boolean;
   /** For a fragment, the kind and the path in which it is tried. */
   wrapper?: string;
   /** Why only the API server's word on its fields can be believed, and not what the programs did with it. */

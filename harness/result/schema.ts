@@ -33,7 +33,10 @@ const resultSchema = z.looseObject({
   line: line.describe('The line of the opening fence, or of the kubectl command.'),
   heading: z.string(),
   status: z.enum(['passed', 'failed', 'skipped', 'inconclusive']),
-  outcome: z.string().optional().describe('What the cluster did: running, accepted, pending or rejected.'),
+  outcome: z
+    .string()
+    .optional()
+    .describe('What the cluster did: running, accepted, pending or rejected. For a chart: rendered.'),
   reason: z
     .looseObject({
       code: z.string(),

@@ -21,6 +21,12 @@ export interface StepResult {
   isGuarded?: boolean;
   /** What was sent in place of the step's own object. */
   sent?: Fields;
+  /** What the API server warned of. */
+  warnings?: string[];
+  /** kubectl's own refusal. `isOfUsage` says that it came before kubectl had asked for any object. */
+  complaint?: { message: string; isOfUsage: boolean };
+  /** Whether kubectl passed a cap on time, memory or output. */
+  isOverCap?: boolean;
 }
 
 /** The stage, and the step within it, that sent or last changed an object. */

@@ -19,10 +19,10 @@ import { LIMITS } from '../source/limits.js';
 import { askAll } from './ask/ask.js';
 import type { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
+import { checkCommand, runCommand, sendByKubectl } from './gateway/kubectl.js';
 import type { Observed, StageObservation, StepPosition, StepResult } from './observation.js';
 import { untilDeadlines } from './observe/deadlines.js';
 import { observerOf, settle } from './observe/settle.js';
-import { edit } from './send/edit.js';
 import type { Sent, StageContext } from './send/stage-context.js';
 import { write } from './send/write.js';
 
@@ -58,7 +58,7 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
   for (const [index, step] of steps.entries()) {
     const position = { stage, step: index };
     // After a refusal, pods could only wait for something that is not there.
-    const isSpoilt = results.some(({ statusError, preflight, isAbsent }) => statusError || preflight || isAbsent);
+    const isSpoilt = results.some((each) => each.statusError || each.preflight || each.isAbsent || each.complaint);
     // A reader's prerequisites are running by the time that they come to the example.
     const opensSubject = step.role === 'subject' && steps[index - 1]?.role !== 'subject' && stage === 0;
     if (opensSubject && !isSpoilt) await settleAll([...run.observed.values()], run);
@@ -105,15 +105,26 @@ async function runStep(
 ): Promise<StepResult> {
   const { connection, observed } = run;
   const dryRun = step.mode === 'dry-run' || (isSpoilt && isWorkloadStep(step));
-  const { stored, ...result } = 'config' in call ? await sendConfig(call, run) : await send(call, dryRun, run);
+  if (call.verb === 'check') return checkCommand(call.kubectl, connection);
+  const sent = 'config' in call ? await sendConfig(call, run) : await send(asRoleNeeds(call, step), dryRun, run);
+  const { stored, removed = [], ...result } = sent;
+  for (const path of removed) observed.delete(path);
   const observer = stored && step.mode === 'observe' && observerOf(stored.object, connection);
   // The pods of a workload that was there before are not the example's.
   if (observer && (!isEdit(call) || observed.has(stored.path) || observer.name !== POD_OBSERVER))
     observed.set(stored.path, { ...stored, ...position });
-  if (call.verb === 'remove' && !dryRun && !result.isGuarded)
-    observed.delete(pathOf(call.resource, call.namespace, call.name));
   // Our values for an example's placeholders may be what a preflight check objects to.
   return dryRun && step.skip ? { ...result, preflight: undefined } : result;
+}
+
+/** Another example's step has only to leave its object as that example did. Its command is judged there. */
+function asRoleNeeds(call: Write | Edit, { role, command }: Step): Write | Edit {
+  if (role === 'subject') return call;
+  if (isWrite(call)) return { ...call, kubectl: undefined };
+  const isSetter = ['label', 'annotate', 'taint'].includes(command?.verb ?? '');
+  return isSetter
+    ? { ...call, kubectl: { ...call.kubectl, args: call.kubectl.args.toSpliced(1, 0, '--overwrite') } }
+    : call;
 }
 
 async function send(call: Write | Edit, dryRun: boolean, context: StageContext): Promise<Sent> {
@@ -121,7 +132,10 @@ async function send(call: Write | Edit, dryRun: boolean, context: StageContext):
   const { group = '', kind, name = '' } = targetOf(call) ?? {};
   await cluster.requireCrd?.(kind === 'CustomResourceDefinition' ? name : `${call.resource.plural}.${group}`);
   if (call.namespace) await namespaces.ensure(call.namespace);
-  return isWrite(call) ? write(call, dryRun, context) : edit(call, dryRun, context);
+  if (!isWrite(call)) return runCommand(call.kubectl, dryRun, context);
+  const isSecondApply =
+    !dryRun && call.verb === 'apply' && context.cleaner.get(pathOf(call.resource, call.namespace, name));
+  return call.kubectl || isSecondApply ? sendByKubectl(call, dryRun, context) : write(call, dryRun, context);
 }
 
 async function sendConfig(

@@ -16,3 +16,7 @@ export interface Output {
   /** Whether it was ended for passing a cap on time, memory or output, which says nothing about the page. */
   isOverCap?: boolean;
 }
+
+export type Ask = (invocation: Invocation) => Promise<Output>;
+
+export const OVER_CAP = { code: 'too-long', message: 'its program passed a cap on time, memory or output' } as const;

@@ -17,12 +17,16 @@ export const LIMITS = {
   /** A file that a page applies, includes or links to, or a CRD file. */
   fileBytes: 3 * MB,
   filesPerPage: 200,
+  filesPerChart: 1_000,
   fileBytesPerPage: 8 * MB,
   /** In a page, in a file, or in all the files of one page. See `entriesIn`. */
   yamlEntries: 100_000,
   yamlDepth: 100,
   yamlAliases: 200,
   objectsPerExample: 200,
+  /** For one run of kubectl or helm. */
+  programBytes: 1024 * MB,
+  programCpuSeconds: 10,
   waitSeconds: 180,
   podsPerExample: 64,
 };

@@ -7,20 +7,34 @@ import { builtInAddons } from '../../harness/addons/built-in.js';
 import { judgeTrial } from '../../harness/judge/result.js';
 import { planPage } from '../../harness/plan/plan.js';
 import type { ClusterSnapshot, Trial } from '../../harness/plan/trial.js';
+import { renderPages } from '../../harness/render/render.js';
 import type { Result } from '../../harness/result/schema.js';
 import type { Observation } from '../../harness/run/observation.js';
+import { invocationKey } from '../../harness/run/programs/ask.js';
 import { trialKey } from '../../harness/run/run-trials.js';
 import { packagePath } from '../../harness/runtime/package.js';
+import type { Ask, Output } from '../../harness/source/invocation.js';
 import { openPage } from './fixture-pages.js';
 import { LOCAL } from './options.js';
 
 const SNAPSHOT = packagePath('test/fixtures/recordings/snapshot.json.gz');
 const OBSERVATIONS = packagePath('test/fixtures/recordings/observations.jsonl');
+const OUTPUTS = packagePath('test/fixtures/recordings/outputs.jsonl');
 
 /** An observation answers only the plan that it was recorded for. */
 const planOf = (trial: Trial): string => createHash('sha256').update(trialKey('', trial)).digest('hex').slice(0, 16);
 
-export function writeRecordings({ addons: _, ...snapshot }: ClusterSnapshot, seen: [Trial, Observation][]): void {
+export function writeRecordings(
+  { addons: _, ...snapshot }: ClusterSnapshot,
+  seen: [Trial, Observation][],
+  outputs: Record<string, Output>,
+): void {
+  writeFileSync(
+    OUTPUTS,
+    Object.entries(outputs)
+      .map((entry) => `${JSON.stringify(entry)}\n`)
+      .join(''),
+  );
   // Schemas refer to one another in circles, which JSON alone cannot hold.
   writeFileSync(SNAPSHOT, gzipSync(stringify(snapshot)));
   const lines = seen.map(([trial, observation]) => ({
@@ -36,7 +50,7 @@ export function recordedSnapshot(): ClusterSnapshot {
   return { ...parse(gunzipSync(readFileSync(SNAPSHOT)).toString()), addons: builtInAddons(LOCAL.addons) };
 }
 
-/** A function that takes a fixture page through plan/ and judge/, with the recordings in the place of run/. */
+/** A function that takes a fixture page through plan/ and judge/, with the recordings in the place of the programs. */
 export function replayer(snapshot = recordedSnapshot()): (folder: string, path: string) => Promise<Result[]> {
   const lines = readFileSync(OBSERVATIONS, 'utf8').trimEnd().split('\n');
   const recorded = new Map(lines.map((line) => JSON.parse(line)).map(({ plan, observation }) => [plan, observation]));
@@ -45,8 +59,20 @@ export function replayer(snapshot = recordedSnapshot()): (folder: string, path: 
     if (recorded.has(planOf(trial))) return structuredClone(recorded.get(planOf(trial)));
     throw new Error(`The plan of ${trial.stages[0].example.id} has changed. If that is meant, run: npm run record`);
   };
+  const outputs = new Map<string, Output>(
+    readFileSync(OUTPUTS, 'utf8')
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  );
+  const ask: Ask = async (invocation) => {
+    const output = outputs.get(invocationKey(invocation));
+    if (output) return output;
+    throw new Error(`${invocation.program} ${invocation.args.join(' ')} is new. If that is meant, run: npm run record`);
+  };
   return async (folder, path) => {
-    const { project, page } = await openPage(folder, path);
+    const { project, page: extracted } = await openPage(folder, path);
+    const [page] = await renderPages([extracted], ask);
     const policy = { severities: {}, isProposal: project.isProposal(path) };
     return planPage(page, snapshot)
       .flatMap((trial) => judgeTrial(trial, observationOf(trial), page, snapshot.addons, policy))

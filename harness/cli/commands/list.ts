@@ -14,8 +14,8 @@ import { print } from '../terminal.js';
 export const list: CommandAction = async (paths, flags, task) => {
   const site = openSite(await openProject(paths, optionsOf(flags)));
   const pages = [...site.pages()];
-  const examples = pages.flatMap((page) => page.examples);
-  const withExamples = pages.filter((page) => page.examples.length > 0).length;
+  const examples = pages.flatMap((page) => page.examples).filter(isListed);
+  const withExamples = pages.filter((page) => page.examples.some(isListed)).length;
   const summary = `${count(examples.length, 'example')} on ${withExamples} of ${count(pages.length, 'page')}.`;
   const text =
     flags.format === 'json'
@@ -27,7 +27,11 @@ export const list: CommandAction = async (paths, flags, task) => {
   return 0;
 };
 
-function entryOf({ id, place, heading, actions, files, skip, faults }: Example): object {
+/** Whether a command that only reads gets a row is known only once it is tried. */
+const isListed = ({ isAside, faults }: Example): boolean => !isAside || faults.length > 0;
+
+function entryOf(example: Example): object {
+  const { id, place, heading, files, skip, faults } = example;
   const findings = faults.map(({ rule, severity = 'error', message, place }) => ({
     rule,
     severity,
@@ -39,21 +43,33 @@ function entryOf({ id, place, heading, actions, files, skip, faults }: Example):
     page: place.file,
     line: place.line,
     heading,
-    actions: actions.map(describe),
+    actions: actionsOf(example),
     files,
     reason: skip && { code: skip.code, message: skip.message },
     findings,
   };
 }
 
-function lineOf({ id, heading, actions, skip, faults: [fault] }: Example): string {
-  const what = fault ? `fails: ${fault.message}` : skip ? `skipped: ${skip.message}` : actions.map(describe).join(', ');
+function lineOf(example: Example): string {
+  const {
+    id,
+    heading,
+    skip,
+    faults: [fault],
+  } = example;
+  const what = fault ? `fails: ${fault.message}` : skip ? `skipped: ${skip.message}` : actionsOf(example).join(', ');
   return plain([id, heading, what].filter(Boolean).join('  '));
 }
 
+function actionsOf({ actions, kubectl, helm }: Example): string[] {
+  if (helm?.chart) return [`render ${helm.chart.folder}`];
+  if (actions.length > 0 || !kubectl || kubectl.effect === 'none') return actions.map(describe);
+  const verb = ['label', 'annotate', 'cordon', 'uncordon'].includes(kubectl.verb) ? 'patch' : kubectl.verb;
+  const targets = kubectl.targets.map(({ type, name }) => `${verb} ${type} ${name}`.trimEnd());
+  return targets.length > 0 ? targets : [[verb, ...kubectl.operands].join(' ')];
+}
+
 function describe(action: Action): string {
-  if (action.target)
-    return `${action.verb === 'remove' ? 'delete' : action.verb} ${action.target.type} ${action.target.name}`;
   const { value } = action.manifest;
   const label = kindOf(value) && apiVersionOf(value) ? labelOf(fieldsAt(value)) : 'a fragment';
   return action.verb === 'show' ? label : `${action.verb} ${label}`;

@@ -1,7 +1,13 @@
 // The charts of a repository.
 import { posix } from 'node:path';
+import { at, stringAt } from '../../data/json.js';
+import { LIMITS } from '../../source/limits.js';
+import { decode } from '../../workspace/encoding.js';
 import { filesUnder } from '../../workspace/find-files.js';
-import { ancestorsOf, type Workspace } from '../../workspace/workspace.js';
+import { ancestorsOf, readText, typeAt, Unreadable, type Workspace } from '../../workspace/workspace.js';
+import type { Surroundings } from '../applied-files.js';
+import type { Chart, HelmUse } from '../shell/tried.js';
+import { parseYaml, YamlProblem } from '../yaml/parse.js';
 
 /** By Go's and Helm's conventions, charts in such folders are input for tests. */
 const FOR_TESTS = /(?:^|\/)(?:testdata|tests?|vendor|hack)\//;
@@ -19,4 +25,38 @@ export function chartFoldersIn(workspace: Workspace): string[] {
   const tops = folders.filter((folder) => !ancestorsOf(folder).some((each) => folders.includes(each)));
   found.set(workspace, tops);
   return tops;
+}
+
+/** Undefined if the folder holds no chart. What does not parse is left for helm to refuse. */
+export function chartAt(workspace: Workspace, folder: string): Chart | undefined {
+  const dataOf = (name: string): unknown => {
+    try {
+      return parseYaml(readText(workspace, posix.join(folder, name), LIMITS.fileBytes) ?? '')[0]?.value;
+    } catch (error) {
+      if (error instanceof YamlProblem || error instanceof Unreadable) return undefined;
+      throw error;
+    }
+  };
+  if (typeAt(workspace, posix.join(folder, 'Chart.yaml')) !== 'file') return undefined;
+  const metadata = dataOf('Chart.yaml');
+  const [name, version] = [stringAt(metadata, 'name') ?? '', String(at(metadata, 'version'))];
+  return { folder, name, version, metadata, values: dataOf('values.yaml') };
+}
+
+/** The chart with copies of its files. They join the page's texts, so that a change to one tries it again. */
+export function withFiles(chart: Chart, { workspace, files }: Surroundings): NonNullable<HelmUse['chart']> {
+  const { folder } = chart;
+  const copies: [string, Uint8Array][] = [];
+  let bytes = 0;
+  for (const path of filesUnder(workspace, folder)) {
+    const content = workspace.read(path, LIMITS.fileBytes) ?? new Uint8Array();
+    bytes += content.length;
+    if (
+      copies.push([posix.relative(`/${folder}`, `/${path}`), content]) > LIMITS.filesPerChart ||
+      bytes > LIMITS.fileBytesPerPage
+    )
+      throw new Unreadable('TOO_LARGE', `the chart in ${folder} is over a limit on its files. Skip the example.`);
+    if (!files.texts.has(path)) files.texts.set(path, decode(content).replace(/\r\n?/g, '\n'));
+  }
+  return { ...chart, files: Object.fromEntries(copies) };
 }

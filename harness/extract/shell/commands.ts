@@ -24,16 +24,24 @@ export interface Command {
   appends?: boolean;
 }
 
+const WRAPPERS = ['sudo', 'env', 'time', 'command', 'watch', 'minikube', 'microk8s', 'k3s', 'k0s'];
+
+/** The words from the program's name on, without `sudo` and the like, their flags or their variables. */
+export function unwrapped(words: string[]): string[] {
+  const start = words.findIndex((word) => !WRAPPERS.includes(word) && !/^-|^\w+=|^\d+$/.test(word));
+  return words.slice(Math.max(start, 0));
+}
+
 /** The commands of `source`, grouped by pipe. */
 export function parsePipelines(source: Snippet): Command[][] {
   const script = parse(maskPlaceholders(withPlainSpaces(textOf(source))));
   return [...pipelinesIn(script)].map((nodes) => nodes.map((node) => commandOf(node, source)));
 }
 
-/** A shell reads `<name>` as two redirects and `{{ name }}` as three words, so each becomes one word of its length. */
+/** A shell reads `<name>` as two redirects and `{{ name }}` or `{your name}` as several words, so each becomes one word of its length. */
 function maskPlaceholders(text: string): string {
   return text.replace(
-    /\{\{[<%].{0,200}?[>%]\}\}|\{\{ ?[\w.$][\w. -]{0,80}\}\}|(?<!<)<[\p{L}\p{N}_.][\p{L}\p{N}_ ./:|-]{0,80}(?<! )>/gu,
+    /\{\{[<%].{0,200}?[>%]\}\}|\{\{ ?[\w.$][\w. -]{0,80}\}\}|(?<= )[{[][a-z][\w-]{0,30}(?: [\w-]{1,30}){1,4}[}\]](?=\s|$)|(?<!<)<[\p{L}\p{N}_.][\p{L}\p{N}_ ./:|-]{0,80}(?<! )>/gu,
     (placeholder) => `‹${placeholder.slice(1, -1).replace(/[^\w.\u00A1-\uFFFF-]/g, '-')}›`,
   );
 }

@@ -1,8 +1,39 @@
+// What the rest of a page says about its commands.
 import type { Snippet } from '../../source/snippet.js';
 import type { Surroundings } from '../applied-files.js';
 import type { Example } from '../example.js';
+import { withCharts } from '../helm/fragments.js';
 
-type UnnamedExample = Omit<Example, 'id'>;
+type Unnamed = Omit<Example, 'id'>;
 
-export const withPageContext = (examples: UnnamedExample[], _page: Snippet, _around: Surroundings): UnnamedExample[] =>
-  examples;
+const SWITCHES_NAMESPACE = /\bset-context\b|\bkubens\b|\bkubectl ns\b|\boc (?:new-)?project\b/;
+const HEADER = /^\s*NAME {2,}[A-Z]/;
+/** Output stands in the command's own block, or in the next one after a sentence or two. */
+const LINES_SEARCHED = 12;
+
+/** The examples in the order of their lines, each with what only the whole page can tell. */
+export function withPageContext(examples: Unnamed[], page: Snippet, around: Surroundings): Unnamed[] {
+  const ordered = examples.toSorted((a, b) => a.place.line - b.place.line);
+  return withCharts(withKubectlContext(ordered, page), around);
+}
+
+/** Tells each command whether the page changes the default namespace, and which rows it shows. */
+function withKubectlContext(examples: Unnamed[], page: Snippet): Unnamed[] {
+  const mayBeInOtherNamespace = page.lines.some((line) => SWITCHES_NAMESPACE.test(line));
+  return examples.map((example) => {
+    const { kubectl, source } = example;
+    if (!kubectl) return example;
+    const rows =
+      kubectl.verb === 'get' ? rowsAfter(page.lines, source.line + source.lines.length - page.line) : undefined;
+    return { ...example, kubectl: { ...kubectl, mayBeInOtherNamespace, rows } };
+  });
+}
+
+/** The names in the table that follows, unless another command comes first. */
+function rowsAfter(lines: string[], start: number): string[] {
+  const following = lines.slice(start, start + LINES_SEARCHED);
+  const header = following.findIndex((line) => HEADER.test(line) || /\bkubectl\b/.test(line));
+  if (!HEADER.test(following[header] ?? '')) return [];
+  const names = following.slice(header + 1).map((line) => /^\s*([a-z\d][a-z\d.-]*) {2}/.exec(line)?.[1] ?? '');
+  return names.slice(0, [...names, ''].indexOf(''));
+}

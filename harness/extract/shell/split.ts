@@ -12,7 +12,7 @@ const PROMPT = new RegExp(String.raw`^\s*(?:\([\w.-]{1,40}\) )?(?:${PROMPTS.join
 /** "#" is root's prompt, and not a comment, when the heredoc after it is not commented out. */
 const ROOT_HEREDOC = /^\s*# (?=(?:cat|kubectl|tee)\b.{0,200}<<)/;
 const HEREDOC = /(?<!<)<<-?[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|\\?([A-Za-z_!][\w.-]*))/g;
-const MATTERS = /\bkubectl\b|<<|^\s*(?:k|oc|cd|echo)\s|[|\\]\s*$|\.(?:ya?ml|json)\b/;
+const MATTERS = /\bkubectl\b|\bhelm3? +[a-z-]|^\s*--set|<<|^\s*(?:k|oc|cd|echo)\s|[|\\]\s*$|\.(?:ya?ml|json)\b/;
 
 const MAX_QUOTED_LINES = 200;
 

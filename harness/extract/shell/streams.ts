@@ -1,12 +1,13 @@
 // What a pipeline reads and writes, as far as that is plain without running it.
 import { posix } from 'node:path';
 import type { Snippet } from '../../source/snippet.js';
+import { isUrl } from '../files.js';
 import type { SavedFiles } from '../saved.js';
-import type { Command } from './commands.js';
+import { type Command, unwrapped } from './commands.js';
 import type { WorkingFolder } from './folder.js';
-import { unwrapped } from './kubectl.js';
 
 const PASSES_ON = ['cat', 'echo', 'envsubst', 'tee'];
+const DOWNLOADS = ['curl', 'wget'];
 
 const programOf = ({ words }: Command): string => unwrapped(words)[0] ?? '';
 const operandsOf = ({ words }: Command): string[] =>
@@ -18,6 +19,8 @@ const operandsOf = ({ words }: Command): string[] =>
 export function stdinOf(commands: Command[]): Snippet | string[] | undefined {
   for (const [back, command] of commands.toReversed().entries()) {
     const program = programOf(command);
+    const urls = DOWNLOADS.includes(program) ? operandsOf(command).filter(isUrl) : [];
+    if (urls.length > 0) return urls;
     if (back > 0 && !PASSES_ON.includes(program)) return undefined;
     const files = command.input ? [command.input] : program === 'cat' ? operandsOf(command) : [];
     if (command.text || files.length > 0) return command.text ?? files;
@@ -39,7 +42,7 @@ export function noteWrites(commands: Command[], saved: SavedFiles, folder: Worki
       saved.add(path, isWhole ? input : undefined, true);
     }
     // A download or a copy may well be of the repository's own file, so that one is still read.
-    if (!['curl', 'wget', 'cp', 'mv'].includes(program)) continue;
+    if (![...DOWNLOADS, 'cp', 'mv'].includes(program)) continue;
     for (const word of operandsOf(command)) if (!saved.find(word)) saved.add(posix.basename(word), undefined, false);
   }
 }

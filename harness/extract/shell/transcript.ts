@@ -9,7 +9,7 @@ import { hasObject, opensAsYaml } from '../yaml/shape.js';
 import { type Command, parsePipelines } from './commands.js';
 import { WorkingFolder } from './folder.js';
 import { readPrinted } from './printed.js';
-import { type Placed, readKubectl } from './read.js';
+import { type Placed, readPipeline } from './read.js';
 import { splitCommands, type Typed } from './split.js';
 import { noteWrites } from './streams.js';
 
@@ -20,11 +20,11 @@ export function readTranscript(block: Snippet, fence: Place, around: Surrounding
   const folder = new WorkingFolder();
   let row = 0;
   for (const typed of splitCommands(block)) {
-    if (placed.length > LIMITS.examplesPerPage) break;
+    if (placed.length + around.asides.length > LIMITS.examplesPerPage) break;
     const { source } = typed;
     const start = source.line - block.line;
     // A file that `cat` printed is there for the commands after it.
-    const isOwn = source.lines.length > 1 || /^\s*(?:sudo +)?(?:kubectl|k|oc)\s/.test(source.lines[0] ?? '');
+    const isOwn = source.lines.length > 1 || /^\s*(?:sudo +)?(?:kubectl|k|oc|helm)\s/.test(source.lines[0] ?? '');
     if (isOwn) printed.push(...readPrinted(sliceLines(block, row, start), around));
     const found = readTyped(typed, folder, around);
     placed.push(...found);
@@ -48,7 +48,11 @@ function readTyped(typed: Typed, folder: WorkingFolder, around: Surroundings): P
   return parsePipelines(source).flatMap((commands) => {
     folder.follow(commands[0]?.words ?? []);
     noteWrites(commands, around.saved, folder);
-    return readKubectl(commands, typed, folder, around) ?? readText(commands, source) ?? [];
+    const all = readPipeline(commands, typed, folder, around);
+    // A bug report's reading commands show what happened on the reporter's cluster, and are not part of the case.
+    if (!around.pasted) around.asides.push(...all.filter(({ content }) => content.isAside));
+    const own = all.filter(({ content }) => !content.isAside);
+    return own.length > 0 ? own : (readText(commands, source) ?? []);
   });
 }
 
@@ -59,7 +63,7 @@ function readText(commands: Command[], source: Snippet): Placed | undefined {
   const content = opensAsYaml(text)
     ? readYaml(text, { verb: 'show' })
     : skipped('', 'not-a-manifest', 'it is a script or a text with a manifest inside');
-  const isHolder = content.actions.some((action) => !action.target && !kindOf(action.manifest.value));
+  const isHolder = content.actions.some((action) => !kindOf(action.manifest.value));
   return isHolder && !/^kind:/m.test(textOf(text))
     ? undefined
     : { place, source, content: { ...content, text: textOf(source) } };

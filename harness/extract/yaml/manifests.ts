@@ -3,9 +3,11 @@ import { type Document, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import { isFields, listAt } from '../../data/json.js';
 import { apiVersionOf, kindOf } from '../../kube/objects.js';
 import type { Fault } from '../../result/fault.js';
+import type { Invocation } from '../../source/invocation.js';
 import type { Manifest } from '../../source/manifest.js';
 import { type Snippet, textOf } from '../../source/snippet.js';
 import { type Content, faulty } from '../example.js';
+import type { Sending } from '../shell/tried.js';
 import type { ParsedDocument, YamlProblem } from './parse.js';
 
 /** `source` is the text that was parsed. */
@@ -47,11 +49,12 @@ function hasMergeKey(document: Document): boolean {
   return found;
 }
 
-export function unparsed(
-  snippet: Snippet,
-  _sending: { verb: string; namespace?: string },
-  _problem: YamlProblem,
-  fault: Fault,
-): Content {
-  return faulty(textOf(snippet), fault);
+/** YAML that our parser refuses. kubectl's is more lenient, so it is asked before the `fault` counts. */
+export function unparsed(snippet: Snippet, sending: Sending, { type }: YamlProblem, fault: Fault): Content {
+  const text = textOf(snippet);
+  // kubectl takes a repeated key, and drops all but the last in silence.
+  if (type !== 'syntax') return faulty(text, fault);
+  const args = ['patch', '--local', '--filename=input', '--type=merge', '--patch={}', '--output=yaml'];
+  const invocation: Invocation = { program: 'kubectl', args, files: { input: text }, isOffline: true };
+  return { ...faulty(text, fault), printings: [{ invocation, sending, snippet, doubted: fault }] };
 }

@@ -23,7 +23,7 @@ export class YamlProblem extends Error {
   constructor(
     message: string,
     readonly offset: number,
-    readonly type: 'syntax' | 'repeated-top-key' | 'limit' = 'syntax',
+    readonly type: 'syntax' | 'repeated-key' | 'repeated-top-key' | 'limit' = 'syntax',
   ) {
     super(message);
   }
@@ -138,8 +138,12 @@ function checkKeysAndAliases(document: Document.Parsed): void {
       for (const { key } of node.items) {
         if (!isScalar(key)) continue;
         if (seen.has(key.value)) {
-          const type = node === document.contents ? 'repeated-top-key' : 'syntax';
-          throw new YamlProblem(`the key "${key.source}" is repeated`, key.range?.[0] ?? 0, type);
+          const type = node === document.contents ? 'repeated-top-key' : 'repeated-key';
+          throw new YamlProblem(
+            `the key "${key.source}" is repeated, and kubectl would keep only the last`,
+            key.range?.[0] ?? 0,
+            type,
+          );
         }
         seen.add(key.value);
       }

@@ -1,21 +1,91 @@
+// From a page's command to the arguments that kubectl gets.
+import type { KubectlCommand, Target } from '../../extract/shell/tried.js';
+import { PLACEHOLDER } from '../../extract/yaml/marks.js';
+import { type Discovery, findType, type Kind } from '../../kube/discovery.js';
 import type { APIResource } from '../../kube/objects.js';
-import type { Edit } from '../trial.js';
+import { resourceOf } from '../subjects/object.js';
+import { nameFor } from '../subjects/placeholders.js';
+import type { Edit, KubectlRun, Step } from '../trial.js';
 
-/** A merge patch of docprobe's own. */
-export const mergePatch = (resource: APIResource, name: string, patch: unknown): Edit => ({
-  verb: 'patch',
-  patchType: 'merge',
-  patch,
-  resource,
-  namespace: '',
-  name,
-});
+const BLANKS = new RegExp(PLACEHOLDER, 'g');
 
-export function argumentsOf(call: Edit): string[] {
-  if (call.verb !== 'taint') return [];
-  const taints = [
-    ...call.add.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`),
-    ...call.remove.map(({ key, effect }) => `${key}${effect ? `:${effect}` : ''}-`),
+/** The same placeholder gets the same name as in a manifest, so that the two still meet. */
+export const filled = (word: string): string => word.replace(BLANKS, nameFor);
+
+/** Any object will do for `-f` where only the rest of the command is checked. */
+const ANY_OBJECT = JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'checked' } });
+
+export function argsOf(command: KubectlCommand, operands: string[], namespace: string | undefined): string[] {
+  const { verb, flags, trailing } = command;
+  return [
+    ...verb.split(' '),
+    ...flags,
+    // No container runs here, so there is nothing to wait for, and kubectl looks once.
+    ...(verb === 'wait' ? ['--timeout=0'] : []),
+    ...(namespace === undefined ? [] : [`--namespace=${filled(namespace)}`]),
+    ...operands.map(filled),
+    ...(trailing ? ['--', ...trailing] : []),
   ];
-  return ['taint', '--overwrite', '--', 'node', call.name, ...taints];
 }
+
+function runOf(command: KubectlCommand, args: string[], kind: Kind | undefined, hasFile: boolean): KubectlRun {
+  const files = {
+    ...(hasFile && { filename: ANY_OBJECT }),
+    ...(command.patch?.file && { 'patch-file': command.patch.file }),
+  };
+  const named = Object.keys(files).map((name) => `--${name}=${name}`);
+  return {
+    program: 'kubectl',
+    args: args.toSpliced(command.verb.split(' ').length, 0, ...named),
+    files,
+    serves: kind?.crd ? { ...resourceOf(kind), names: kind.names } : undefined,
+  };
+}
+
+export const commandOf = ({ verb, isLoose }: KubectlCommand): Step['command'] => ({ verb, isLoose });
+
+/** The step that has kubectl check the command's flags and arguments, and touch nothing. */
+export function checkStep(command: KubectlCommand, discovery: Discovery): Step {
+  const args = argsOf(command, command.operands, command.namespace);
+  const kubectl = runOf(command, args, findType(discovery, command.targets[0]?.type ?? ''), command.takesFile);
+  const label = `kubectl ${command.verb}`;
+  return { role: 'subject', mode: 'dry-run', call: { verb: 'check', kubectl }, label, command: commandOf(command) };
+}
+
+/** The step that runs the command on one of its targets. */
+export function targetStep(command: KubectlCommand, target: Target, kind: Kind): Step & { call: Edit } {
+  const { verb, effect, patch, isDryRun } = command;
+  const given = target.namespace ?? command.namespace;
+  const name = filled(target.name);
+  const on = {
+    resource: resourceOf(kind),
+    namespace: kind.namespaced ? filled(given ?? 'default') : '',
+    name,
+    kubectl: runOf(command, argsOf(command, target.operands, given), kind, false),
+  };
+  const other = effect === 'reads' ? 'read' : verb === 'delete' ? 'remove' : verb === 'taint' ? verb : 'change';
+  const isPatch = patch && name !== '' && !isDryRun;
+  const call: Edit = isPatch
+    ? { ...on, verb: 'patch', patchType: patch.type, patch: patch.value, subresource: patch.subresource }
+    : { ...on, verb: other };
+  const manifest = patch?.manifest;
+  const origin = manifest && {
+    manifest,
+    schema: kind.schema,
+    base: [],
+    within: [],
+    isExcerpt: false,
+    placeholders: [],
+  };
+  const label = `${kind.kind} ${name}`.trimEnd();
+  return { role: 'subject', mode: 'observe', call, label, origin, command: commandOf(command) };
+}
+
+/** A merge patch of docprobe's own, of a cluster-scoped object. */
+export function mergePatch(resource: APIResource, name: string, patch: unknown): Edit {
+  const args = ['patch', '--type=merge', `--patch=${JSON.stringify(patch)}`, resource.plural, name];
+  const kubectl: KubectlRun = { program: 'kubectl', args, files: {} };
+  return { verb: 'patch', patchType: 'merge', patch, resource, namespace: '', name, kubectl };
+}
+
+export const argumentsOf = ({ kubectl }: { kubectl: KubectlRun }): string[] => kubectl.args;

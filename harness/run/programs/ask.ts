@@ -1,7 +1,44 @@
-import type { Invocation, Output } from '../../source/invocation.js';
+// Runs what render/ asks of kubectl and helm. None of it touches an object.
+import { createHash } from 'node:crypto';
+import { stringAt } from '../../data/json.js';
+import { EnvironmentError } from '../../runtime/errors.js';
+import type { Ask, Invocation, Output } from '../../source/invocation.js';
+import { runUntilFirstObject } from '../gateway/kubectl.js';
 import type { Session } from '../session.js';
+import { runInSandbox } from './sandbox.js';
 
-export const askerOf =
-  (_session: Session) =>
-  (_invocation: Invocation): Promise<Output> =>
-    Promise.reject(new Error('no invocation is made yet'));
+/** Equal for invocations with the same arguments and files. */
+export function invocationKey({ program, args, files }: Invocation): string {
+  const hash = createHash('sha256').update(JSON.stringify([program, args, Object.keys(files)]));
+  for (const content of Object.values(files)) hash.update(`${content.length}:`).update(content);
+  return hash.digest('hex');
+}
+
+/** Equal invocations are run once. As a trial does, one whose cluster breaks gets a second try on a new one. */
+export function askerOf(session: Session): Ask {
+  const known = new Map<string, Output>();
+  return async (invocation) => {
+    const key = invocationKey(invocation);
+    const output =
+      known.get(key) ??
+      (await run(invocation, session).catch(async (error) => {
+        if (!(error instanceof EnvironmentError) || !error.code.startsWith('API_')) throw error;
+        await session.discard();
+        return run(invocation, session);
+      }));
+    known.set(key, output);
+    return output;
+  };
+}
+
+async function run(invocation: Invocation, session: Session): Promise<Output> {
+  const { connection } = await session.ready();
+  if (!invocation.isOffline) return runUntilFirstObject(invocation, connection);
+  const { cluster, api } = connection;
+  const { signal } = session.task;
+  const version =
+    invocation.program === 'helm' ? [`--kube-version=${stringAt(await api.get('/version'), 'gitVersion')}`] : [];
+  const output = await runInSandbox({ ...invocation, args: [...invocation.args, ...version] }, { cluster, signal });
+  signal.throwIfAborted();
+  return output;
+}

@@ -1,41 +1,52 @@
-// Patches, taints or deletes an object, within the guard.
-import { at, type Fields, listAt, numberAt, stringAt } from '../../data/json.js';
-import { type Api, MERGE_PATCH, type Request } from '../../kube/api.js';
+// Patches, replaces or deletes an object, within the guard.
+import { type Fields, listAt, numberAt, withValue } from '../../data/json.js';
+import { APPLY_PATCH, type Api, type Reply, type Request } from '../../kube/api.js';
 import { deleteNow } from '../../kube/delete.js';
-import { nameOf, namespaceOf, pathOf } from '../../kube/objects.js';
+import { type APIResource, nameOf, namespaceOf, pathOf } from '../../kube/objects.js';
 import { podCountOf, templateOf } from '../../kube/workloads.js';
-import type { Edit } from '../../plan/trial.js';
 import { LIMITS } from '../../source/limits.js';
 import { awaitAdmission } from '../admission.js';
 import { guardByContent, guardByName, guardByReference, guardExisting, guardOwners, mostPodsOf } from './guard.js';
 import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
 
-const PATCH_TYPES: Record<string, string> = {
-  merge: MERGE_PATCH,
-  json: 'application/json-patch+json',
-  strategic: 'application/strategic-merge-patch+json',
-};
+/** A request that changes or deletes one object. */
+export interface Change extends Omit<Request, 'path'> {
+  resource: APIResource;
+  namespace: string;
+  name: string;
+  subresource?: string;
+}
+
+/** docprobe made the objects that a reader would have made with kubectl, so a conflict between the two is not theirs. */
+const AS_ONLY_MANAGER = '&fieldManager=kubectl&force=true';
 
 /** A dry run first shows what the change would make of the object. */
-export async function edit(call: Edit, dryRun: boolean, context: StageContext): Promise<Sent> {
-  const { resource, namespace, name } = call;
+export async function edit(call: Change, dryRun: boolean, context: StageContext): Promise<Sent> {
+  const { resource, namespace, name, subresource, method, body, contentType } = call;
   const { connection, cleaner, budget } = context;
   const { api } = connection;
   const path = pathOf(resource, namespace, name);
   const current = name ? await api.get(path) : undefined;
   if (!current) return { isAbsent: true };
-  const request = requestOf(call, path, current);
-  // The server would pass this on to an address of the page's choosing, dry run or not.
-  if (request.path === `${path}/proxy`) return { isAbsent: true, note: 'was not sent, since it is for a proxy' };
-  const { object: preview, statusError } = await api.send({ ...request, path: request.path + query(true) });
+  // The server ignores a dry run in the query of a DELETE that has a body, so none is ever sent with one.
+  const request = method === 'DELETE' ? { method } : { method, body, contentType };
+  const target = subresource ? `${path}/${subresource}` : path;
+  const manager = contentType === APPLY_PATCH ? AS_ONLY_MANAGER : '';
+  const send = (isDry: boolean): Promise<Reply> =>
+    api.send({ ...request, path: target + query(isDry, context) + manager });
+  const { object, statusError, warnings } = await send(true);
   if (statusError) return { statusError };
+  const preview =
+    subresource === 'scale'
+      ? withValue(current, ['spec', 'replicas'], numberAt(object, 'spec', 'replicas') ?? 0)
+      : object;
 
-  const isDeletion = call.verb === 'remove';
+  const isDeletion = method === 'DELETE';
   const isWorkload = templateOf(current) !== undefined && !isDeletion;
   const why =
     guardEdit(call, path, preview, context) ?? (isWorkload ? await guardScaling(current, preview, context) : undefined);
-  if (why) return dryRunOnly(why);
-  if (dryRun) return {};
+  if (why) return { ...dryRunOnly(why), warnings };
+  if (dryRun) return { warnings };
   const preflight = isDeletion ? undefined : await runPreflight(preview, connection);
   if (preflight) return { preflight };
 
@@ -44,22 +55,22 @@ export async function edit(call: Edit, dryRun: boolean, context: StageContext): 
   if (isDeletion) {
     await deleteNow(api, path);
     await awaitAdmission(connection, resource, path, undefined);
-    return {};
+    return { removed: [path] };
   }
-  const reply = await api.send({ ...request, path: request.path + query(false) });
+  const reply = await send(false);
   if (reply.statusError) return { statusError: reply.statusError };
   // A subresource answers with an object of its own.
-  const edited = stringAt(call, 'subresource') ? ((await api.get(path)) ?? current) : reply.object;
-  return track({ resource, path }, edited, context);
+  const edited = subresource ? ((await api.get(path)) ?? current) : reply.object;
+  return { warnings, ...(await track({ resource, path }, edited, context)) };
 }
 
 function guardEdit(
-  { verb, resource, namespace, name }: Edit,
+  { method, resource, namespace, name }: Change,
   path: string,
   preview: Fields,
   { connection, cleaner }: StageContext,
 ): string | undefined {
-  const isDeletion = verb === 'remove';
+  const isDeletion = method === 'DELETE';
   const tracked = cleaner.get(path);
   const wasInstalled = !tracked || tracked.before !== undefined;
   const reasons = [
@@ -98,21 +109,4 @@ async function lacksClaims(workload: Fields, pods: number, api: Api): Promise<bo
     api.get(`${claims}/${encodeURIComponent(`${nameOf(template)}-${nameOf(workload)}-${last}`)}`),
   );
   return (await Promise.all(found)).includes(undefined);
-}
-
-function requestOf(call: Edit, path: string, current: Fields): Request {
-  if (call.verb === 'remove') return { method: 'DELETE', path };
-  if (call.verb === 'patch') {
-    const subresource = call.subresource ? `/${call.subresource.replace(/[^a-z]/g, '')}` : '';
-    const contentType = Object.hasOwn(PATCH_TYPES, call.patchType)
-      ? PATCH_TYPES[call.patchType]
-      : 'application/unknown-patch';
-    return { method: 'PATCH', path: path + subresource, body: JSON.stringify(call.patch), contentType };
-  }
-  const isReplaced = (taint: unknown): boolean =>
-    [...call.add, ...call.remove].some(
-      ({ key, effect }) => key === at(taint, 'key') && (!effect || effect === at(taint, 'effect')),
-    );
-  const taints = [...listAt(current, 'spec', 'taints').filter((taint) => !isReplaced(taint)), ...call.add];
-  return { method: 'PATCH', path, body: { spec: { taints } }, contentType: MERGE_PATCH };
 }

@@ -14,6 +14,8 @@ import type { StepResult } from '../observation.js';
 /** What came of sending a call. */
 export interface Sent extends StepResult {
   stored?: Stored;
+  /** The paths of the objects that were deleted. */
+  removed?: string[];
 }
 
 /** What the steps of one stage share. */
@@ -22,9 +24,13 @@ export interface StageContext {
   cleaner: Cleaner;
   /** How many more pods the example may make. */
   budget: { pods: number };
+  /** Set where a command's --validate turns strict field validation down. */
+  validation?: 'Warn' | 'Ignore';
 }
 
-export const query = (dryRun: boolean): string => `?fieldValidation=Strict${dryRun ? '&dryRun=All' : ''}`;
+export const query = (dryRun: boolean, { validation }: StageContext): string =>
+  `?fieldValidation=${validation ?? 'Strict'}${dryRun ? '&dryRun=All' : ''}`;
+
 export const dryRunOnly = (why: string): StepResult => ({ isGuarded: true, note: `got a dry run only, since ${why}` });
 
 /** The first reason that an add-on has not to let `object` be stored. */

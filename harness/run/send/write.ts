@@ -1,6 +1,6 @@
 // Creates or applies an object, within the guard.
-import { at, type Fields, fieldsAt, isFields } from '../../data/json.js';
-import type { Reply } from '../../kube/api.js';
+import { type Fields, fieldsAt } from '../../data/json.js';
+import { MERGE_PATCH, type Reply } from '../../kube/api.js';
 import { deleteNow } from '../../kube/delete.js';
 import { NAMESPACES, nameOf, PODS, pathOf } from '../../kube/objects.js';
 import type { Write } from '../../plan/trial.js';
@@ -13,13 +13,10 @@ import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } 
 
 export async function write(call: Write, dryRun: boolean, context: StageContext): Promise<Sent> {
   const { resource, namespace, object } = call;
-  const { connection, cleaner } = context;
-  const why = guardByName(resource, namespace, nameOf(object), connection);
+  const why = guardByName(resource, namespace, nameOf(object), context.connection);
   if (why) return validate(call, dryRunOnly(why), context);
   if (resource.kind === NAMESPACES.kind) return dryRun ? validate(call, {}, context) : writeNamespace(call, context);
-  const path = pathOf(resource, namespace, nameOf(object));
-  const isSecondApply = !dryRun && call.verb === 'apply' && cleaner.get(path) && (await connection.api.get(path));
-  return isSecondApply ? reapply(call, path, context) : create(call, dryRun, context);
+  return create(call, dryRun, context);
 }
 
 async function create(call: Write, dryRun: boolean, context: StageContext): Promise<Sent> {
@@ -33,7 +30,7 @@ async function create(call: Write, dryRun: boolean, context: StageContext): Prom
   const why = guardByName(resource, namespace, nameOf(seen), connection) ?? guardByReference(seen, connection);
   if (why) return dryRunOnly(why);
   const preflight = await runPreflight(seen, connection);
-  if (preflight || dryRun) return { preflight };
+  if (preflight || dryRun) return { preflight, warnings: preview?.warnings };
 
   const sanitized = isPlainPod ? {} : sanitize(call, seen, context);
   if (sanitized.isGuarded) return sanitized;
@@ -44,18 +41,23 @@ async function create(call: Write, dryRun: boolean, context: StageContext): Prom
   if (reply.statusError) return { statusError: reply.statusError };
   if (resource.kind === 'Binding') return bound(call, context);
   const path = pathOf(resource, namespace, reply.object.metadata.name);
-  return { ...sanitized, ...(await track({ resource, path, applied: object }, reply.object, context)) };
+  const { warnings } = preview ?? reply;
+  return { ...sanitized, warnings, ...(await track({ resource, path, applied: object }, reply.object, context)) };
 }
 
 /** Sends the page's own text where it can, and `body` in its place if there is one. */
 function post(
   { resource, namespace, object, text }: Write,
   dryRun: boolean,
-  { connection }: StageContext,
+  context: StageContext,
   body?: Fields,
 ): Promise<Reply> {
   const content = body || !text ? { body: body ?? object } : { body: text, contentType: 'application/yaml' };
-  return connection.api.send({ method: 'POST', path: pathOf(resource, namespace) + query(dryRun), ...content });
+  return context.connection.api.send({
+    method: 'POST',
+    path: pathOf(resource, namespace) + query(dryRun, context),
+    ...content,
+  });
 }
 
 const alreadyExists = ({ statusError }: Reply): boolean => statusError?.reason === 'AlreadyExists';
@@ -63,7 +65,9 @@ const alreadyExists = ({ statusError }: Reply): boolean => statusError?.reason =
 /** A dry run, which gives `result` if the object is valid. */
 async function validate(call: Write, result: StepResult, context: StageContext): Promise<Sent> {
   const reply = await post(call, true, context);
-  return reply.statusError && !alreadyExists(reply) ? { statusError: reply.statusError } : result;
+  return reply.statusError && !alreadyExists(reply)
+    ? { statusError: reply.statusError }
+    : { ...result, warnings: reply.warnings };
 }
 
 /** A page that declares an installed object is tried as it is written, in that object's place. */
@@ -95,29 +99,6 @@ async function writeNamespace(call: Write, context: StageContext): Promise<Sent>
   const statusError = await context.connection.namespaces.ensure(name);
   if (statusError || !(labels || annotations)) return { statusError };
   const patch = { metadata: { labels: labels ?? undefined, annotations: annotations ?? undefined } };
-  return edit(
-    { verb: 'patch', patchType: 'merge', patch, resource: call.resource, namespace: '', name },
-    false,
-    context,
-  );
-}
-
-/** As kubectl does, a second apply is a patch that also removes what the first had and this one lacks. */
-function reapply({ resource, namespace, object }: Write, path: string, context: StageContext): Promise<Sent> {
-  const removing = (before: unknown, after: unknown): unknown =>
-    isFields(before) && isFields(after)
-      ? Object.fromEntries(
-          Object.keys({ ...before, ...after }).map((key) => [key, removing(at(before, key), at(after, key) ?? null)]),
-        )
-      : after;
-  const patch = removing(context.cleaner.get(path)?.applied, object);
-  context.cleaner.add({ resource, path, applied: object });
-  const isBuiltIn = context.connection.discovery.kinds.some(
-    ({ apiVersion, crd }) => apiVersion === resource.apiVersion && !crd,
-  );
-  return edit(
-    { verb: 'patch', patchType: isBuiltIn ? 'strategic' : 'merge', patch, resource, namespace, name: nameOf(object) },
-    false,
-    context,
-  );
+  const request = { method: 'PATCH', body: patch, contentType: MERGE_PATCH } as const;
+  return edit({ ...request, resource: call.resource, namespace: '', name }, false, context);
 }

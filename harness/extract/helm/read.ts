@@ -1,0 +1,111 @@
+// From a helm command, or from `--set` flags that stand alone, to the chart and the values that are rendered for it.
+import { posix } from 'node:path';
+import type { Skip } from '../../result/fault.js';
+import { guarded } from '../applied-files.js';
+import { type Content, emptyContent, skipped } from '../example.js';
+import { splitPair } from '../kubectl/parse.js';
+import { unwrapped } from '../shell/commands.js';
+import type { Sources } from '../shell/sources.js';
+import type { Chart, HelmValues } from '../shell/tried.js';
+import { PLACEHOLDER } from '../yaml/marks.js';
+import { chartAt, withFiles } from './charts.js';
+import { keysInFlag, readValues } from './values.js';
+
+interface Helm {
+  operands: string[];
+  flags: [name: string, value: string][];
+}
+
+const SHORT_FLAGS: Record<string, string> = {
+  f: 'values',
+  n: 'namespace',
+  l: 'labels',
+  s: 'show-only',
+  o: 'output',
+  h: 'help',
+};
+const TAKES_VALUE =
+  /^(?:set(?:-\w+)?|values|namespace|version|repo|timeout|description|labels|output(?:-dir)?|show-only|name(?:-template)?|post-renderer(?:-args)?|username|password|(?:ca|cert|key)-file|keyring|history-max|api-versions|kube(?:config|-[a-z-]+))$/;
+/** These take text and no path. */
+const SETTERS = ['set', 'set-string', 'set-json', 'set-literal'];
+const PLAIN_NAME = /^[a-z\d](?:[a-z\d-]{0,50}[a-z\d])?$/;
+
+/** Undefined for another program, and for a helm command that renders nothing. */
+export function readHelm(words: string[], sources: Sources): Content | undefined {
+  if (words[0]?.startsWith('--set')) {
+    const { values } = valuesOf(parse(words), sources);
+    return { ...skipped('', 'helm-values', 'they are flags for a Helm chart'), helm: { values } };
+  }
+  const [program = '', ...rest] = unwrapped(words);
+  if (!/^(?:.*\/|microk8s\.)?helm3?$/.test(program)) return undefined;
+  const helm = parse(rest);
+  const [verb = '', first = '', second] = helm.operands;
+  const flag = (wanted: string): string | undefined => helm.flags.findLast(([name]) => name === wanted)?.[1];
+  if (!['install', 'upgrade', 'template'].includes(verb) || first === '' || flag('help')) return undefined;
+
+  return guarded(sources.place, () => {
+    const reference = second ?? first;
+    const [local] = sources.candidates(reference).flatMap((folder) => chartAt(sources.around.workspace, folder) ?? []);
+    const chart = local ?? publishedAs(reference, flag('version'), sources);
+    const namedBy = local ? 'path' : 'name';
+    const { values, skip } = valuesOf(helm, sources);
+    if (!chart) {
+      const message = `its chart, ${reference}${flag('version') ? ` ${flag('version')}` : ''}, is not in the repository`;
+      return { ...skipped('', 'other-chart', message), helm: { values, namedBy } };
+    }
+    const plain = (name: string | undefined): string | undefined => (PLAIN_NAME.test(name ?? '') ? name : undefined);
+    const isWhole =
+      !skip &&
+      !helm.flags.some(
+        ([name, value]) => /reuse-values$/.test(name) || (name.startsWith('set') && PLACEHOLDER.test(value)),
+      ) &&
+      helm.operands.length <= 3;
+    const use = { values, isWhole, release: plain(second && first), namespace: plain(flag('namespace')) };
+    return { ...emptyContent(''), skip, helm: { ...use, namedBy, chart: withFiles(chart, sources.around) } };
+  });
+}
+
+function parse(words: string[]): Helm {
+  const helm: Helm = { operands: [], flags: [] };
+  const rest = words.values();
+  for (const word of rest) {
+    const [, written, attached] = /^--([\w-]+)(?:=(.*))?$/s.exec(word) ?? /^-([a-z])=?(.+)?$/s.exec(word) ?? [];
+    const name = written?.length === 1 ? (SHORT_FLAGS[written] ?? written) : written;
+    if (name === undefined) helm.operands.push(word);
+    else helm.flags.push([name, attached ?? (TAKES_VALUE.test(name) ? (rest.next().value ?? '') : 'true')]);
+  }
+  return helm;
+}
+
+/** The repository's chart that is published or packaged under that name, unless the page pins another version. */
+function publishedAs(reference: string, version: string | undefined, sources: Sources): Chart | undefined {
+  const { workspace, chartFolders } = sources.around;
+  const [, name, packaged] =
+    /^(.*?)(?:[-:]v?(\d+\.\d+\.\d[\w.+-]*?))?(?:\.tgz)?$/s.exec(posix.basename(reference)) ?? [];
+  const pinned = [version?.replace(/^v/, ''), packaged].find((each) => /^\d/.test(each ?? ''));
+  const [chart, other] = chartFolders()
+    .flatMap((folder) => chartAt(workspace, folder) ?? [])
+    .filter((each) => each.name === name);
+  return chart && !other && (pinned === undefined || pinned === chart.version.replace(/^v/, '')) ? chart : undefined;
+}
+
+function valuesOf({ flags }: Helm, sources: Sources): { values: HelmValues; skip?: Skip } {
+  const values: HelmValues = { flags: [], documents: [], keys: [] };
+  let skip: Skip | undefined;
+  for (const [name, value] of flags) {
+    if (name === 'values') {
+      for (const path of value.split(',')) {
+        const file = sources.file(path);
+        const read = file && readValues(file);
+        values.documents.push(...(read ? [read.json] : []));
+        values.keys.push(...(read?.keys ?? []));
+        if (!read)
+          skip ??= { code: 'readers-file', message: `its values file, ${path}, cannot be read from the repository` };
+      }
+    } else if (SETTERS.includes(name) || name === 'set-file') {
+      values.flags.push(name === 'set-file' ? `--set-string=${splitPair(value)[0]}=file` : `--${name}=${value}`);
+      values.keys.push(...keysInFlag(name, value, sources.source));
+    }
+  }
+  return { values, skip };
+}

@@ -1,0 +1,61 @@
+// What a command can read: the files of the repository and of the page, and what is piped to it.
+import { type Place, type Snippet, textOf } from '../../source/snippet.js';
+import { Unreadable } from '../../workspace/workspace.js';
+import { readReference, type Surroundings } from '../applied-files.js';
+import { type Content, joinContents, skipped } from '../example.js';
+import { type Reading, readYaml } from '../yaml/read.js';
+import type { Command } from './commands.js';
+import type { WorkingFolder } from './folder.js';
+import { stdinOf } from './streams.js';
+
+export class Sources {
+  readonly place: Place;
+
+  /** `pipeline` ends with the command, and `source` is all that was typed. */
+  constructor(
+    readonly pipeline: Command[],
+    readonly source: Snippet,
+    private readonly folder: WorkingFolder,
+    readonly around: Surroundings,
+  ) {
+    this.place = (pipeline.at(-1) as Command).place;
+  }
+
+  /** What `-f reference` would read. */
+  manifests(reference: string, reading: Reading & { recursive?: boolean }): Content {
+    const input = this.resolve(reference);
+    if (!input) return skipped('', 'unsupported-command', 'its input comes from a program, and no shell is run');
+    if (!Array.isArray(input)) return readYaml(input, reading);
+    return joinContents(input.map((path) => readReference(path, reading, this.place, this.around)));
+  }
+
+  /** One file of any sort. Undefined if only the reader has it, or it cannot be read as text. */
+  file(reference: string): Snippet | undefined {
+    const input = this.resolve(reference);
+    if (!Array.isArray(input)) return input;
+    const { files, saved } = this.around;
+    const known = saved.find(input[0] ?? '');
+    try {
+      const found = known?.isCertain ? known.snippet : (files.open(this.candidates(reference)) ?? known?.snippet);
+      if (found && found === known?.snippet) files.charge(textOf(found));
+      return found;
+    } catch (error) {
+      if (error instanceof Unreadable) return undefined;
+      throw error;
+    }
+  }
+
+  /** Where in the repository a path may lead, with and without the `cd` of an earlier block. */
+  candidates(reference: string): string[] {
+    const { files, folder } = this.around;
+    const path = this.folder.locate(reference);
+    const direct = files.candidates(path);
+    return folder === '.' || direct.length === 0 ? direct : [...direct, ...files.candidates(`${folder}/${path}`)];
+  }
+
+  private resolve(reference: string): Snippet | string[] | undefined {
+    if (reference.startsWith('<(')) return undefined;
+    const input = ['-', '/dev/stdin'].includes(reference) ? stdinOf(this.pipeline) : [reference];
+    return Array.isArray(input) ? input.map((path) => this.folder.locate(path)) : input;
+  }
+}

@@ -1,0 +1,75 @@
+// What kubectl's own answer says about a command.
+import { editsBetween } from '../data/nearest.js';
+import { KUBECTL } from '../kube/kubectl-messages.js';
+import { isWrite, keyOfStep, type Step } from '../plan/trial.js';
+import type { Fault, Skip } from '../result/fault.js';
+import type { StepResult } from '../run/observation.js';
+import type { BlameContext } from './blame.js';
+import type { Verdict } from './verdict.js';
+
+/** What these say of an object follows from its manifest. The others also depend on what has happened to it since. */
+const BY_MANIFEST = ['annotate', 'autoscale', 'expose', 'label', 'patch', 'set image', 'set resources'];
+
+/** The types that docs name most. A word that is a letter away from a rarer one may well be another project's. */
+const COMMON_TYPES = [
+  'pod',
+  'node',
+  'deployment',
+  'service',
+  'namespace',
+  'configmap',
+  'secret',
+  'statefulset',
+  'daemonset',
+  'event',
+];
+
+const skipped = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
+
+export function judgeComplaint(
+  { message, isOfUsage }: NonNullable<StepResult['complaint']>,
+  step: Step,
+  { steps, fallback }: BlameContext,
+): Verdict {
+  const failed = (hint = ''): Verdict => {
+    const fault: Fault = {
+      rule: 'kubectl-refuses',
+      message: `kubectl refuses it: ${message}${hint}`,
+      quote: message,
+      place: fallback,
+    };
+    return { outcome: 'rejected', faults: [fault] };
+  };
+  if (KUBECTL.unknownFlag.pattern.test(message)) return failed();
+  const [, type] = KUBECTL.unknownType.pattern.exec(message) ?? [];
+  if (type !== undefined) {
+    const meant = typeMeantBy(type.toLowerCase());
+    return meant && !step.command?.isLoose
+      ? failed(`; did you mean \`${meant}\`?`)
+      : skipped('unknown-api', `the cluster has no resource type ${type}`);
+  }
+  if (step.skip || step.origin?.isExcerpt) return { faults: [], skip: step.skip ?? { code: 'excerpt', message } };
+  if (isOfUsage) return step.command?.isLoose ? skipped('sketch', 'the command has placeholders') : failed();
+
+  const isSupplied = steps.some((each) => each.role === 'stub' && keyOfStep(each) === keyOfStep(step));
+  const isOwn = isWrite(step.call) || (BY_MANIFEST.includes(step.command?.verb ?? '') && keyOfStep(step) !== undefined);
+  return isOwn && !isSupplied
+    ? failed()
+    : skipped('no-answer', `it may depend on what does not happen here: ${message}`);
+}
+
+function typeMeantBy(type: string): string | undefined {
+  const names = COMMON_TYPES.flatMap((name) => [`${name}s`, name]);
+  return type.length > 3 ? names.find((name) => name[0] === type[0] && editsBetween(name, type) === 1) : undefined;
+}
+
+/** For a command that found no object to work on. */
+export function judgeAbsence({ command, label, call }: Step, { fallback }: BlameContext): Verdict {
+  if (command?.ifNothing)
+    return { outcome: 'rejected', faults: [{ rule: 'names-nothing', message: command.ifNothing, place: fallback }] };
+  const isNamed = 'name' in call && call.name !== '';
+  return skipped(
+    'no-target',
+    isNamed ? `${label} is neither installed nor made by the page` : `it selects no ${label} here`,
+  );
+}

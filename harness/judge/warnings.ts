@@ -1,0 +1,52 @@
+// What the API server says of an object that it takes, and of the namespace that an example names.
+import { at } from '../data/json.js';
+import { namespaceOf } from '../kube/objects.js';
+import { isWrite, type Stage, type Step } from '../plan/trial.js';
+import type { Fault } from '../result/fault.js';
+import type { StageObservation } from '../run/observation.js';
+import { type BlameContext, isWritten, placeOf } from './blame.js';
+import { resolveField } from './fields.js';
+
+/** Most warnings start with their field. */
+const FIELD = /^([a-z][^\s:]*): /;
+
+export function warningsOf(
+  warnings: string[],
+  { call, origin, checksTemplate }: Step,
+  { fallback }: BlameContext,
+): Fault[] {
+  return warnings.flatMap((warning): Fault[] => {
+    const path = resolveField(FIELD.exec(warning)?.[1] ?? '', at(call, 'object') ?? at(call, 'patch'));
+    const isPartial = origin && (origin.isExcerpt || origin.placeholders.length > 0 || checksTemplate);
+    // Such a warning may be about what docprobe filled in.
+    if (isPartial && (path.length === 0 || !isWritten(origin, path))) return [];
+    const place = origin ? placeOf(origin, path) : fallback;
+    return [
+      {
+        rule: 'server-warning',
+        severity: 'warning',
+        message: `the API server warns: ${warning}`,
+        quote: warning,
+        place,
+      },
+    ];
+  });
+}
+
+/** A namespace that docprobe supplies is refused only for its name, and that is the example's own. */
+export function namespaceFaults({ steps, example }: Stage, seen: StageObservation): Fault[] {
+  return steps.flatMap(({ role, call }, position): Fault[] => {
+    const { statusError } = seen.steps[position] ?? {};
+    const [cause] = statusError?.causes ?? [];
+    if (role !== 'stub' || !isWrite(call) || call.resource.kind !== 'Namespace' || cause?.field !== 'metadata.name')
+      return [];
+    const name = String(at(call.object, 'metadata', 'name'));
+    const user = steps.find((step) => step.role === 'subject' && at(step.call, 'namespace') === name);
+    // Capitals alone, or a word such as `your_namespace`, stand for a name.
+    if (!user || !/^[\w.-]*[a-z][\w.-]*$/.test(name) || /name_?space|^your|^my/i.test(name)) return [];
+    const isInManifest = user.origin && namespaceOf(user.origin.manifest.value) === name;
+    const place = user.origin && isInManifest ? placeOf(user.origin, ['metadata', 'namespace']) : example.place;
+    const message = `no namespace can be called \`${name}\`: ${cause.message}`;
+    return [{ rule: 'invalid-field', message, quote: statusError?.message, place }];
+  });
+}

@@ -1,0 +1,81 @@
+// What kubectl is told of the cluster's API: the built-in kinds, and the one custom kind that its command is about.
+// Other trials add and remove CRDs, and a command's result must not depend on those.
+import { listAt, stringAt } from '../../data/json.js';
+import type { Api } from '../../kube/api.js';
+import { type APIResource, groupOf, rootOf } from '../../kube/objects.js';
+import { AGGREGATED } from '../../kube/read-discovery.js';
+import type { KubectlRun } from '../../plan/trial.js';
+import type { Connection } from '../connection.js';
+import { type Answer, type Asked, NOT_FOUND } from './server.js';
+
+type Served = KubectlRun['serves'];
+
+export function resourcesFor({ discovery }: Connection, serves: Served): APIResource[] {
+  return [...discovery.kinds.filter(({ crd }) => !crd), ...(serves ? [serves] : [])];
+}
+
+/** Undefined for a request that is about objects. */
+export async function answerDiscovery(
+  { segments }: Asked,
+  serves: Served,
+  connection: Connection,
+): Promise<Answer | undefined> {
+  const path = `/${segments.join('/')}`;
+  const builtIn = resourcesFor(connection, undefined);
+  if (segments[0] === 'openapi') return openApi(path, resourcesFor(connection, serves));
+  if (path === '/api' || path === '/apis') {
+    const list = await remembered(connection.api, path, AGGREGATED);
+    const groups = new Set(builtIn.map(({ apiVersion }) => groupOf(apiVersion)));
+    const own = listAt(list, 'items').filter((group) => groups.has(stringAt(group, 'metadata', 'name') ?? ''));
+    const items = serves && path === '/apis' ? [...own, groupFor(serves)] : own;
+    return { code: 200, body: { ...Object(list), items }, contentType: AGGREGATED };
+  }
+  if (path === '/version' || builtIn.some(({ apiVersion }) => rootOf(apiVersion) === path))
+    return { code: 200, body: await remembered(connection.api, path) };
+  return segments.length > (segments[0] === 'api' ? 2 : 3) ? undefined : NOT_FOUND;
+}
+
+const documents = new WeakMap<Api, Map<string, unknown>>();
+
+async function remembered(api: Api, path: string, accept?: string): Promise<unknown> {
+  const known = documents.get(api) ?? new Map<string, unknown>();
+  documents.set(api, known);
+  if (!known.has(path)) known.set(path, await api.must({ method: 'GET', path, accept }));
+  return known.get(path);
+}
+
+const gvkOf = ({ apiVersion, kind }: APIResource): Record<'group' | 'version' | 'kind', string> => ({
+  group: groupOf(apiVersion),
+  version: apiVersion.slice(apiVersion.indexOf('/') + 1),
+  kind,
+});
+
+function groupFor(served: NonNullable<Served>): unknown {
+  const { group, version } = gvkOf(served);
+  const resource = {
+    resource: served.plural,
+    singularResource: served.kind.toLowerCase(),
+    shortNames: served.names,
+    responseKind: gvkOf(served),
+    scope: served.namespaced ? 'Namespaced' : 'Cluster',
+    verbs: ['create', 'delete', 'get', 'list', 'patch', 'update', 'watch'],
+  };
+  return { metadata: { name: group }, versions: [{ version, resources: [resource], freshness: 'Current' }] };
+}
+
+/**
+ * kubectl reads the OpenAPI documents only to learn whether the server validates fields, which every server does that
+ * docprobe starts. The real ones cost the server seconds to make, and kubectl a tenth of a second to read.
+ */
+function openApi(path: string, resources: APIResource[]): Answer {
+  const rootIn = ({ apiVersion }: APIResource): string => `/openapi/v3${rootOf(apiVersion)}`;
+  if (path === '/openapi/v3') {
+    const paths = resources.map((each) => [rootOf(each.apiVersion).slice(1), { serverRelativeURL: rootIn(each) }]);
+    return { code: 200, body: { paths: Object.fromEntries(paths) } };
+  }
+  const parameters = [{ name: 'fieldValidation', in: 'query' }];
+  const paths = resources
+    .filter((each) => rootIn(each) === path)
+    .map((each) => [`/${each.plural}`, { patch: { parameters, 'x-kubernetes-group-version-kind': gvkOf(each) } }]);
+  return paths.length > 0 ? { code: 200, body: { openapi: '3.0.0', paths: Object.fromEntries(paths) } } : NOT_FOUND;
+}

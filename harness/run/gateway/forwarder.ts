@@ -1,0 +1,173 @@
+// Takes kubectl's requests about objects to the cluster. None is passed on as it came: each is rebuilt from its parts.
+import { at, type Fields, fieldsAt, listAt, withValue } from '../../data/json.js';
+import { APPLY_PATCH, type Reply, type StatusError } from '../../kube/api.js';
+import { type APIResource, pathOf, rootOf } from '../../kube/objects.js';
+import type { Output } from '../../source/invocation.js';
+import { edit } from '../send/edit.js';
+import { dryRunOnly, query, type Sent, type StageContext } from '../send/stage-context.js';
+import { write } from '../send/write.js';
+import { type Answer, type Asked, NOT_FOUND, refusal } from './server.js';
+
+interface Address {
+  resource: APIResource;
+  namespace: string;
+  name: string;
+  subresource?: string;
+}
+
+/** The others lead to a container, a node or an identity. */
+const SUBRESOURCES = ['scale', 'status', 'resize'];
+const LIST_PARAMETERS = ['labelSelector', 'fieldSelector', 'limit', 'continue'];
+const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
+
+export class Forwarder {
+  /** What came of the writes so far. */
+  private sent: Sent | undefined;
+  private hasAsked = false;
+  /** Whether the first thing that kubectl looked for was there. */
+  private wasFound: boolean | undefined;
+  private note: string | undefined;
+  /** The objects whose deletion was only a dry run. kubectl would wait for ever for them to go. */
+  private readonly spared = new Set<string>();
+
+  /** kubectl is told that nothing is at the path `hidden`. */
+  constructor(
+    private readonly resources: APIResource[],
+    private readonly dryRun: boolean,
+    private readonly context: StageContext,
+    private readonly hidden?: string,
+  ) {}
+
+  /** Undefined where the command has gone as far as it can here. */
+  async forward(asked: Asked): Promise<Answer | undefined> {
+    this.hasAsked = true;
+    const address = addressOf(asked.segments, this.resources);
+    if (!address) return NOT_FOUND;
+    if (address.subresource === 'eviction') {
+      this.sent = { ...this.sent, ...dryRunOnly('it would evict pods') };
+      return undefined;
+    }
+    if (address.subresource && !SUBRESOURCES.includes(address.subresource)) {
+      this.note = 'was tried as far as its container, which does not run here';
+      return undefined;
+    }
+    return asked.method === 'GET' ? this.read(address, asked) : this.change(address, asked);
+  }
+
+  /** What the run comes to. The gateway's own record counts before kubectl's words, which call a dry run "created". */
+  resultWith({ complaint, isOverCap }: Output): Sent {
+    if (this.sent) return this.sent;
+    if (this.wasFound === false) return { isAbsent: true };
+    const isOfUsage = !this.hasAsked;
+    return {
+      note: this.note,
+      isOverCap,
+      complaint: complaint === undefined ? undefined : { message: complaint, isOfUsage },
+    };
+  }
+
+  private async read(
+    { resource, namespace, name, subresource }: Address,
+    { query, accept }: Asked,
+  ): Promise<Answer | undefined> {
+    const path = [pathOf(resource, namespace, name), subresource].filter(Boolean).join('/');
+    if (query.has('watch') || this.spared.has(path)) return undefined;
+    if (path === this.hidden) return NOT_FOUND;
+    const parameters = new URLSearchParams([...query].filter(([key]) => LIST_PARAMETERS.includes(key)));
+    const table = accept.split(',').find((each) => /^application\/json;as=Table;v=v1;g=meta\.k8s\.io$/.test(each));
+    const { connection, cleaner } = this.context;
+    const reply = await connection.api.send({ method: 'GET', path: `${path}?${parameters}`, accept: table });
+    const isEmpty = ['items', 'rows'].some(
+      (key) => at(reply.object, key) !== undefined && listAt(reply.object, key).length === 0,
+    );
+    this.wasFound ??= reply.statusError?.code !== 404 && !(isEmpty && !name);
+    // A manifest that docprobe sent for the reader lacks the copy that their `kubectl apply` would have left.
+    const { applied } = cleaner.get(path) ?? {};
+    if (!reply.object || !applied || table || at(reply.object, ...LAST_APPLIED)) return answerOf(reply);
+    return { code: 200, body: withValue(reply.object, LAST_APPLIED, JSON.stringify(applied)) };
+  }
+
+  private async change(address: Address, asked: Asked): Promise<Answer> {
+    const { resource, namespace, name, subresource } = address;
+    const { api } = this.context.connection;
+    const path = pathOf(resource, namespace, name);
+    const isDry =
+      this.dryRun || asked.query.has('dryRun') || (asked.method === 'DELETE' && asked.body.includes('"dryRun"'));
+    const validation = (['Warn', 'Ignore'] as const).find((each) => each === asked.query.get('fieldValidation'));
+    const {
+      stored,
+      removed = [],
+      isAbsent,
+      ...result
+    } = await this.send(address, asked, isDry, { ...this.context, validation });
+    if (isAbsent) {
+      this.wasFound ??= false;
+      return NOT_FOUND;
+    }
+    const earlier = this.sent ?? {};
+    this.sent = {
+      ...earlier,
+      ...JSON.parse(JSON.stringify(result)),
+      stored: stored ?? earlier.stored,
+      removed: [...(earlier.removed ?? []), ...removed],
+    };
+    if (result.statusError) return refusalOf(result.statusError);
+    if (asked.method === 'DELETE') {
+      if (removed.length === 0) this.spared.add(path);
+      return { code: 200, body: { apiVersion: 'v1', kind: 'Status', status: 'Success' } };
+    }
+    const now = name ? await api.get([path, subresource].filter(Boolean).join('/')) : stored?.object;
+    return { code: 200, body: now ?? { apiVersion: resource.apiVersion, kind: resource.kind, metadata: { name } } };
+  }
+
+  private async send(
+    address: Address,
+    { method, body, contentType }: Asked,
+    isDry: boolean,
+    context: StageContext,
+  ): Promise<Sent> {
+    const { resource, namespace, name, subresource } = address;
+    const { api } = context.connection;
+    if (method === 'POST' && contentType.includes('protobuf')) {
+      const { statusError, warnings } = await api.send({
+        method,
+        path: pathOf(resource, namespace) + query(true, context),
+        body,
+        contentType,
+      });
+      return statusError ? { statusError } : { ...dryRunOnly('it could make pods later'), warnings };
+    }
+    const create = (): Promise<Sent> => {
+      const object: Fields = fieldsAt(JSON.parse(body.toString()));
+      return write({ verb: 'create', resource, namespace, object }, isDry, context);
+    };
+    if (method === 'POST') return name ? { isAbsent: true } : create();
+    if (method !== 'PUT' && method !== 'PATCH' && method !== 'DELETE') return { isAbsent: true };
+
+    const isWhole =
+      !subresource && (method === 'PUT' || contentType === APPLY_PATCH) && !contentType.includes('protobuf');
+    const path = pathOf(resource, namespace, name);
+    if (isWhole && (path === this.hidden || !(await api.get(path)))) {
+      const note = method === 'PUT' ? 'was created, since `replace` takes it for granted' : undefined;
+      return { note, ...(await create()) };
+    }
+    return edit({ ...address, method, body, contentType }, isDry, context);
+  }
+}
+
+/** Undefined for a kind that kubectl was not told of. */
+function addressOf(segments: string[], resources: APIResource[]): Address | undefined {
+  const depth = segments[0] === 'api' ? 2 : 3;
+  const [root, rest] = [`/${segments.slice(0, depth).join('/')}`, segments.slice(depth)];
+  const isScoped = rest[0] === 'namespaces' && rest.length > 2 && !['status', 'finalize'].includes(rest[2] ?? '');
+  const [plural, name = '', subresource] = isScoped ? rest.slice(2) : rest;
+  const resource = resources.find((each) => rootOf(each.apiVersion) === root && each.plural === plural);
+  if (!resource) return undefined;
+  const { apiVersion, kind, namespaced } = resource;
+  const namespace = isScoped && namespaced ? (rest[1] ?? '') : '';
+  return { resource: { apiVersion, kind, plural: resource.plural, namespaced }, namespace, name, subresource };
+}
+
+const refusalOf = ({ code, reason, message }: StatusError): Answer => refusal(code, reason, message);
+const answerOf = ({ object, statusError }: Reply): Answer =>
+  statusError ? refusalOf(statusError) : { code: 200, body: object };

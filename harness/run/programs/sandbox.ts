@@ -1,0 +1,131 @@
+// Starts kubectl or helm for a page: with no shell, no PATH and none of the user's files, and under caps.
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import type { Cluster } from '../../cluster/cluster.js';
+import { GO } from '../../cluster/messages.js';
+import { findOnPath } from '../../cluster/programs/find-on-path.js';
+import { kubeconfigOf } from '../../kube/kubeconfig.js';
+import { KUBECTL } from '../../kube/kubectl-messages.js';
+import { codeOf, EnvironmentError, messageOf } from '../../runtime/errors.js';
+import { scaled } from '../../runtime/wait.js';
+import type { Invocation, Output } from '../../source/invocation.js';
+import { LIMITS } from '../../source/limits.js';
+import { pathFrom } from '../../workspace/disk.js';
+
+const TIMEOUT_MS = 60_000;
+const COMPLAINT_CHARACTERS = 500;
+
+export interface Surroundings {
+  cluster: Pick<Cluster, 'tool' | 'capabilities'>;
+  signal: AbortSignal;
+  /** The address of the gateway, which is the only server that kubectl knows. */
+  server?: string;
+}
+
+/** Resolves to what the program said. If `signal` ends it, it has said nothing. */
+export async function runInSandbox(invocation: Invocation, surroundings: Surroundings): Promise<Output> {
+  const program = await surroundings.cluster.tool(invocation.program);
+  let home: string | undefined;
+  try {
+    home = await realpath(await mkdtemp(join(tmpdir(), 'docprobe-program-')));
+    await writeFiles(home, invocation, surroundings.server);
+    return await start(program, home, invocation, surroundings);
+  } catch (cause) {
+    if (cause instanceof EnvironmentError || !codeOf(cause)) throw cause;
+    throw new EnvironmentError('DISK', `cannot write the files for ${invocation.program}: ${messageOf(cause)}`, {
+      cause,
+    });
+  } finally {
+    if (home) await rm(home, { recursive: true, force: true });
+  }
+}
+
+/** Plain files only: no link can lead out of the folder, and nothing in it can be run. */
+async function writeFiles(home: string, { files }: Invocation, server: string | undefined): Promise<void> {
+  const folder = join(home, 'work');
+  await mkdir(folder);
+  if (server) await writeFile(join(home, 'kubeconfig'), kubeconfigOf({ server, ca: '' }));
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    if (pathFrom(folder, path) === undefined) continue;
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, content, { mode: 0o600 });
+  }
+}
+
+async function start(
+  program: string,
+  home: string,
+  { args, isOffline, program: name }: Invocation,
+  { cluster, signal, server = '' }: Surroundings,
+): Promise<Output> {
+  const [prlimit, unshare] = ['prlimit', 'unshare'].map((each) => findOnPath([each], ['/usr/bin', '/bin']));
+  const [command = '', ...rest] = [
+    ...(isOffline && unshare && cluster.capabilities.isolated ? [unshare, '--user', '--map-root-user', '--net'] : []),
+    ...(prlimit
+      ? [prlimit, `--data=${LIMITS.programBytes}`, `--cpu=${LIMITS.programCpuSeconds}`, '--core=0', '--']
+      : []),
+    program,
+    // No program can be given a NUL.
+    ...args.map((arg) => arg.replaceAll('\0', '')),
+  ];
+  const { failed, stdout, stderr, timedOut, isMaxBuffer, isTerminated, exitCode, shortMessage } = await execa(
+    command,
+    rest,
+    {
+      cwd: join(home, 'work'),
+      env: environmentIn(home),
+      extendEnv: false,
+      stdin: 'ignore',
+      timeout: scaled(TIMEOUT_MS),
+      maxBuffer: LIMITS.fileBytesPerPage,
+      killSignal: 'SIGKILL',
+      cancelSignal: signal,
+      reject: false,
+    },
+  );
+  if (signal.aborted || !failed) return { stdout };
+  if (isMaxBuffer || (isTerminated && !timedOut) || GO.starved.pattern.test(stderr))
+    return { stdout: '', isOverCap: true };
+  // Both programs answer a fault of their input with 1.
+  if (exitCode !== 1 || /^(?:unshare|prlimit): /.test(stderr))
+    throw new EnvironmentError(
+      'PROGRAM',
+      `${name} did not run to its end: ${stderr.slice(0, COMPLAINT_CHARACTERS) || shortMessage}`,
+    );
+  return {
+    stdout,
+    complaint: complaintIn(stderr.replaceAll(server || '\0', '').replaceAll(`${join(home, 'work')}/root/`, '')),
+  };
+}
+
+function environmentIn(home: string): Record<string, string | undefined> {
+  const homes = ['HOME', 'USERPROFILE', 'TMPDIR', 'TMP'].map((name) => [name, home]);
+  return {
+    ...Object.fromEntries(homes),
+    // With no PATH there is no plugin, editor, diff or git to start.
+    PATH: '',
+    KUBERC: 'off',
+    KUBECONFIG: join(home, 'kubeconfig'),
+    // Each run is over in moments, and collecting its garbage would be a third of its work.
+    GOGC: 'off',
+    GOMEMLIMIT: String(LIMITS.programBytes / 4),
+    GOMAXPROCS: '2',
+    // Windows opens no socket without it.
+    SystemRoot: process.env.SystemRoot,
+  };
+}
+
+function complaintIn(stderr: string): string {
+  const lines = stderr.split('\n').filter((line) => line.trim() !== '' && !KUBECTL.aside.pattern.test(line));
+  const text = lines
+    .slice(0, 3)
+    .map((line) => line.trim())
+    .join(' ');
+  return text
+    .replace(/^error: /i, '')
+    .slice(0, COMPLAINT_CHARACTERS)
+    .toWellFormed();
+}
