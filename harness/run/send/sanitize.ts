@@ -10,6 +10,8 @@ import type { StepResult } from '../observation.js';
 import { guardByContent, mostPodsOf } from './guard.js';
 import { dryRunOnly, type StageContext } from './stage-context.js';
 
+const PAUSED = 'ran with the pause image, and without its commands, health probes and host access';
+
 const CONTAINER_FIELDS = ['name', 'resources', 'resizePolicy', 'restartPolicy'];
 const HOST_FIELDS = [
   'hostNetwork',
@@ -41,7 +43,8 @@ export function sanitize(
     const total = podTotalOf(preview, operated);
     if (total > Math.max(budget.pods, 1)) return { ...dryRunOnly('it would pass the cap on pods'), isCapped: true };
     budget.pods -= total;
-    return {};
+    // There, an admission policy swaps the images of the operator's pods.
+    return connection.cluster.capabilities.images === 'pause' ? { note: PAUSED } : {};
   }
   const why = guardByContent(resource, preview);
   if (why || !templateOf(object)) return why ? dryRunOnly(why) : {};
@@ -49,9 +52,7 @@ export function sanitize(
   const { capabilities } = connection.cluster;
   const isPaused = capabilities.images === 'pause';
   const sent = isPaused ? withPauseImages(object, capabilities) : undefined;
-  const note = isPaused
-    ? 'ran with the pause image, and without its commands, health probes and host access'
-    : undefined;
+  const note = isPaused ? PAUSED : undefined;
   const nodes = 1 + cleaner.countOf('Node');
   const wanted = resource.kind === 'DaemonSet' ? nodes : mostPodsOf(preview);
   const allowed = Math.min(wanted, Math.max(budget.pods, 1));
