@@ -182,8 +182,8 @@ export function objectsOf(steps: Step[]): Fields[] {
   });
 }
 
-/** A step's objects, with an operator's workload as its pod sets. */
-export const partsOf = (step: Step): Fields[] => step.podSets ?? objectsOf([step]);
+/** A step's objects, with an operator's workload as its pod sets, if it has any. */
+export const partsOf = (step: Step): Fields[] => (step.podSets?.length ? step.podSets : objectsOf([step]));
 
 /** A stage that sends nothing. Faults that are plain from the text still count. */
 export const untried = (example: Example, skip: Skip): Stage => ({
