@@ -110,6 +110,7 @@ function missing(reference: string, candidates: string[], place: Place, files: P
   if (!lookalike && !isLinked && !inKnownFolder && !isUrl(reference)) {
     return skipped('', 'readers-file', `${reference} is not in the repository, and may be the reader's own file`);
   }
-  const message = `\`${candidates[0]}\` does not exist${lookalike ? `; did you mean \`${lookalike}\`?` : ''}`;
+  const path = candidates.find((each) => files.hasManifests(posix.dirname(each))) ?? candidates[0];
+  const message = `\`${path}\` does not exist${lookalike ? `; did you mean \`${lookalike}\`?` : ''}`;
   return faulty('', { rule: 'file-missing', message, place });
 }
