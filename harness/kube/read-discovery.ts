@@ -77,7 +77,7 @@ function kindOfResource(resource: unknown, apiVersion: string, schemas: [string,
   };
 }
 
-export const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
+const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 
 /** Each served version of each API group, preferred versions first. */
 export async function readResources(api: Api): Promise<{ apiVersion: string; resources: unknown[] }[]> {

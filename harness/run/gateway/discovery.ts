@@ -3,10 +3,11 @@
 import { listAt, stringAt } from '../../data/json.js';
 import type { Api } from '../../kube/api.js';
 import { type APIResource, groupOf, rootOf } from '../../kube/objects.js';
-import { AGGREGATED } from '../../kube/read-discovery.js';
 import type { KubectlRun } from '../../plan/trial.js';
 import type { Connection } from '../connection.js';
 import { type Answer, type Asked, NOT_FOUND } from './server.js';
+
+const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 
 type Served = KubectlRun['serves'];
 

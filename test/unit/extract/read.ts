@@ -28,18 +28,23 @@ export const examplesIn = (page: string | Uint8Array, files: Files = {}, options
   extractPage(workspaceOf({ ...files, [PAGE]: page }), PAGE, options).examples;
 
 function wordsFor(action: Action): string {
-  if (action.target) return `${action.verb} ${action.target.type} ${action.target.name}`;
   const { value } = action.manifest;
   return `${action.verb} ${nameOf(value) || kindOf(value) || 'fragment'}${action.namespace ? ` in ${action.namespace}` : ''}`;
 }
 
 /** Such as "3 apply web", "3 skip sketch" or "3 yaml-syntax at 5:2". */
-export function summaryOf({ place, actions, skip, faults: [fault] }: Example): string {
+export function summaryOf({ place, actions, skip, kubectl, faults: [fault] }: Example): string {
   if (fault) return `${place.line} ${fault.rule} at ${fault.place.line}:${fault.place.column}`;
-  return `${place.line} ${skip ? `skip ${skip.code}` : actions.map(wordsFor).join(', ')}`;
+  if (skip) return `${place.line} skip ${skip.code}`;
+  const targets = (kubectl?.targets ?? []).map(({ type, name }) => `${kubectl?.verb} ${type} ${name}`.trimEnd());
+  return `${place.line} ${[...actions.map(wordsFor), ...targets].join(', ') || kubectl?.verb}`;
 }
 
-export const found = (...given: Parameters<typeof examplesIn>) => examplesIn(...given).map(summaryOf);
+/** Without the commands that only read. */
+export const found = (...given: Parameters<typeof examplesIn>) =>
+  examplesIn(...given)
+    .filter(({ isAside }) => !isAside)
+    .map(summaryOf);
 
 /** Four lines of YAML, with no line end. */
 export const yaml = (name = 'web') => `apiVersion: v1\nkind: Pod\nmetadata:\n  name: ${name}`;
@@ -48,6 +53,6 @@ export const indent = (margin: string, text: string) => text.replace(/^(?=.)/gm,
 
 export function manifestOf(example: Example | undefined) {
   const action = example?.actions[0];
-  if (!action || action.target) throw new Error(`no manifest in ${example && summaryOf(example)}`);
+  if (!action) throw new Error(`no manifest in ${example && summaryOf(example)}`);
   return action.manifest;
 }

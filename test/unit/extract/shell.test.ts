@@ -49,49 +49,59 @@ it.each([
 it.each([
   ['kubectl -n team create --filename=a.yaml', ['2 create a in team']],
   ['k apply -f a.yaml,b.yaml -v 6', ['2 apply a, apply b']],
-  ['microk8s.kubectl delete -f a.yaml -f b.yaml # tidy up', ['2 delete a, delete b']],
+  ['microk8s.kubectl delete -f a.yaml -f b.yaml # tidy up', ['2 delete Pod a, delete Pod b']],
   ['minikube kubectl -- apply -Rf .', ['2 apply a, apply b']],
   ['cat a.yaml b.yaml | kubectl apply -f -', ['2 apply a, apply b']],
   ['kubectl apply -f - < a.yaml && kubectl apply -f b.yaml', ['2 apply a', '2 apply b']],
   ['if true; then kubectl apply -f a.yaml; fi', ['2 apply a']],
   ["It's this:\nkubectl apply -f a.yaml", ['3 apply a']],
-  ['kubectl create ns team', ['2 create team']],
-  ['kubectl label nodes n1 n2 disk=ssd --overwrite', ['2 patch nodes n1, patch nodes n2']],
-  ['kubectl cordon n1', ['2 patch node n1']],
-  ['kubectl delete pod/a', ['2 remove pod a']],
-  ['kubectl label node {node} a=b', ['2 patch node <node>']],
-  ['kubectl annotate node [node] a=b', ['2 patch node <node>']],
+  ['kubectl create ns team', ['2 create namespace']],
+  ['kubectl label nodes n1 n2 disk=ssd --overwrite', ['2 label nodes n1, label nodes n2']],
+  ['kubectl cordon n1', ['2 cordon node n1']],
+  ['kubectl delete pod/a', ['2 delete pod a']],
+  ['kubectl label node {node} a=b', ['2 label node <node>']],
+  ['kubectl annotate node [node] a=b', ['2 annotate node <node>']],
   ['kubectl taint node <your node> a:NoSchedule', ['2 taint node <your-node>']],
-  ['kubectl label node {{ node }} a=b', ['2 patch node <--node-->']],
-  ['kubectl label node <节点> a=b', ['2 patch node <节点>']],
+  ['kubectl label node {{ node }} a=b', ['2 label node <--node-->']],
+  ['kubectl label node {your node} a=b', ['2 label node <your-node>']],
+  ['kubectl label node NODE_NAME a=b', ['2 label node <NODE_NAME>']],
+  ['kubectl label node n model={model}', ['2 skip sketch']],
+  ['kubectl label node n a=`uname -m`', ['2 skip sketch']],
+  ['kubectl label node <节点> a=b', ['2 label node <节点>']],
   ['kubectl taint node n1 key=value:EFFECT', ['2 skip sketch']],
   ['kubectl label node n1 KEY=VALUE ...', ['2 skip sketch']],
   ['kubectl apply -f {file}.yaml', ['2 skip sketch']],
-  ['kubectl label nodes -l a=b c=d', ['2 skip unsupported-command']],
-  ['kubectl apply -k .', ['2 skip unsupported-command']],
+  ['kubectl label nodes -l a=b c=d', ['2 label nodes']],
+  ['kubectl apply -k .', ['2 skip readers-file']],
   ['kubectl apply -f *.yaml', ['2 skip unsupported-command']],
-  ['kubectl apply –f a.yaml', ['2 skip unsupported-command']],
+  ['curl -s https://elsewhere.example/a.yaml | kubectl apply -f -', ['2 skip remote-file']],
   ['kubectl apply -f <(helm template .)', ['2 skip unsupported-command']],
   ['sed s/a/b/ a.yaml | kubectl apply -f -', ['2 skip unsupported-command']],
   ['kubectl patch pod a -p "$PATCH"', ['2 skip unsupported-command']],
-  [`kubectl patch pod a \\\n  -p '{"a": 1 "b": 2}'`, ['2 yaml-syntax at 3:13']],
+  [`kubectl patch pod a \\\n  -p '{"a": 1 "b": 2}'`, ['2 patch pod a']],
   ['# kubectl apply -f a.yaml', []],
   ['kubectl get pods\nkubectl label node n1 --list\nkubectl apply -f a.yaml --dry-run=client', []],
 ])('reads %j', (commands, expected) => expect(sh(commands)).toEqual(expected));
 
 it.each([
-  ['label node n a=b c-', { patch: { metadata: { labels: { a: 'b', c: null } } } }],
-  ['label node n model={model}', { patch: { metadata: { labels: { model: '<model>' } } } }],
-  ['label node n a=`uname -m` "b=x`id`"', { patch: { metadata: { labels: { a: '<uname -m>', b: 'x<id>' } } } }],
-  [`annotate pod a x='{"y":[1]}'`, { patch: { metadata: { annotations: { x: '{"y":[1]}' } } } }],
-  ['taint node n a=b:NoSchedule c-', { add: [{ key: 'a', value: 'b', effect: 'NoSchedule' }], remove: [{ key: 'c' }] }],
+  ['label node n a=b c-', { type: 'merge', value: { metadata: { labels: { a: 'b', c: null } } } }],
   [
     `patch pod a --subresource resize --type=merge -p '{"a":\n1}'`,
-    { patchType: 'merge', subresource: 'resize', patch: { a: 1 } },
+    { type: 'merge', subresource: 'resize', value: { a: 1 } },
   ],
-  ['patch pod a -p "$(cat b.yaml)"', { patchType: 'strategic', patch: { metadata: { name: 'b' } } }],
-])('makes the change of kubectl %s', (command, change) => {
-  expect(examplesIn(fence('sh', `kubectl ${command}`), FILES)[0]?.actions).toMatchObject([change]);
+  ['patch pod a -p "$(cat b.yaml)"', { type: 'strategic', value: { metadata: { name: 'b' } } }],
+])('tells planning what kubectl %s would merge', (command, patch) => {
+  expect(examplesIn(fence('sh', `kubectl ${command}`), FILES)[0]?.kubectl?.patch).toMatchObject(patch);
+});
+
+it('keeps the commands that only read, in their order, and lets no directive fall on one', () => {
+  const page = `<!-- docprobe: expect running -->\n${fence('sh', 'kubectl get pods\nkubectl apply -f a.yaml\nkubectl logs a')}`;
+  const examples = examplesIn(page, FILES);
+  expect(examples.map(({ kubectl, directives }) => [kubectl?.verb, directives.expect.length])).toEqual([
+    ['get', 0],
+    ['apply', 1],
+    ['logs', 0],
+  ]);
 });
 
 it.each([
