@@ -1,6 +1,7 @@
 // The files that follow from the source. A test fails when one is stale.
 import { markdownTable } from 'markdown-table';
 import { z } from 'zod';
+import { addonFileSchema } from '../../harness/addons/own/schema.js';
 import { allFindingRules } from '../../harness/addons/rules.js';
 import { configSchema } from '../../harness/config/schema.js';
 import { reasonRules } from '../../harness/result/reason-rules.js';
@@ -60,10 +61,21 @@ function configPage() {
   ];
 }
 
+function addonFilePage() {
+  return [
+    notice('harness/addons/own/schema.ts'),
+    '# Add-on files',
+    'The keys of the file that `--addon FILE` names. Only `name` and `crds` are required.\n[Add-ons](addons.md#your-own-operator) says how it is used, and editors can use\n[addon.schema.json](../schemas/addon.schema.json).',
+    markdownTable([['Key', 'Type', 'Meaning'], ...keyRows(z.toJSONSchema(addonFileSchema))]),
+  ];
+}
+
 export function referenceFiles() {
   return {
     'docs/rules.md': `${rulesPage().join('\n\n')}\n`,
     'docs/config.md': `${configPage().join('\n\n')}\n`,
+    'docs/addon-file.md': `${addonFilePage().join('\n\n')}\n`,
+    'schemas/addon.schema.json': json('A docprobe add-on file', addonFileSchema),
     'schemas/config.schema.json': json('docprobe.yaml', configSchema),
     'schemas/report.schema.json': json('A docprobe run or comparison', reportSchema),
   };

@@ -70,10 +70,9 @@ export class AdmissionObserver implements Observer {
     const cause = workloads.length === 0 ? await this.whyNoWorkload(object) : undefined;
     if (cause !== undefined) return state('blocked', cause);
     const look = [...workloads, ...living.map(({ pod }) => pod)].map(({ metadata }) => metadata.resourceVersion).join();
-    return state(
-      this.stillness.hasStalled(object, look) ? 'blocked' : 'progressing',
-      `Kueue still holds ${labelOf(object)}`,
-    );
+    const said = workloads.map(reservationOf).find((each) => each?.message)?.message;
+    const phase = this.stillness.hasStalled(object, look) ? 'blocked' : 'progressing';
+    return state(phase, `Kueue still holds ${labelOf(object)}${said ? `: ${said}` : ''}`);
   }
 
   async confirm(states: ObjectState[]): Promise<string | undefined> {
