@@ -5,8 +5,8 @@ pauseImage: registry.k8s.io/pause:3.10
 memoryMiB: 1800
 command:
   - server
-  # No page can change an object whose name starts like this.
-  - --node-name=docprobe-node
+  # A name that no page uses, since a taint on this node would evict the install. `docprobe-…` could not be labelled.
+  - --node-name=k3s-of-docprobe
   # fake-gpu-operator gives GPUs to the nodes of this pool.
   - --node-label=run.ai/simulated-gpu-node-pool=default
   # Each of these would put pods in kube-system, and none has a part in scheduling.

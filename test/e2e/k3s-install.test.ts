@@ -6,15 +6,15 @@ import type { Cluster } from '../../harness/cluster/cluster.js';
 import { startK3s } from '../../harness/cluster/k3s/k3s.js';
 import { getPrograms } from '../../harness/cluster/programs/programs.js';
 import { defaultVersions } from '../../harness/cluster/versions.js';
-import { at, type Fields, stringAt } from '../../harness/data/json.js';
+import { at, type Fields, fieldsAt, stringAt } from '../../harness/data/json.js';
 import { kubeconfigOf } from '../../harness/kube/kubeconfig.js';
 import { namespaceOf } from '../../harness/kube/objects.js';
 import { combine } from '../../harness/kube/quantity.js';
-import { demandOf, templateOf } from '../../harness/kube/workloads.js';
+import { demandOf } from '../../harness/kube/workloads.js';
 import { packagePath } from '../../harness/runtime/package.js';
 import { NotYet } from '../../harness/runtime/wait.js';
 import { tarGz } from '../support/archives.js';
-import { type BareCluster, namespaceObstacle, startBareCluster } from '../support/bare-cluster.js';
+import { type BareCluster, NODE, namespaceObstacle, startBareCluster } from '../support/bare-cluster.js';
 import { bundles, KAI_VERSION } from '../support/bundles.js';
 import { useCluster } from '../support/cluster.js';
 import { itConforms } from '../support/conformance.js';
@@ -121,7 +121,7 @@ describeUnless(engineObstacle() ?? namespaceObstacle() ?? lacking('docker-regist
 
   it('leaves all of the node to the examples', async () => {
     const deployments = await bare.api.list('/apis/apps/v1/namespaces/kai-scheduler/deployments');
-    const requests = deployments.map((each) => demandOf(templateOf(each)?.spec ?? {}));
+    const requests = deployments.map((each) => demandOf(fieldsAt(each, 'spec', 'template', 'spec')));
     expect([deployments.length, combine(requests)]).toMatchObject([6, { cpu: 0, memory: 0 }]);
   });
 
@@ -150,7 +150,7 @@ describeUnless(engineObstacle() ?? namespaceObstacle() ?? lacking('docker-regist
   it("skips a pod for which the install's own pods leave no room, and blames no page", async () => {
     const path = '/api/v1/namespaces/kai-scheduler/pods';
     const asking = (cpu: number) => ({ resources: { requests: { cpu } } });
-    await bare.api.must({ method: 'POST', path, body: pod('installed', { nodeName: 'docprobe-node' }, asking(3)) });
+    await bare.api.must({ method: 'POST', path, body: pod('installed', { nodeName: NODE }, asking(3)) });
     await onNode('installed');
     // Another set-up has the node read again.
     const files = { 'docprobe.yaml': 'setup: [setup.yaml]', 'setup.yaml': stringify(queue('unused')) };

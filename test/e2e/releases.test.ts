@@ -99,7 +99,7 @@ describeUnless(lacking('docker-registry'), 'a cluster from releases', () => {
   it.skipIf(NO_NAMESPACES)("runs each operator's workload", async () => {
     const template = { spec: podSpec({}, { name: 'pytorch' }) };
     const workloads = [
-      ['kubeflow.org/v1', 'PyTorchJob', { pytorchReplicaSpecs: { Master: { template } } }],
+      ['kubeflow.org/v1', 'PyTorchJob', { pytorchReplicaSpecs: { Master: { replicas: 1, template } } }],
       ['leaderworkerset.x-k8s.io/v1', 'LeaderWorkerSet', { leaderWorkerTemplate: { workerTemplate: template } }],
       ['ray.io/v1', 'RayCluster', { headGroupSpec: { template } }],
     ] as const;

@@ -11,6 +11,7 @@ import { startProcesses } from '../../harness/cluster/local/parts.js';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
 import type { Programs } from '../../harness/cluster/programs/programs.js';
 import { type Access, Api } from '../../harness/kube/api.js';
+import { readPackageFile } from '../../harness/runtime/package.js';
 import { LOCAL } from './options.js';
 import { recordingTask } from './recording-task.js';
 
@@ -22,6 +23,9 @@ export interface BareCluster {
   programs: Programs;
   stop(): Promise<void>;
 }
+
+/** The name that k3s is told to give its node. */
+export const [NODE] = /(?<=--node-name=)\S+/.exec(readPackageFile('environments/k3s/server.yaml')) ?? [];
 
 export const namespaceObstacle = (): string | undefined => lackOfNamespaces()?.problem;
 
@@ -45,7 +49,7 @@ export async function startBareCluster(apiServerArgs: string[] = []): Promise<Ba
       await awaitApiServer(api);
     }
     const size = { cpu: '8', memory: '16Gi', pods: '110' };
-    const metadata = { name: 'docprobe-node', labels: { 'kubernetes.io/hostname': 'docprobe-node' } };
+    const metadata = { name: 'k3s-of-docprobe', labels: { 'kubernetes.io/hostname': 'docprobe-node' } };
     const body = { apiVersion: 'v1', kind: 'Node', metadata, status: { capacity: size, allocatable: size } };
     await api.must({ method: 'POST', path: '/api/v1/nodes', body });
     return { access, api, control, folder, programs, stop };

@@ -7,7 +7,7 @@ import { findOnPath } from '../../harness/cluster/programs/find-on-path.js';
 import { type Fields, fieldsAt, listAt, stringAt, withValue } from '../../harness/data/json.js';
 import { nameOf } from '../../harness/kube/objects.js';
 import { NotYet } from '../../harness/runtime/wait.js';
-import type { BareCluster } from './bare-cluster.js';
+import { type BareCluster, NODE } from './bare-cluster.js';
 
 const CORE = '/api/v1/namespaces/kai-scheduler';
 const DEPLOYMENTS = '/apis/apps/v1/namespaces/kai-scheduler/deployments';
@@ -36,8 +36,8 @@ export async function playKubelet(cluster: BareCluster, operator: string): Promi
   // What fake-gpu-operator does.
   const gpus = stringAt(await found('/api/v1/namespaces/gpu-operator/configmaps/topology'), 'data', 'gpus');
   const size = { 'nvidia.com/gpu': gpus };
-  await api.patch('/api/v1/nodes/docprobe-node/status', { status: { capacity: size, allocatable: size } });
-  await api.patch('/api/v1/nodes/docprobe-node', {
+  await api.patch(`/api/v1/nodes/${NODE}/status`, { status: { capacity: size, allocatable: size } });
+  await api.patch(`/api/v1/nodes/${NODE}`, {
     metadata: { labels: { 'run.ai/fake.gpu': 'true', 'nvidia.com/gpu.memory': '11441' } },
   });
 

@@ -15,7 +15,7 @@ export const GO_FLAGS = ['-gcflags=all=-dwarf=false -l', '-ldflags=-s -w'];
 const findConda = (): string | undefined => findOnPath(['micromamba', 'mamba', 'conda']);
 const findGo = (): string | undefined => findOnPath(['go']);
 
-/** What KAI's go.mod asks for. An older Go would first download another, or refuse. */
+/** The most that a default program's go.mod asks for. An older Go would first download another, or refuse. */
 const GO_VERSION = '1.26.3';
 
 /** Whether this source can give every default program, with the tools as they stand. */

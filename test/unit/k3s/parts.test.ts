@@ -7,7 +7,6 @@ import { holdupOf } from '../../../harness/cluster/k3s/pods.js';
 import { proxyForPulls } from '../../../harness/cluster/k3s/reaper/server.js';
 import { chooseServer, imageTag } from '../../../harness/cluster/k3s/server.js';
 import { defaultVersions } from '../../../harness/cluster/versions.js';
-import { OWN_PREFIX } from '../../../harness/kube/objects.js';
 import { type Files, folderWith } from '../../support/folder.js';
 import { K3S } from '../../support/options.js';
 
@@ -58,10 +57,6 @@ describe('the k3s container', () => {
   it('has the same Kubernetes minor as a local cluster', () => {
     const minorOf = (version: string): string => version.replace(/\.\d+$/, '');
     expect(minorOf(defaultVersions.k3s.k3s)).toBe(minorOf(defaultVersions.local.kubernetes));
-  });
-
-  it('gives its node a name that no page may change', () => {
-    expect(commandFor({})).toContain(`--node-name=${OWN_PREFIX}`);
   });
 
   it('keeps cluster DNS for real images only', () => {

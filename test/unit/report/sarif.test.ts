@@ -33,14 +33,19 @@ test('the schema refuses a wrong log', () => {
   expect(validate(JSON.parse(render(mixedRun(), 'sarif').replace('"level": "error"', '"level": "bad"')))).toBe(false);
 });
 
-test('a failing run has errors, suppressed known failures, and a notification for what is inconclusive', () => {
+test('a failing run has errors, no known failure, and a notification for what is inconclusive', () => {
   const log = validated(mixedRun());
-  expect(marksOf(log)).toEqual(['5 warning', '16 error', '36 note']);
+  expect(marksOf(log)).toEqual(['5 warning', '16 error']);
   expect(log.results?.[1]?.message.text).toContain(QUOTE);
-  expect(log.results?.map(({ suppressions }) => suppressions?.length)).toEqual([0, 0, 1]);
   expect(log.invocations).toMatchObject([
-    { executionSuccessful: false, toolExecutionNotifications: [{ message: { text: 'etcd exited with 1' } }] },
+    { executionSuccessful: true, toolExecutionNotifications: [{ message: { text: 'etcd exited with 1' } }] },
   ]);
+});
+
+test('a run is unsuccessful only when it judged nothing', () => {
+  const run = mixedRun();
+  const examples = run.examples.filter(({ status }) => status === 'inconclusive');
+  expect(validated({ ...run, examples }).invocations).toMatchObject([{ executionSuccessful: false }]);
 });
 
 test('in a comparison, what blocks is new and what is fixed is gone', () => {
