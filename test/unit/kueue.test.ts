@@ -76,8 +76,8 @@ it('finds lenders across a tree of cohorts, even one with a cycle', () => {
   const borrower = of('ClusterQueue', 'borrower', { cohortName: 'left' });
   const tree = [of('Cohort', 'left', { parentName: 'root' }), of('Cohort', 'right', { parentName: 'root' })];
   const queues = [
-    of('ClusterQueue', 'cousin', { cohortName: 'right' }),
-    of('ClusterQueue', 'stranger', { cohortName: 'other' }),
+    of('ClusterQueue', 'cousin', { ...queueWith({ a: { cpu: 1 } }).spec, cohortName: 'right' }),
+    of('ClusterQueue', 'stranger', { ...queueWith({ a: { cpu: 1 } }).spec, cohortName: 'other' }),
   ];
   const names = (among) => lendersTo(borrower, [borrower, ...among]).map(({ name }) => name);
   expect(names([...tree, ...queues])).toEqual(['left', 'right', 'cousin']);

@@ -6,7 +6,7 @@ import type { Diagnosis } from '../diagnosis.js';
 import type { ObjectState } from '../observer.js';
 import { isConfiguration } from './config-file.js';
 import { KUEUE } from './messages.js';
-import { meantBy } from './names.js';
+import { meantBy, STUB } from './names.js';
 import {
   clusterQueueOf,
   find,
@@ -36,12 +36,12 @@ interface Held {
 export function diagnose(state: ObjectState, workload: Fields, shown: Fields[]): Diagnosis | undefined {
   const { observer, phase, message, evidence: { objects } = { objects: [] } } = state;
   if (observer !== OBSERVER || phase !== 'blocked' || KUEUE.inUse.pattern.test(message)) return undefined;
-  // The stored object has the label that a LocalQueue named `default` gives.
   const held = { message, workload, queue: clusterQueueOf(state.object, objects) ?? {}, objects, shown };
   if (KUEUE.notSelected.pattern.test(message)) return ofSelector(held);
   if (!message || KUEUE.inactive.pattern.test(message)) return ofMissing(workload, held) ?? ofStopped(held);
-  // The page has its reader configure Kueue to count resources otherwise.
-  if (shown.some((each) => isConfiguration(each) && each.resources)) return undefined;
+  const isSupplied = flavorsOf(held.queue).some(({ name }) => name === STUB);
+  const countsOtherwise = shown.some((each) => isConfiguration(each) && each.resources);
+  if (isSupplied || countsOtherwise) return undefined;
   return ofCoverage(held) ?? ofQuota(held) ?? ofFlavor(held);
 }
 
@@ -127,11 +127,7 @@ function ofQuota({ message, workload, queue, objects }: Held): Diagnosis | undef
 const MISFITS = [
   { said: KUEUE.taint, problem: 'do not tolerate the taint of', keys: ['tolerations', 'containers'] },
   { said: KUEUE.affinity, problem: 'select other nodes than those of', keys: ['nodeSelector', 'nodeAffinity'] },
-  {
-    said: KUEUE.topology,
-    problem: 'ask for another topology than that of',
-    keys: LEVEL_KEYS,
-  },
+  { said: KUEUE.topology, problem: 'ask for another topology than that of', keys: LEVEL_KEYS },
 ];
 
 function ofFlavor({ message, workload, shown }: Held): Diagnosis | undefined {

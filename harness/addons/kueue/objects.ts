@@ -126,7 +126,7 @@ export function flavorsOf(queue: Fields | undefined): FlavorQuotas[] {
   );
 }
 
-/** The other ClusterQueues and the Cohorts in the tree of cohorts that a ClusterQueue is in. */
+/** The Cohorts, and the other ClusterQueues with quotas, in the tree of cohorts that a ClusterQueue is in. */
 export function lendersTo(queue: Fields, among: Fields[]): KueueRef[] {
   const rootOf = (member: Fields): string | undefined => {
     const names = new Set<string>();
@@ -138,7 +138,7 @@ export function lendersTo(queue: Fields, among: Fields[]): KueueRef[] {
   };
   const root = rootOf(queue);
   return among
-    .filter((each) => root !== undefined && isOfKueue(each) && rootOf(each) === root)
+    .filter((each) => root !== undefined && (is(each, 'Cohort') || flavorsOf(each).length > 0) && rootOf(each) === root)
     .map((each) => refTo(kindOf(each) as KueueKind, nameOf(each)))
     .filter((each) => !find(each, [queue]));
 }
