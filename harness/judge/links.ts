@@ -16,7 +16,8 @@ export function withLinks(verdict: Verdict, { suspicions = [], example }: Stage,
   let result = verdict;
   for (const suspicion of suspicions) {
     const answer = seen.answers?.[asked.indexOf(suspicion)];
-    if (answer?.isNo === false) continue;
+    const isCleared = suspicion.promise ? answer?.isNo !== (suspicion.promise === 'yes') : answer?.isNo === false;
+    if (isCleared) continue;
     if (suspicion.question?.about === 'admission') result = withDenial(result, suspicion.fault, answer);
     else if (!isLesson) result = withFault(result, suspicion, answer);
   }

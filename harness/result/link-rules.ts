@@ -38,6 +38,12 @@ export const linkRules = {
       'An RBAC rule puts a resource in an API group that does not serve it, or a binding misses the role or the ServiceAccount that the page makes for it.',
     remedy: 'Use the group, kind, name or namespace that the message gives.',
   },
+  'access-differs': {
+    title: 'RBAC answers otherwise',
+    cause:
+      'The page shows `yes` or `no` after `kubectl auth can-i --as`, and its own roles and bindings give the other.',
+    remedy: "Mend the role's rules, the binding or the command's namespace, or else the answer that is shown.",
+  },
   'policy-error': {
     title: "the page's policy errs",
     cause:

@@ -6,7 +6,7 @@ import { checkProject } from '../../harness/check/check.js';
 import { openProject } from '../../harness/check/project.js';
 import { messageOf } from '../../harness/runtime/errors.js';
 import { folderWith, writeFiles } from '../support/folder.js';
-import { ACCEPTED, describeInBothModes, listener, object, RUNS, verdictsOf } from '../support/hazards.js';
+import { ACCEPTED, describeInBothModes, listener, object, RUNS, verdictsOf, workload } from '../support/hazards.js';
 import { block, directive, kaiPod, pod, queue, shell } from '../support/pages.js';
 import { apiService, conversion, policy, webhook, widgetCrd } from '../support/steering.js';
 
@@ -62,6 +62,24 @@ describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated }) =>
     expect(results.at(-1)?.findings).toMatchObject([{ rule: 'policy-denial', severity: 'warning' }]);
     for (const { notes } of results.slice(0, -1)) expect(notes?.join()).toMatch(DRY_RUN);
     expect(connections()).toBe(0);
+  });
+
+  it('has its roles and autoscalers asked about, and none left in the cluster', async () => {
+    const rbac = 'rbac.authorization.k8s.io/v1';
+    const role = object(rbac, 'Role', 'all', { rules: [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }] });
+    const binding = object(rbac, 'ClusterRoleBinding', 'all', {
+      roleRef: { kind: 'ClusterRole', name: 'all' },
+      subjects: [{ kind: 'Group', name: 'system:unauthenticated' }],
+    });
+    const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'lone' };
+    const autoscaler = object('autoscaling/v2', 'HorizontalPodAutoscaler', 'many', {
+      spec: { scaleTargetRef, minReplicas: 1000, maxReplicas: 1000 },
+    });
+    const results = await tryPage(block(role, binding) + block(workload('Deployment', 'lone'), autoscaler));
+    expect(results.map(({ findings }) => findings[0]?.quote)).toEqual([
+      expect.stringContaining('"all" not found'),
+      expect.stringContaining('HPA controller'),
+    ]);
   });
 
   it('is still told of a typo or bad CEL in those', async () => {

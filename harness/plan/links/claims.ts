@@ -93,16 +93,17 @@ function aimsAt(spec: Fields, volume: Made): boolean {
   return (
     Boolean(spec.selector) ||
     ['', offered].includes(String(spec.storageClassName)) ||
-    [isSlip, isExtension].some((isNear) => isNear(classOf(spec), offered))
+    isSlip(classOf(spec), offered)
   );
 }
 
-/** Whether the two stand in one block, are named alike, or differ in nothing but a class that the claim omits. */
+/** Whether the two stand in one block, are named alike, follow one another with like classes, or differ in nothing but a class that the claim omits. */
 function isPairedWith(claim: Claim, volume: Made): boolean {
   const { owner, spec } = claim;
   if (volume.position === owner.position || shareStem(volume.name, owner.name) || isExtension(volume.name, owner.name))
     return true;
   const { storageClassName, capacity } = specOf(volume.object);
+  if (volume.position === owner.position - 1 && isExtension(classOf(spec), String(storageClassName))) return true;
   const isSameSize = at(spec, 'resources', 'requests', 'storage') === at(capacity, 'storage');
   return isSameSize && !spec.storageClassName && !misfitOf({ ...claim, spec: { ...spec, storageClassName } }, volume);
 }

@@ -5,6 +5,7 @@ import type { Skip } from '../../result/fault.js';
 import type { PageIndex } from '../page-index.js';
 import { referencesOf } from '../prerequisites/references.js';
 import { isWorkloadStep, objectsOf, type Stage, type Step } from '../trial.js';
+import { brokenPromises } from './access.js';
 import { unboundClaims } from './claims.js';
 import { missingKeys } from './data-keys.js';
 import { wrongReferences } from './misnamed.js';
@@ -19,7 +20,8 @@ const CHECKS = [emptySelectors, unknownPorts, missingKeys, wrongReferences, unbo
 /** What is suspected of the example at `position`. */
 export function suspicionsAt(position: number, index: PageIndex): Suspected[] {
   const page = objectsOn(index);
-  return page.madeAt(position).flatMap((from) => CHECKS.flatMap((check) => check(from, page)));
+  const ofObjects = page.madeAt(position).flatMap((from) => CHECKS.flatMap((check) => check(from, page)));
+  return [...ofObjects, ...brokenPromises(position, page)];
 }
 
 /** The stage with its suspicions, whose questions the run asks once its objects have settled. */

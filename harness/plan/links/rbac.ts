@@ -1,7 +1,8 @@
 // RBAC rules and bindings that grant nothing.
-import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
+import { at, type Fields, fieldsAt, listAt } from '../../data/json.js';
 import type { Discovery, Kind } from '../../kube/discovery.js';
 import { groupOf } from '../../kube/objects.js';
+import { nameOfSubject } from './access.js';
 import { missesOf } from './misnamed.js';
 import { listed } from './names.js';
 import { faultAt, hasPlaceholder, inForce, isMade, type Made, type PageObjects, submissionOf } from './page-objects.js';
@@ -90,14 +91,9 @@ function ofBinding(binding: Made, page: PageObjects): Suspicion[] {
     // Without a rule of the role, there is no request to ask about.
     if (!role || !rule || !subject) return { fault };
     const namespace = binding.namespace || role.namespace;
-    const review = { ...userOf(subject, namespace), resourceAttributes: { ...attributesOf(rule), namespace } };
+    const who = nameOfSubject(subject, namespace);
+    // It may be a group.
+    const review = { user: who, groups: [who], resourceAttributes: { ...attributesOf(rule), namespace } };
     return { fault, question: { about: 'access', rbac: [role, binding].map(submissionOf), review } };
   });
-}
-
-/** Who a binding's subject is to the authorizer. */
-function userOf(subject: unknown, namespace: string): Fields {
-  const [kind, name, own = namespace] = ['kind', 'name', 'namespace'].map((key) => stringAt(subject, key));
-  if (kind === 'Group') return { groups: [name] };
-  return { user: kind === 'ServiceAccount' ? `system:serviceaccount:${own}:${name}` : name };
 }

@@ -35,6 +35,8 @@ export interface Suspicion {
   fault: Fault;
   /** Absent where only a kubelet or an ingress controller could answer. */
   question?: Question;
+  /** The answer that the page shows. Only the other answer makes the fault stand. */
+  promise?: 'yes' | 'no';
   /** An object that does not exist, for which no stub may stand in. */
   missing?: ObjectRef;
 }
