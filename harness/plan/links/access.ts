@@ -65,8 +65,7 @@ function groupsOf(user: string): string[] {
 
 /** The page's bindings for any of `who`, with their roles. Undefined if there is none, or the page does not show one whole. */
 function grantsTo(who: string[], position: number, page: PageObjects): Made[] | undefined {
-  const first = page.index.providers.find((each) => each.position === position);
-  const standing = first ? page.standingBefore(first, 'Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding') : [];
+  const standing = page.standingBefore({ position }, 'Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding');
   const bindings = standing.filter((each) =>
     listAt(each.object, 'subjects').some((subject) => who.includes(nameOfSubject(subject, each.namespace))),
   );

@@ -76,17 +76,20 @@ export class PageObjects {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
-  /** The latest definition of each object of the kinds that comes before `provider`, unless the page has since deleted it. */
-  standingBefore(provider: Provider, ...kinds: string[]): Made[] {
+  /** The latest definition of each object of the kinds that comes before `point`, unless the page has since deleted it. */
+  standingBefore(point: { position: number; provider?: Provider }, ...kinds: string[]): Made[] {
     const { providers, stages } = this.index;
-    const end = providers.indexOf(provider);
+    const isEarlier = ({ position, provider }: Made): boolean =>
+      point.provider && position === point.position
+        ? providers.indexOf(provider) < providers.indexOf(point.provider)
+        : position < point.position;
     const earlier = this.ofKind(...kinds)
       .filter(isMade)
-      .filter((each) => providers.indexOf(each.provider) < end);
+      .filter(isEarlier);
     const latest = new Map(earlier.map((each) => [`${each.kind}/${each.namespace}/${each.name}`, each]));
     const isDeleted = ({ name, position }: Made): boolean =>
       stages
-        .slice(position + 1, provider.position)
+        .slice(position + 1, point.position)
         .some(({ example: { text } }) => /kubectl.{0,80} delete /.test(text) && text.includes(name));
     return [...latest.values()].filter((each) => !isDeleted(each));
   }
