@@ -5,7 +5,7 @@ import { stringAt, walk } from '../../data/json.js';
 import { LIMITS } from '../../source/limits.js';
 import { ancestorsOf, readText, typeAt, type Workspace } from '../../workspace/workspace.js';
 
-export const MKDOCS_FILES = ['mkdocs.yml', 'mkdocs.yaml'];
+const MKDOCS_FILES = ['mkdocs.yml', 'mkdocs.yaml'];
 
 export interface MkdocsSettings {
   /** For each of Jinja's pairs that the site has replaced, its own and then Jinja's. */

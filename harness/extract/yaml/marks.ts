@@ -3,7 +3,7 @@
 const DOTS = String.raw`(?:\.{3,6}|…{1,2}|⋮|\. \. \.)`;
 const BRACKETED = String.raw`[<[({] ?(?:${DOTS}|snip|omitted|truncated) ?[>\])}]`;
 const DOTS_LINE = new RegExp(`^ *(?:- +)?(?:${DOTS}(?![./])|${BRACKETED}|\\.\\. *$)`);
-const DOTS_VALUE = new RegExp(`(?<=: {1,20})(?:${DOTS}|${BRACKETED})(?= {0,80}(?:#|$))`);
+const DOTS_VALUE = new RegExp(`(?<=: {1,20})(?:${DOTS}|${BRACKETED}|\\*{3,80})(?= {0,80}(?:#|$))`);
 // "Containers omitted" says that something is missing. "Can be omitted if…" only describes a field.
 const LEFT_OUT = String.raw`.{0,80}\bfor (?:brevity|clarity|simplicity)|(?!.{0,80}\b(?:if|when|unless|be|defaults?)\b).{0,80}\b(?:omitted|truncated|snip|left out)\b`;
 const DOTS_COMMENT = new RegExp(

@@ -16,6 +16,16 @@ const REMOVED_GROUPS = ['extensions', 'settings.k8s.io', 'auditregistration.k8s.
 /** Kinds that were removed, with no successor, from a group that lives on. */
 const REMOVED_KINDS = ['PodSecurityPolicy', 'Initializer', 'InitializerConfiguration', 'ScheduledJob', 'PetSet'];
 
+/** OpenShift's own kinds, which it also takes under a bare `v1`. */
+const OPENSHIFT_KINDS = [
+  'Template',
+  'Route',
+  'DeploymentConfig',
+  'BuildConfig',
+  'ImageStream',
+  'SecurityContextConstraints',
+];
+
 /** Kinds of the core group that are files or replies, not resources. */
 const CORE_DOCUMENT = /^(?:Config|Status|Policy|API[A-Z]\w+|\w*List)$/;
 
@@ -37,6 +47,9 @@ export function unserved(
   }
   if ((group === '' && CORE_DOCUMENT.test(kind)) || discovery.bodies.includes(kind)) {
     return { skip: { code: 'not-a-manifest', message: `a ${kind} is not an object that a cluster stores` } };
+  }
+  if (group === '' && OPENSHIFT_KINDS.includes(kind)) {
+    return { skip: { code: 'not-in-environment', message: `only OpenShift serves ${kind}` } };
   }
   if (isFileGroup(group)) {
     return {
