@@ -71,8 +71,8 @@ describe('bad input', () => {
 });
 
 describe('verdicts that need no cluster', () => {
-  it('fails YAML that does not parse, on its line', async () => {
-    const page = `# Title\n\n${block('apiVersion: v1\nkind: Pod\nmetadata: name: a')}`;
+  it('fails YAML that repeats a key, on its line', async () => {
+    const page = `# Title\n\n${block('apiVersion: v1\nkind: Pod\nkind: Pod')}`;
     const { exitCode, stdout } = await withoutCluster(['check', '-', '--format=json'], {}, page);
     expect(exitCode).toBe(1);
     expect(JSON.parse(stdout)).toMatchObject({
