@@ -46,7 +46,7 @@ function manifestsIn(workspace: Workspace, file: string, mentioning: string): Ma
   const problem = faults[0]?.message ?? (skip?.code === 'not-a-manifest' ? undefined : skip?.message);
   const where = `${file}:${faults[0]?.place.line ?? 1}`;
   return {
-    objects: actions.flatMap((action) => (action.target ? [] : [fieldsAt(action.manifest.value)])),
+    objects: actions.map(({ manifest }) => fieldsAt(manifest.value)),
     problems: problem ? [`${where}: ${problem}. Give plain manifests in --crds and the config.`] : [],
   };
 }

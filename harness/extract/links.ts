@@ -28,6 +28,6 @@ export function linkedManifests(source: Snippet, { files, links }: Surroundings)
       const file = files.open(files.candidates(link));
       return file ? readFile(file, { verb: 'show' }) : emptyContent('');
     });
-    return actions.flatMap((action) => (action.target ? [] : [action.manifest]));
+    return actions.map(({ manifest }) => manifest);
   });
 }

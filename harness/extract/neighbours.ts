@@ -65,7 +65,7 @@ function manifestsIn(workspace: Workspace, file: string): Manifest[] {
   try {
     const text = readText(workspace, file, LIMITS.fileBytes) ?? '';
     const { actions } = readYaml(wholeFile(file, text), { verb: 'show', inFile: true });
-    return actions.flatMap((action) => (action.target ? [] : [action.manifest]));
+    return actions.map(({ manifest }) => manifest);
   } catch (error) {
     if (error instanceof Unreadable) return [];
     throw error;

@@ -7,10 +7,9 @@ import { type Snippet, sliceLines, wholeFile } from '../source/snippet.js';
 import type { Surroundings } from './applied-files.js';
 import { type Block, findBlocks } from './blocks.js';
 import { type Directives, readDirectives } from './directives.js';
-import { type Content, type Example, emptyContent } from './example.js';
+import { type Content, type Example, emptyContent, type Placed } from './example.js';
 import { readBlock } from './read-block.js';
 import { mutatorIn, substitutedIn, withRoles } from './role.js';
-import type { Placed } from './shell/read.js';
 
 export const overLimit = (path: string, what: string): InputError =>
   new InputError('TOO_LARGE', `${path} is over a limit: it has ${what}. Split or exclude it.`);

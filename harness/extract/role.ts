@@ -35,8 +35,6 @@ const UNTRIED = {
   foreign: { code: 'not-a-manifest', message: 'it is not a Kubernetes manifest' },
 } satisfies Record<string, Skip>;
 
-const manifestIn = (action: Action): Manifest | undefined => (action.target ? undefined : action.manifest);
-
 type Untried = keyof typeof UNTRIED;
 
 const isUntried = (role: Role | Untried): role is Untried => role in UNTRIED;
@@ -55,13 +53,12 @@ export function withRoles(content: Content, evidence: Evidence): Content {
   const introduction = { ...said, isChartValues: said.isChartValues || Boolean(evidence.isInChart) };
   if (faults[0]?.rule === 'yaml-syntax' && evidence.lead !== undefined) {
     const role = roleOfUnparsed(text, introduction);
-    return role ? { ...content, faults: [], skip: UNTRIED[role] } : content;
+    return role ? { ...content, faults: [], printings: [], skip: UNTRIED[role] } : content;
   }
 
-  const blockHasObject = actions.some((action) => kindOf(manifestIn(action)?.value));
+  const blockHasObject = actions.some(({ manifest }) => kindOf(manifest.value));
   const untried: Untried[] = [];
   const tried = actions.flatMap((action): Action[] => {
-    if (action.target) return [action];
     const { manifest } = action;
     const role = action.verb === 'show' ? roleOfShown(manifest, blockHasObject, introduction, evidence) : 'applied';
     if (isUntried(role)) {
@@ -139,7 +136,7 @@ export function mutatorIn({ actions, text }: Content): string[] {
   const mutates = (value: unknown): boolean =>
     /mutat/i.test(apiVersionOf(value) + kindOf(value)) ||
     listAt(value, 'spec', 'rules').some((rule) => at(rule, 'mutate'));
-  return actions.some((action) => mutates(manifestIn(action)?.value)) ? [text] : [];
+  return actions.some(({ manifest }) => mutates(manifest.value)) ? [text] : [];
 }
 
 /** The markers that a page replaces with `sed`, such as `_ID_`. */
