@@ -34,10 +34,11 @@ export function targetsOf(kubectl: Kubectl): Target[] {
   if (first === '' || first.includes(',') || others.some((word) => word.includes('/') !== first.includes('/')))
     return [];
 
-  const pairs = first.includes('/') ? named.map((word) => word.split('/')) : others.map((name) => [first, name]);
-  const [[type = '', name = ''] = [first]] = pairs;
-  if (pairs.length < 2) return [{ type, name, operands }];
-  return pairs.map(([type = '', name = '']) => ({ type, name, operands: [type, name, ...settings] }));
+  const picks = first.includes('/') ? named.map((word) => [word]) : others.map((name) => [first, name]);
+  return (picks.length > 0 ? picks : [[first]]).map((words) => {
+    const [type = '', name = ''] = words.length > 1 ? words : (words[0]?.split('/') ?? []);
+    return { type, name, operands: [...words, ...settings] };
+  });
 }
 
 /** The object of a manifest that `-f` gives to a command such as `delete`. Undefined if it has no name. */

@@ -1,4 +1,6 @@
 // From a page's command to the arguments that kubectl gets.
+
+import { verbBelow } from '../../extract/kubectl/table.js';
 import type { KubectlCommand, Target } from '../../extract/shell/tried.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
 import { type Discovery, findType, type Kind } from '../../kube/discovery.js';
@@ -23,7 +25,8 @@ export function argsOf(command: KubectlCommand, operands: string[], namespace: s
     // No container runs here, so there is nothing to wait for, and kubectl looks once.
     ...(verb === 'wait' ? ['--timeout=0'] : []),
     ...(namespace === undefined ? [] : [`--namespace=${filled(namespace)}`]),
-    ...operands.map(filled),
+    // An operand must not be read as a flag, nor as a verb below this one.
+    ...operands.map(filled).filter((word) => !word.startsWith('-') && !verbBelow(verb, word)),
     ...(trailing ? ['--', ...trailing] : []),
   ];
 }

@@ -19,12 +19,12 @@ it.each([
   [
     'a command beside output',
     fence('', `$ kubectl cordon n1\n$ kubectl get po -oyaml\n${OUTPUT}`),
-    ['2 patch node n1', '4 show web'],
+    ['2 cordon node n1', '4 show web'],
   ],
   [
     'commands with no fence',
     `I ran\n$ kubectl cordon n1\nkubectl apply -f - <<EOF\n${yaml()}\nEOF\nand waited.`,
-    ['2 patch node n1', '3 apply web'],
+    ['2 cordon node n1', '3 apply web'],
   ],
   [
     'a List',

@@ -18,5 +18,5 @@ it.each([
   ['a comment', fence('yaml', `${yaml()} # 10\u00A0GB`), '1 show web'],
   ['a text', fence('yaml', `${yaml()}\nnote: 10\u00A0GB`), '1 show web'],
   ['a label', fence('yaml\u00A0', yaml()), '1 show web'],
-  ['a prompt', fence('sh', '$\u00A0kubectl cordon n1'), '2 patch node n1'],
+  ['a prompt', fence('sh', '$\u00A0kubectl cordon n1'), '2 cordon node n1'],
 ])('an odd space in %s is harmless', (_, page, expected) => expect(found(page)).toEqual([expected]));
