@@ -49,7 +49,7 @@ export async function startBareCluster(apiServerArgs: string[] = []): Promise<Ba
       await awaitApiServer(api);
     }
     const size = { cpu: '8', memory: '16Gi', pods: '110' };
-    const metadata = { name: 'k3s-of-docprobe', labels: { 'kubernetes.io/hostname': 'docprobe-node' } };
+    const metadata = { name: NODE, labels: { 'kubernetes.io/hostname': NODE } };
     const body = { apiVersion: 'v1', kind: 'Node', metadata, status: { capacity: size, allocatable: size } };
     await api.must({ method: 'POST', path: '/api/v1/nodes', body });
     return { access, api, control, folder, programs, stop };
