@@ -4,8 +4,9 @@ import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inspect, parseArgs } from 'node:util';
+import { fixturesFor } from '../harness/check/fixtures.js';
 import { openProject } from '../harness/check/project.js';
-import { fixturesFor, withRunner } from '../harness/check/runner.js';
+import { withRunner } from '../harness/check/runner.js';
 import { extractPage, readPage } from '../harness/extract/extract.js';
 import { planPage } from '../harness/plan/plan.js';
 import { InputError } from '../harness/runtime/errors.js';
@@ -100,7 +101,7 @@ function flawOf({ workspace, path }, text, snapshot) {
 async function prepareCluster() {
   const project = await openProject(folders.slice(0, 1), {});
   const task = { signal: new AbortController().signal, progress() {}, notice: console.error };
-  return withRunner(task, async (runner) => (await runner.sessionFor(project)).prepare(fixturesFor(project)));
+  return withRunner(task, async (runner) => (await runner.sessionFor(project)).prepare(await fixturesFor(project)));
 }
 
 const snapshot = flags['no-plan'] ? undefined : (await prepareCluster()).snapshot;

@@ -1,7 +1,7 @@
 import { covers, type ResourceList } from '../kube/quantity.js';
 import type { Trial } from '../plan/trial.js';
 
-const MAX_TRIALS = 16;
+const MAX_TRIALS = 32;
 
 /** Only the latest batches are tried, which keeps the grouping linear. */
 const OPEN_BATCHES = 8;
