@@ -1,6 +1,7 @@
 import type { Addons } from '../addons/addons.js';
+import { fixturesFor } from '../check/fixtures.js';
 import { asTyped, type Project } from '../check/project.js';
-import { fixturesFor, type Runner } from '../check/runner.js';
+import type { Runner } from '../check/runner.js';
 import { toRun } from '../check/to-run.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { type Fields, withValue } from '../data/json.js';
@@ -52,7 +53,7 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
   const page = { ...read, examples };
 
   const session = await runner.sessionFor(project);
-  const { snapshot } = await session.prepare(fixturesFor(project));
+  const { snapshot } = await session.prepare(await fixturesFor(project));
   const ownNodes =
     nodes.length > 0 && snapshot.capabilities.canAddNodes ? snapshot.objects.filter(isNode).map(nameOf) : [];
   const pasted = shownOn(page).filter(isNode).map(nameOf);
