@@ -1,5 +1,6 @@
 // npm run record: tries the fixture pages on a real cluster, and keeps its answers for the replay tests.
-import { fixturesFor, withRunner } from '../harness/check/runner.js';
+import { fixturesFor } from '../harness/check/fixtures.js';
+import { withRunner } from '../harness/check/runner.js';
 import { renderPages } from '../harness/render/render.js';
 import { askerOf, invocationKey } from '../harness/run/programs/ask.js';
 import { FOLDERS, openPage, pagesIn } from '../test/support/fixture-pages.js';
@@ -12,7 +13,7 @@ await withRunner(task, async (runner) => {
   const [{ project }] = opened;
   const pages = opened.map(({ page }) => page);
   const session = await runner.sessionFor(project);
-  const { snapshot } = await session.prepare(fixturesFor(project));
+  const { snapshot } = await session.prepare(await fixturesFor(project));
   const [ask, outputs] = [askerOf(session), {}];
   await renderPages(pages, async (invocation) => {
     const output = await ask(invocation);

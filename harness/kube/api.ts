@@ -2,6 +2,7 @@ import type { ClientRequest, IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createSecureContext } from 'node:tls';
 import { at, type Fields, listAt, stringAt } from '../data/json.js';
 import { EnvironmentError, messageOf } from '../runtime/errors.js';
@@ -59,6 +60,7 @@ function isMalformed({ method, path }: Request, message: string): boolean {
  */
 export class Api {
   private readonly agent: Agent;
+  private readonly unsentLists = new Map<string, Promise<{ items?: unknown[] } | undefined>>();
 
   constructor(
     private readonly access: Access,
@@ -99,8 +101,16 @@ export class Api {
     return this.must({ method: 'GET', path }, 404);
   }
 
+  /** The trials of a batch wake together and ask the same, so those who ask before the request is sent share it. */
   async list<T = KubeObject>(path: string): Promise<T[]> {
-    return (await this.get<{ items?: T[] }>(path))?.items ?? [];
+    const list =
+      this.unsentLists.get(path) ??
+      nextTurn().then(() => {
+        this.unsentLists.delete(path);
+        return this.get<{ items?: unknown[] }>(path);
+      });
+    this.unsentLists.set(path, list);
+    return [...((await list)?.items ?? [])] as T[];
   }
 
   /** A merge patch of an object that may be gone. */
