@@ -12,7 +12,6 @@ export type ManifestVerb = Sending['verb'];
 
 export interface Action extends Sending {
   manifest: Manifest;
-  target?: undefined;
 }
 
 /** What reading a block or a command gave. */

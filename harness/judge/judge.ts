@@ -68,7 +68,7 @@ function combined(doubt: Skip | undefined, parts: Verdict[]): Verdict {
 function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: number): Skip | undefined {
   const edits = steps.filter(({ call, role }) => isEdit(call) && role === 'subject');
   const edited = edits.map(keyOfStep);
-  const editsWorkload = edits.some(({ call }) => isEdit(call) && templateOf(call.resource));
+  const editsWorkload = edits.some(({ call }) => isEdit(call) && call.verb !== 'read' && templateOf(call.resource));
   for (const [position, { role, label, call, exampleId: needs }] of steps.entries()) {
     const { statusError, isAbsent, isGuarded, complaint } = seen.steps[position] ?? {};
     if (role === 'subject') continue;

@@ -1,9 +1,8 @@
 import { placeAt, type Snippet, sliceLines, textOf } from '../../source/snippet.js';
 import type { Surroundings } from '../applied-files.js';
-import { skipped } from '../example.js';
+import { type Placed, skipped } from '../example.js';
 import { readYaml } from '../yaml/read.js';
 import { findManifests } from '../yaml/unfenced.js';
-import type { Placed } from './read.js';
 
 const CAT = /^(?:.{0,120}[$#%>] )?cat +(\S+)\s*$/;
 const PRINTS = /^.{0,120}\b(?:kubectl|k|oc|helm|kustomize) (?!apply|create -f)/;

@@ -13,8 +13,6 @@ import type { WorkingFolder } from './folder.js';
 import { Sources } from './sources.js';
 import type { Typed } from './split.js';
 
-export type { Placed };
-
 /** One for each kubectl or helm command of the pipeline. */
 export function readPipeline(commands: Command[], typed: Typed, folder: WorkingFolder, around: Surroundings): Placed[] {
   const { source, headLines } = typed;

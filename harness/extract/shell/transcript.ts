@@ -3,13 +3,13 @@ import { kindOf } from '../../kube/objects.js';
 import { LIMITS } from '../../source/limits.js';
 import { type Place, placeAt, type Snippet, sliceLines, textOf } from '../../source/snippet.js';
 import type { Surroundings } from '../applied-files.js';
-import { skipped } from '../example.js';
+import { type Placed, skipped } from '../example.js';
 import { overLimit, readYaml } from '../yaml/read.js';
 import { hasObject, opensAsYaml } from '../yaml/shape.js';
 import { type Command, parsePipelines } from './commands.js';
 import { WorkingFolder } from './folder.js';
 import { readPrinted } from './printed.js';
-import { type Placed, readPipeline } from './read.js';
+import { readPipeline } from './read.js';
 import { splitCommands, type Typed } from './split.js';
 import { noteWrites } from './streams.js';
 

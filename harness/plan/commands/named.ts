@@ -35,16 +35,19 @@ export function isMadeBefore(step: Step, position: number, page: PageIndex): boo
   return key !== undefined && madeBefore(position, page).some((each) => keyOfStep(each.step) === key);
 }
 
+/** Whether the page defines the object anywhere, or the cluster has it. */
+export const isToBeHad = (key: string, { byKey, snapshot }: PageIndex): boolean =>
+  byKey.has(key) || snapshot.objects.some((each) => keyOf(refOf(each)) === key);
+
 /** The step, marked as a fault should it find nothing, if the page made that name as another kind or in another namespace. */
 export function withNamesake(step: Step, command: KubectlCommand, position: number, page: PageIndex): Step {
   const { call } = step;
   const key = keyOfStep(step);
   if (!isEdit(call) || key === undefined || command.isLoose || command.takesFile || page.isPasted) return step;
-  const isToBeHad = page.byKey.has(key) || page.snapshot.objects.some((each) => keyOf(refOf(each)) === key);
-  if (isToBeHad || mayComeFromElsewhere(call, position, page)) return step;
+  if (isToBeHad(key, page)) return step;
 
   const namesake = madeBefore(position, page).findLast((maker) => isNamesake(maker, call, command, page));
-  if (!namesake) return step;
+  if (!namesake || mayComeFromElsewhere(call, namesake, position, page)) return step;
   const made = namesake.step.call;
   const isElsewhere = made.resource.kind === call.resource.kind;
   const [wanted, found] = [call, made].map(({ namespace }) => (isElsewhere ? ` in namespace ${namespace}` : ''));
@@ -68,13 +71,15 @@ function isNamesake({ step, position }: Maker, call: Edit, command: KubectlComma
   return isFixed && isPlain && !(command.mayBeInOtherNamespace && !(given && command.namespace));
 }
 
-/** Whether an earlier example that was not tried, or an operator, could have made the object. */
-function mayComeFromElsewhere({ name }: Edit, position: number, { stages, snapshot }: PageIndex): boolean {
+/** Whether an operator could have made the object, or an untried example that mentions it or follows its namesake. */
+function mayComeFromElsewhere({ name }: Edit, namesake: Maker, position: number, { stages, snapshot }: PageIndex): boolean {
   const builtIn = new Set(snapshot.discovery.kinds.flatMap(({ kind, crd }) => (crd ? [] : kind)));
-  return stages.slice(0, position).some(({ example, steps }) => {
-    const isUntried = !example.isAside && !steps.some(({ skip }) => !skip);
+  return stages.slice(0, position).some(({ example, steps }, at) => {
+    const { kubectl, helm, isAside, text } = example;
+    const isUntried = !isAside && !steps.some(({ skip }) => !skip);
+    const isInstall = kubectl?.effect === 'sends' || helm?.namedBy !== undefined;
     const isCustom = manifestsOf(example).some(({ value }) => nameOf(value) === name && !builtIn.has(kindOf(value)));
-    return isCustom || ((isUntried || example.helm !== undefined) && example.text.includes(name));
+    return isCustom || (isUntried && kubectl?.effect !== 'changes' && (text.includes(name) || (isInstall && at > namesake.position)));
   });
 }
 

@@ -1,13 +1,12 @@
 // Completes a command's steps from what the page has made before it.
 import { fieldsAt, isFields, walk } from '../../data/json.js';
 import type { KubectlCommand } from '../../extract/shell/tried.js';
-import { findKind, findType, refOf } from '../../kube/discovery.js';
-import { keyOf } from '../../kube/objects.js';
+import { findKind, findType } from '../../kube/discovery.js';
 import type { PageIndex } from '../page-index.js';
 import { objectPart } from '../subjects/object.js';
 import { isEdit, isWrite, keyOfStep, type Stage, type Step } from '../trial.js';
 import { checkStep, targetStep } from './calls.js';
-import { isMadeBefore, withNamesake, withShownRows } from './named.js';
+import { isMadeBefore, isToBeHad, withNamesake, withShownRows } from './named.js';
 
 /** The stage at `position`, with the steps that kubectl takes for it. */
 export function withCommand(position: number, page: PageIndex): Stage {
@@ -44,17 +43,17 @@ function readSteps(command: KubectlCommand, position: number, page: PageIndex): 
 }
 
 /** A patch of an object that is nowhere to be had can still be wrong by the schema alone, as an excerpt can. */
-function schemaSteps(step: Step, { byKey, snapshot }: PageIndex): Step[] {
+function schemaSteps(step: Step, page: PageIndex): Step[] {
+  const { snapshot } = page;
   const { call, origin } = step;
   if (call.verb !== 'patch' || !origin || !isFields(call.patch) || call.subresource || call.resource.kind === 'Node')
     return [];
-  const key = keyOfStep(step) ?? '';
   const kind = findKind(snapshot.discovery, call.resource.apiVersion, call.resource.kind);
   // A null removes a field, and `$patch` and its like are no fields.
   const isPlain = [...walk(call.patch)].every(
     ([path, value]) => value !== null && !String(path.at(-1)).startsWith('$'),
   );
-  if (!kind || !isPlain || byKey.has(key) || snapshot.objects.some((each) => keyOf(refOf(each)) === key)) return [];
+  if (!kind || !isPlain || isToBeHad(keyOfStep(step) ?? '', page)) return [];
   const metadata = { ...fieldsAt(call.patch, 'metadata'), name: 'patched' };
   const object = { ...call.patch, apiVersion: kind.apiVersion, kind: kind.kind, metadata };
   const action = { verb: 'show', manifest: origin.manifest } as const;

@@ -1,8 +1,9 @@
 // Starts kubectl or helm for a page: with no shell, no PATH and none of the user's files, and under caps.
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import pLimit from 'p-limit';
 import type { Cluster } from '../../cluster/cluster.js';
 import { GO } from '../../cluster/messages.js';
 import { findOnPath } from '../../cluster/programs/find-on-path.js';
@@ -17,21 +18,27 @@ import { pathFrom } from '../../workspace/disk.js';
 const TIMEOUT_MS = 60_000;
 const COMPLAINT_CHARACTERS = 500;
 
-export interface Surroundings {
+interface Sandbox {
   cluster: Pick<Cluster, 'tool' | 'capabilities'>;
   signal: AbortSignal;
   /** The address of the gateway, which is the only server that kubectl knows. */
   server?: string;
 }
 
+/** A batch has many commands, and more of them at once than there are cores would only cost memory. */
+const inTurn = pLimit(availableParallelism());
+
 /** Resolves to what the program said. If `signal` ends it, it has said nothing. */
-export async function runInSandbox(invocation: Invocation, surroundings: Surroundings): Promise<Output> {
-  const program = await surroundings.cluster.tool(invocation.program);
+export const runInSandbox = (invocation: Invocation, sandbox: Sandbox): Promise<Output> =>
+  inTurn(() => runInNewHome(invocation, sandbox));
+
+async function runInNewHome(invocation: Invocation, sandbox: Sandbox): Promise<Output> {
+  const program = await sandbox.cluster.tool(invocation.program);
   let home: string | undefined;
   try {
     home = await realpath(await mkdtemp(join(tmpdir(), 'docprobe-program-')));
-    await writeFiles(home, invocation, surroundings.server);
-    return await start(program, home, invocation, surroundings);
+    await writeFiles(home, invocation, sandbox.server);
+    return await start(program, home, invocation, sandbox);
   } catch (cause) {
     if (cause instanceof EnvironmentError || !codeOf(cause)) throw cause;
     throw new EnvironmentError('DISK', `cannot write the files for ${invocation.program}: ${messageOf(cause)}`, {
@@ -59,7 +66,7 @@ async function start(
   program: string,
   home: string,
   { args, isOffline, program: name }: Invocation,
-  { cluster, signal, server = '' }: Surroundings,
+  { cluster, signal, server = '' }: Sandbox,
 ): Promise<Output> {
   const [prlimit, unshare] = ['prlimit', 'unshare'].map((each) => findOnPath([each], ['/usr/bin', '/bin']));
   const [command = '', ...rest] = [
