@@ -114,7 +114,8 @@ function isHarmlessSkip(before: Result, after: Result, context: PairContext): bo
   if (isChosen(after) || after.proposal || code === 'newer-crd') return true;
   if (code === 'helm-values' && isUnedited(before, after)) return true;
   // At a release, the version that a page pins and the chart's own do not move together.
-  if (code === 'other-chart' && (isUnedited(before, after) || /\d\.\d+\.\d/.test(after.reason?.message ?? ''))) return true;
+  if (code === 'other-chart' && (isUnedited(before, after) || /\d\.\d+\.\d/.test(after.reason?.message ?? '')))
+    return true;
   return isRewrapped(before, after, context) || isRetied(after, before, context);
 }
 

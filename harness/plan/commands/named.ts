@@ -72,14 +72,22 @@ function isNamesake({ step, position }: Maker, call: Edit, command: KubectlComma
 }
 
 /** Whether an operator could have made the object, or an untried example that mentions it or follows its namesake. */
-function mayComeFromElsewhere({ name }: Edit, namesake: Maker, position: number, { stages, snapshot }: PageIndex): boolean {
+function mayComeFromElsewhere(
+  { name }: Edit,
+  namesake: Maker,
+  position: number,
+  { stages, snapshot }: PageIndex,
+): boolean {
   const builtIn = new Set(snapshot.discovery.kinds.flatMap(({ kind, crd }) => (crd ? [] : kind)));
   return stages.slice(0, position).some(({ example, steps }, at) => {
     const { kubectl, helm, isAside, text } = example;
     const isUntried = !isAside && !steps.some(({ skip }) => !skip);
     const isInstall = kubectl?.effect === 'sends' || helm?.namedBy !== undefined;
     const isCustom = manifestsOf(example).some(({ value }) => nameOf(value) === name && !builtIn.has(kindOf(value)));
-    return isCustom || (isUntried && kubectl?.effect !== 'changes' && (text.includes(name) || (isInstall && at > namesake.position)));
+    return (
+      isCustom ||
+      (isUntried && kubectl?.effect !== 'changes' && (text.includes(name) || (isInstall && at > namesake.position)))
+    );
   });
 }
 

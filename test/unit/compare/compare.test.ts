@@ -82,3 +82,14 @@ describe('the exit code of a run', () => {
     expect(exitCodeOf(runOf(examples))).toBe(exitCode);
   });
 });
+
+it.each([
+  ['--version 1.0.0', 'its chart, a/lamp 1.0.0, is not in the repository', false],
+  ['--version 2.0.0', 'its chart, a/lamp 2.0.0, is not in the repository', false],
+  ['-mistyped', 'its chart, a/lamp-mistyped, is not in the repository', true],
+])('lets a pinned version leave the chart behind, but not a name: %s', (ending, message, blocking) => {
+  const before = runOf([{ text: 'helm install lamp a/lamp --version 1.0.0' }]);
+  const text = `helm install lamp a/lamp ${ending}`;
+  const after = runOf([{ text, status: 'skipped', reason: { code: 'other-chart', message } }]);
+  expect(compare(before, after).rows).toMatchObject([{ change: 'no-longer-tested', blocking }]);
+});
