@@ -4,6 +4,7 @@ import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js'
 import { demandOf, templateOf } from '../../kube/workloads.js';
 import type { Skip } from '../../result/fault.js';
 import type { Requirement } from '../addon.js';
+import { metadataEntry } from '../metadata.js';
 import { clusterQueueOf, find, flavorsOf, follow, GROUP, is, isQueued, labelOn, lendersTo, refTo } from './objects.js';
 import { openQueue } from './stubs.js';
 
@@ -32,6 +33,8 @@ export function skipReason(object: Fields, { runsOperators }: Capabilities): Ski
     return lacking('MultiKueue would run it on another cluster');
   if (labelOn(object, `${GROUP}/prebuilt-workload-name`))
     return lacking('it waits for a Workload that is made by hand');
+  if (metadataEntry(object, `${GROUP}/elastic-job`))
+    return lacking('an elastic job needs a feature gate of Kueue that is off');
   if (!isClusterQueue) return undefined;
   if (flavorsOf(object).length === 0)
     return { code: 'sketch', message: 'it has no `resourceGroups`, and the server found no fault in the rest' };
