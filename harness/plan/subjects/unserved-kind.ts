@@ -1,5 +1,6 @@
 // What to make of an object whose kind the cluster does not serve.
 
+import { at } from '../../data/json.js';
 import { nearest } from '../../data/nearest.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
 import type { Kind } from '../../kube/discovery.js';
@@ -96,6 +97,9 @@ export function unserved(
   if (isBuiltIn && isOptional && !REMOVED_KINDS.includes(kind)) {
     const message = `the cluster does not serve ${kind} in ${apiVersion}, which may be off by default or newer than it`;
     return { skip: { code: 'not-in-environment', message } };
+  }
+  if (group === '' && at(manifest.value, 'metadata') === undefined) {
+    return { skip: { code: 'not-a-manifest', message: `a ${kind} with no metadata is some program's own file` } };
   }
   if (isBuiltIn || REMOVED_GROUPS.includes(group))
     return fail('kind', `the cluster serves no kind \`${kind}\` in \`${apiVersion}\``);

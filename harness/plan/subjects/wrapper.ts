@@ -54,6 +54,8 @@ export function findWrapper(
       const { known, typos, unknown } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
       if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
+      // Every kind has a `spec`, so that alone is no evidence.
+      if (unknown > 0 && known === 1 && keys.includes('spec')) continue;
       // One plain key, such as `name` or `enabled`, is found somewhere in most kinds.
       if (known < 2 && path.length > 1 && !isOnPage) continue;
       const score = known - typos / 2 - unknown - (keys.some((key) => isPodLevel(schema, key)) ? 0.25 : 0);
