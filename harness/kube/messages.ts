@@ -11,6 +11,12 @@ export type Denial = Message & { field: string };
 
 /** Recorded from Kubernetes v1.34.3. */
 export const API_SERVER = {
+  /** Unlike "failed calling webhook", this is an answer, and the same object gets it on any cluster. */
+  webhookPanic: {
+    pattern: /^admission webhook "[^"]+" denied the request: panic: /,
+    recorded:
+      'admission webhook "vrayjob.kb.io" denied the request: panic: runtime error: index out of range [0] with length 0 [recovered]',
+  },
   unknownField: {
     pattern: /unknown field \\?"(.+?)\\?"/,
     recorded: 'strict decoding error: unknown field "profiles[0].plugins.Score"',
@@ -126,5 +132,6 @@ export const ADMISSION: Denial[] = [
 export const OPERATORS = {
   /** This one is an event's reason. */
   makesNoPods: { pattern: /^(FailedCreate$|Failed(To)?Create\w*Pod|Invalid)/, recorded: 'InvalidRayClusterMetadata' },
-  race: { pattern: /already exists/, recorded: 'pods "held" already exists' },
+  /** LeaderWorkerSet gives no cause for its workers' StatefulSet, even when that is only there already. */
+  race: { pattern: /already exists|^Failed to create worker statefulset/, recorded: 'pods "held" already exists' },
 } satisfies Record<string, Message>;
