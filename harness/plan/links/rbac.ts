@@ -1,7 +1,8 @@
 // RBAC rules and bindings that grant nothing.
 import { at, type Fields, fieldsAt, listAt } from '../../data/json.js';
-import type { Discovery, Kind } from '../../kube/discovery.js';
+import type { Kind } from '../../kube/discovery.js';
 import { groupOf } from '../../kube/objects.js';
+import type { PageIndex } from '../page-index.js';
 import { nameOfSubject } from './access.js';
 import { missesOf } from './misnamed.js';
 import { listed } from './names.js';
@@ -15,13 +16,22 @@ const FORMER_GROUP = /^(?:core|extensions|(?:[\w.]+\/)?v\d\w*|rbac|networking|st
 
 const stringsAt = (rule: unknown, key: string): string[] => listAt(rule, key).map(String);
 
+/** A page without its fenced blocks, in lower case and with no spaces, so that "Network Policy" reads as a kind. */
+const proseOf = (text: string): string =>
+  text
+    .split(/```|~~~/)
+    .filter((_, index) => index % 2 === 0)
+    .join('')
+    .toLowerCase()
+    .replaceAll(' ', '');
+
 export function emptyGrants(from: Made, page: PageObjects): Suspicion[] {
   if (groupOf(from.resource.apiVersion) !== RBAC) return [];
-  return from.kind.endsWith('Binding') ? ofBinding(from, page) : ofRules(from, page.index.snapshot.discovery);
+  return from.kind.endsWith('Binding') ? ofBinding(from, page) : ofRules(from, page.index);
 }
 
-function ofRules(role: Made, { kinds }: Discovery): Suspicion[] {
-  const builtIn = kinds.filter(({ crd }) => !crd);
+function ofRules(role: Made, { snapshot, text }: PageIndex): Suspicion[] {
+  const builtIn = snapshot.discovery.kinds.filter(({ crd }) => !crd);
   const groupOfKind = ({ apiVersion }: Kind): string => groupOf(apiVersion);
   const isBuiltIn = (group: string): boolean =>
     FORMER_GROUP.test(group) || builtIn.some((kind) => groupOfKind(kind) === group);
@@ -46,7 +56,11 @@ function ofRules(role: Made, { kinds }: Discovery): Suspicion[] {
         ? `the rule grants nothing on \`${written}\`: RBAC knows that resource only as \`${resourceOf(kind)}\``
         : `the rule grants nothing on \`${written}\`, which is in the API group \`"${group}"\`, not in ${listed(groups.map((each) => `"${each}"`))}`;
       const question = accessOf(role, { ...attributesOf(rule), group, resource: kind.plural, subresource });
-      return [{ fault: faultAt(role, ['rules', index, 'resources', place], 'grants-nothing', message), question }];
+      const fault = faultAt(role, ['rules', index, 'resources', place], 'grants-nothing', message);
+      // Many stock roles still carry such a rule, and nobody misses what it granted.
+      const isLeftOver =
+        groups.includes('extensions') && !proseOf(text).includes(kind.kind.toLowerCase().replace(/y$/, ''));
+      return [{ fault: isLeftOver ? { ...fault, severity: 'warning' } : fault, question }];
     });
   });
 }
@@ -87,6 +101,7 @@ function ofBinding(binding: Made, page: PageObjects): Suspicion[] {
 
   return misses.map(({ meant, path, message }) => {
     const fault = faultAt(binding, path, 'grants-nothing', message);
+    // A missed account stands for the subject that was meant: both have a kind, a name and a namespace.
     const subject = meant === role ? at(binding.object, 'subjects', 0) : meant;
     // Without a rule of the role, there is no request to ask about.
     if (!role || !rule || !subject) return { fault };
