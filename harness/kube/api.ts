@@ -50,6 +50,7 @@ const DEADLINE_MS = 15_000;
 
 /** Whether a 500 is the request's own fault. */
 function isMalformed({ method, path }: Request, message: string): boolean {
+  if (API_SERVER.webhookPanic.pattern.test(message)) return true;
   if (method === 'PATCH') return API_SERVER.malformedPatch.pattern.test(message);
   return path.includes('/bindings') && API_SERVER.malformedBinding.pattern.test(message);
 }
