@@ -17,6 +17,13 @@ export async function writeEvidence() {
       ([format, file]) => `--output=${format}=${resolve(file)}`,
     );
     await execa(process.execPath, [resolve('dist/cli.js'), 'compare', ...PAGES, '--root=.', ...outputs], { cwd: copy });
+    const check = [
+      resolve('dist/cli.js'),
+      'check',
+      'quick-start.md',
+      `--output=terminal=${resolve('reports/quick-start.txt')}`,
+    ];
+    await execa(process.execPath, check, { cwd: join(copy, 'docs-under-test'), reject: false });
     await photograph(join(copy, 'queues.html'), 'docs/report.png');
   } finally {
     rmSync(copy, { recursive: true });

@@ -35,20 +35,44 @@ function gang(name, gpuLimit) {
 
 const underQuota = (name, cpu) => [object('v1', 'ResourceQuota', { name }, { hard: { cpu } }), pod({ name }, CPU)];
 
+function clusterQueue(name, namespaceSelector) {
+  const resources = ['cpu', 'memory'].map((each) => ({ name: each, nominalQuota: '8G' }));
+  const resourceGroups = [{ coveredResources: ['cpu', 'memory'], flavors: [{ name, resources }] }];
+  return [
+    object('kueue.x-k8s.io/v1beta2', 'ResourceFlavor', { name }),
+    object('kueue.x-k8s.io/v1beta2', 'ClusterQueue', { name }, { namespaceSelector, resourceGroups }),
+  ];
+}
+
+function leaderWorkerSet(name) {
+  const leaderWorkerTemplate = { size: 2, workerTemplate: { spec: podSpec(CPU) } };
+  return [object('leaderworkerset.x-k8s.io/v1', 'LeaderWorkerSet', { name }, { leaderWorkerTemplate })];
+}
+
+const heredoc = (verb, sent) => `kubectl ${verb} -f - <<EOF\n${stringify(sent, { aliasDuplicateObjects: false })}EOF`;
+
+export const ADDONS = ['kueue', 'lws'];
+
 const RUNS = { status: 'passed', outcome: 'running' };
 const waits = (says) => ({ status: 'failed', outcome: 'pending', says });
 const refused = (says) => ({ status: 'failed', outcome: 'rejected', says });
 
-/** Each kind's share in 100, its verdict, and its objects for a name. */
-/** @type {Record<string, [number, { status: string, outcome: string, says?: string }, (name: string) => object[]]>} */
+/** Each kind's share in 100, its verdict, and its objects or its command for a name. */
+/** @type {Record<string, [number, { status: string, outcome: string, says?: string }, (name: string) => object[] | string]>} */
 const KINDS = {
-  queue: [25, RUNS, (name) => [queue(name, { gpu: OPEN })]],
-  pod: [12, RUNS, (name) => [pod({ name }, CPU)]],
-  'gpu-pod': [12, RUNS, (name) => [pod({ name, labels: inQueue('default-queue') }, GPU, KAI)]],
+  queue: [15, RUNS, (name) => [queue(name, { gpu: OPEN })]],
+  pod: [7, RUNS, (name) => [pod({ name }, CPU)]],
+  'gpu-pod': [7, RUNS, (name) => [pod({ name, labels: inQueue('default-queue') }, GPU, KAI)]],
   job: [8, RUNS, (name) => [job(name, 2, 'default-queue')]],
   deployment: [5, RUNS, (name) => [deployment(name)]],
   gang: [7, RUNS, (name) => gang(name, 3)],
   'within-quota': [6, RUNS, (name) => underQuota(name, '1')],
+  'cluster-queue': [4, RUNS, (name) => clusterQueue(name, {})],
+  'leader-worker-set': [2, RUNS, leaderWorkerSet],
+  applied: [5, RUNS, (name) => heredoc('apply', pod({ name }, CPU))],
+  generated: [4, RUNS, (name) => `kubectl create deployment ${name} --image=example`],
+  'unknown-flag': [3, refused('unknown flag'), (name) => `kubectl get pod ${name} --namspace a`],
+  'closed-cluster-queue': [2, waits('namespace'), (name) => clusterQueue(name, undefined)],
   'queue-without-memory': [9, waits('OverLimit'), (name) => [queue(name, { memory: undefined })]],
   'job-without-queue': [4, waits('does not exist'), (name) => [job(name, 1, `absent-${name}`)]],
   'gang-over-limit': [4, waits('OverLimit'), (name) => gang(name, 2)],
@@ -64,8 +88,12 @@ export function examplesOf(count) {
     const kind = hundred[(index * 37) % hundred.length];
     const [, verdict, objectsFor] = KINDS[kind];
     const name = `${kind}-${index}`;
-    const documents = objectsFor(name).map((each) => stringify(each, { aliasDuplicateObjects: false }));
-    return { page: `${name}.md`, text: `# ${name}\n\n\`\`\`yaml\n${documents.join('---\n')}\`\`\`\n`, verdict };
+    const made = objectsFor(name);
+    const [label, body] =
+      typeof made === 'string'
+        ? ['sh', `${made}\n`]
+        : ['yaml', made.map((each) => stringify(each, { aliasDuplicateObjects: false })).join('---\n')];
+    return { page: `${name}.md`, text: `# ${name}\n\n\`\`\`${label}\n${body}\`\`\`\n`, verdict };
   });
 }
 

@@ -3,7 +3,7 @@ import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { openSite } from '../../harness/check/check.js';
 import { openProject } from '../../harness/check/project.js';
-import { examplesOf, isRight } from './examples.mjs';
+import { ADDONS, examplesOf, isRight } from './examples.mjs';
 import { shuffled } from './shuffle.mjs';
 import { usageUnder } from './usage.mjs';
 
@@ -27,7 +27,7 @@ export async function soakTrials(runner, { count, seed, folder }) {
   const root = join(folder, 'pages');
   mkdirSync(root);
   for (const { page, text } of examples) writeFileSync(join(root, page), text);
-  const project = await openProject([root], { root });
+  const project = await openProject([root], { root, addons: ADDONS, jobs: 1 });
   const site = openSite(project);
   const pagesOf = (some) => some.map(({ page }) => site.page(page));
   // The cluster's start belongs to no stretch.

@@ -19,6 +19,11 @@ it("the README's table is the one that docprobe wrote", () => {
   expect(readPackageFile('README.md')).toContain(readPackageFile('reports/queues.txt').split('\n\n')[0]);
 });
 
+it("the README's quick start shows the page that is tried, and all that docprobe wrote of it", () => {
+  for (const file of ['docs-under-test/quick-start.md', 'reports/quick-start.txt'])
+    expect(readPackageFile('README.md')).toContain(readPackageFile(file));
+});
+
 it.each(['README.md', 'CONTRIBUTING.md', ...DOCS])('%s links only to files that exist', (page) => {
   const prose = readPackageFile(page).replace(/`[^`\n]+`/g, '');
   const targets = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
