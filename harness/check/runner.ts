@@ -1,11 +1,9 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Addons } from '../addons/addons.js';
 import { type Purpose, starterOf } from '../cluster/start.js';
-import { manifestsAt } from '../config/manifests.js';
 import { needsCluster, type Page } from '../extract/example.js';
 import { type Judged, judgeTrial } from '../judge/result.js';
-import { isCrd } from '../kube/discovery.js';
-import { type Fixtures, fixturesOf, NO_FIXTURES } from '../plan/fixtures.js';
+import { NO_FIXTURES } from '../plan/fixtures.js';
 import { planPage } from '../plan/plan.js';
 import { NO_CLUSTER, type Trial } from '../plan/trial.js';
 import { renderPages } from '../render/render.js';
@@ -16,8 +14,8 @@ import type { Observation } from '../run/observation.js';
 import { askerOf } from '../run/programs/ask.js';
 import { runAndLeave, runTrials } from '../run/run-trials.js';
 import { type Prepared, Session } from '../run/session.js';
-import { InputError } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
+import { fixturesFor, requireSound } from './fixtures.js';
 import { overridesOf } from './overrides.js';
 import { addonsOf } from './own-addons.js';
 import { clusterOptionsOf, type Project } from './project.js';
@@ -73,7 +71,7 @@ export class Runner {
   async try(project: Project, pages: Page[], isWanted: (id: string) => boolean = () => true): Promise<Tried> {
     const isNeeded = pages.some(({ examples }) => examples.some(needsCluster));
     const jobs = isNeeded ? await this.jobsFor(project, pages) : undefined;
-    const prepared = await jobs?.first.prepare(fixturesFor(project));
+    const prepared = await jobs?.first.prepare(await fixturesFor(project));
     requireSound(project, prepared?.problems ?? []);
     const snapshot = prepared?.snapshot ?? NO_CLUSTER;
     const rendered = jobs ? await renderPages(pages, this.askerFor(jobs.first)) : pages;
@@ -160,20 +158,6 @@ function describeTrial({ stages }: Trial): string {
     ...steps.map(({ role, call, label, mode }) => `  ${role}: ${call.verb} ${label} (${mode})`),
   ]);
   return lines.join('\n');
-}
-
-export function fixturesFor(project: Project): Fixtures {
-  const { workspace, config } = project;
-  const crds = manifestsAt(workspace, project.crds, 'CustomResourceDefinition');
-  const setup = manifestsAt(workspace, project.setup);
-  const problems = [...crds.problems, ...setup.problems];
-  requireSound(project, problems);
-  return fixturesOf([...crds.objects.filter(isCrd), ...setup.objects], config.nodes, problems);
-}
-
-function requireSound({ tolerates }: Project, problems: string[]): void {
-  const problem = problems.find((each) => !tolerates?.(each));
-  if (problem) throw new InputError('SET_UP', problem);
 }
 
 /** Leaves no cluster behind, however `work` ends. */

@@ -56,7 +56,8 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
   const { api, addons, cluster } = connection;
   const cleaner = new Cleaner(connection, podsOf(connection));
   const { discovery, replaced, problems: refusedCrds } = await replaceCrds(connection, fixtures.crds);
-  const taken = requestsByNode([...connection.pods.live.values()]);
+  // Only a real node has pods of the install.
+  const taken = requestsByNode(cluster.capabilities.canAddNodes ? [] : [...connection.pods.live.values()]);
   const bare = {
     discovery,
     objects: await readReferred(connection, discovery, taken),
