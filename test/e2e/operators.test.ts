@@ -2,9 +2,10 @@
 import { describe, expect, it, vi } from 'vitest';
 import { builtInAddons } from '../../harness/addons/built-in.js';
 import { startLocal } from '../../harness/cluster/local/local.js';
+import { Api } from '../../harness/kube/api.js';
 import { useCluster } from '../support/cluster.js';
 import { describeUnless } from '../support/extras.js';
-import { ACCEPTED, gpus, NO_NAMESPACES, object, RUNS, verdictsOf } from '../support/hazards.js';
+import { ACCEPTED, gpus, listener, NO_NAMESPACES, object, RUNS, verdictsOf } from '../support/hazards.js';
 import { block, directive, kaiPod, podSpec, queue, shell } from '../support/pages.js';
 
 const ADDONS = ['kai', 'kubeflow', 'lws', 'ray'];
@@ -41,7 +42,7 @@ function raySpec(worker, replicas) {
 }
 
 describeUnless(NO_NAMESPACES, 'with the operators', () => {
-  const { tryPage, clusters } = useOperators();
+  const { tryPage, clusters, session } = useOperators();
 
   it.each(Object.entries(WORKLOADS))('follows a %s down to its pods', async (_, make) => {
     const results = await tryPage(
@@ -118,6 +119,36 @@ describeUnless(NO_NAMESPACES, 'with the operators', () => {
       directive('expect evicted of=bow within=30s') +
       shell('kubectl delete pod stroke');
     expect(verdictsOf(await tryPage(page))).toEqual([ACCEPTED, RUNS, ACCEPTED]);
+  });
+
+  // It comes last, since it leaves the cluster unclean.
+  it("lets Ray's operator reach no address that a page names", async () => {
+    const { port, connections } = await listener();
+    const status = { dashboardURL: `127.0.0.1:${port}` };
+    const job = WORKLOADS.RayJob(inQueue('caller', 'default-queue'), template());
+    job.spec.submissionMode = 'HTTPMode';
+    const patch = shell(
+      `kubectl patch rayjob caller --subresource status --type merge -p '${JSON.stringify({ status })}'`,
+    );
+    const results = await tryPage(directive('walkthrough') + block(job) + patch);
+    expect(verdictsOf(results)[0]).toBe(RUNS);
+    expect(results[1].notes).toEqual([expect.stringContaining('dry run only')]);
+
+    // Even with that patch let through, the operator dials in a network of its own.
+    const end = new AbortController();
+    const api = new Api(clusters[0].access, end.signal);
+    const jobs = '/apis/ray.io/v1/namespaces/default/rayjobs';
+    await api.must({ method: 'POST', path: jobs, body: job });
+    const logAfterPatch = async () => {
+      await api.patch(`${jobs}/caller/status`, { status });
+      return (await clusters[0].logs())['ray-operator'];
+    };
+    await expect
+      .poll(logAfterPatch, { timeout: 60_000, interval: 250 })
+      .toContain(`${port}: connect: connection refused`);
+    await session.discard();
+    end.abort();
+    expect(connections()).toBe(0);
   });
 });
 

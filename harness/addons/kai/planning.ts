@@ -50,6 +50,7 @@ export const planning: Planning = {
   probes,
   companions,
   nodeNeeds,
+  nodeChoices,
   isIsolated: isQueue,
 };
 
@@ -161,21 +162,37 @@ function skipReason(object: Fields, capabilities: Capabilities): Skip | undefine
   return undefined;
 }
 
-function nodeNeeds(workload: Fields, world: Fields[]): { labels: Record<string, string>; demand: ResourceList } {
-  if (!usesKai(workload)) return { labels: {}, demand: {} };
-  const names = [workload, ...world.filter((each) => isPodGroup(each) && isMemberOf(workload, each))].flatMap(
-    topologiesOf,
-  );
+const constrainersOf = (workload: Fields, world: Fields[]): Fields[] => [
+  workload,
+  ...world.filter((each) => isPodGroup(each) && isMemberOf(workload, each)),
+];
+
+/** The levels of the workload's topology above the node, unless some node is in that topology already. */
+function absentLevels(workload: Fields, world: Fields[]): string[] {
+  const names = constrainersOf(workload, world).flatMap(topologiesOf);
   const levels = world
     .filter((each) => isTopology(each) && names.includes(nameOf(each)))
     .flatMap((topology) => listAt(topology, 'spec', 'levels').flatMap((level) => stringAt(level, 'nodeLabel') ?? []));
   const isInTopology = (node: Fields): boolean =>
     isKind(node, '', 'Node') && levels.every((level) => at(node, 'metadata', 'labels', level));
-  const labels = Object.fromEntries(
-    (world.some(isInTopology) ? [] : levels)
-      .filter((level) => level !== 'kubernetes.io/hostname')
-      .map((level) => [level, 'a']),
+  return world.some(isInTopology) ? [] : levels.filter((level) => level !== 'kubernetes.io/hostname');
+}
+
+const domainLabels = (levels: string[], domain: string): Record<string, string> =>
+  Object.fromEntries(levels.map((level) => [level, domain]));
+
+/** KAI finds no room at a level above the lowest that all nodes share, so requiring one takes a second domain. */
+function nodeChoices(workload: Fields, world: Fields[]): Record<string, string>[] {
+  const levels = usesKai(workload) ? absentLevels(workload, world) : [];
+  const isAboveLowest = [...walk(constrainersOf(workload, world))].some(
+    ([path, value]) => /required/.test(String(path.at(-1))) && levels.slice(0, -1).includes(String(value)),
   );
+  return isAboveLowest ? ['a', 'b'].map((domain) => domainLabels(levels, domain)) : [];
+}
+
+function nodeNeeds(workload: Fields, world: Fields[]): { labels: Record<string, string>; demand: ResourceList } {
+  if (!usesKai(workload)) return { labels: {}, demand: {} };
+  const labels = domainLabels(absentLevels(workload, world), 'a');
   const pool = poolOf(workload);
   if (pool) labels[POOL_LABEL] = pool;
 

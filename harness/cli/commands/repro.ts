@@ -32,6 +32,8 @@ export const repro: CommandAction = async (paths, flags, task) => {
       const reproduction = await reproduce(runner, project);
       const { run, events, cluster } = reproduction;
       await emit({ ...run, command: commandLine('repro', paths, flags) }, flags, task);
+      const supplied = [...new Set(run.examples.flatMap(({ standIns = [] }) => standIns))];
+      if (supplied.length > 0) await say([`Supplied, since the report takes it for granted: ${supplied.join('; ')}`]);
       if (events.length > 0) await say(['Events:', ...events.slice(-SHOWN_EVENTS).map((line) => `  ${line}`)]);
       await say([`Bundle: ${await writeBundle(folder, bundleFiles(reproduction))} (unpacked in ${folder})`]);
       const kept = await cluster?.keep?.();

@@ -35,7 +35,7 @@ export function nodeNeedsOf(workload: Fields, world: Fields[], installedLabels: 
   const extras = addons.planning.flatMap((each) => each.nodeNeeds?.(workload, world) ?? []);
   const choices = addons.planning.flatMap((each) => each.nodeChoices?.(workload, world) ?? []);
   return (choices.length > 0 ? choices : [{}]).map((labels) =>
-    needsWith([{ labels, demand: {} }, ...extras], workload, world, installedLabels),
+    needsWith([...extras, { labels, demand: {} }], workload, world, installedLabels),
   );
 }
 
