@@ -69,7 +69,8 @@ export interface Page {
 
 export function needsCluster({ actions, faults, skip, kubectl, helm, printings = [] }: Example): boolean {
   const isSettled = faults.some((fault) => !printings.some(({ doubted }) => doubted === fault));
-  const hasWork = actions.length > 0 || faults.length > 0 || kubectl !== undefined || helm?.chart !== undefined;
+  const isPrinted = printings.some(({ doubted }) => !doubted || faults.includes(doubted));
+  const hasWork = actions.length > 0 || isPrinted || kubectl !== undefined || helm?.chart !== undefined;
   return hasWork && !isSettled && skip?.code !== 'directive';
 }
 

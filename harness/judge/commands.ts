@@ -1,6 +1,6 @@
 // What kubectl's own answer says about a command.
 import { editsBetween } from '../data/nearest.js';
-import { KUBECTL } from '../kube/kubectl-messages.js';
+import { KUBECTL } from '../kube/client-messages.js';
 import { isWrite, keyOfStep, type Step } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
 import type { StepResult } from '../run/observation.js';
@@ -24,7 +24,7 @@ const COMMON_TYPES = [
   'event',
 ];
 
-const skipped = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
+const withoutVerdict = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
 
 export function judgeComplaint(
   { message, isOfUsage }: NonNullable<StepResult['complaint']>,
@@ -46,16 +46,16 @@ export function judgeComplaint(
     const meant = typeMeantBy(type.toLowerCase());
     return meant && !step.command?.isLoose
       ? failed(`; did you mean \`${meant}\`?`)
-      : skipped('unknown-api', `the cluster has no resource type ${type}`);
+      : withoutVerdict('unknown-api', `the cluster has no resource type ${type}`);
   }
   if (step.skip || step.origin?.isExcerpt) return { faults: [], skip: step.skip ?? { code: 'excerpt', message } };
-  if (isOfUsage) return step.command?.isLoose ? skipped('sketch', 'the command has placeholders') : failed();
+  if (isOfUsage) return step.command?.isLoose ? withoutVerdict('sketch', 'the command has placeholders') : failed();
 
   const isSupplied = steps.some((each) => each.role === 'stub' && keyOfStep(each) === keyOfStep(step));
   const isOwn = isWrite(step.call) || (BY_MANIFEST.includes(step.command?.verb ?? '') && keyOfStep(step) !== undefined);
   return isOwn && !isSupplied
     ? failed()
-    : skipped('no-answer', `it may depend on what does not happen here: ${message}`);
+    : withoutVerdict('no-answer', `it may depend on what does not happen here: ${message}`);
 }
 
 function typeMeantBy(type: string): string | undefined {
@@ -68,7 +68,7 @@ export function judgeAbsence({ command, label, call }: Step, { fallback }: Blame
   if (command?.ifNothing)
     return { outcome: 'rejected', faults: [{ rule: 'names-nothing', message: command.ifNothing, place: fallback }] };
   const isNamed = 'name' in call && call.name !== '';
-  return skipped(
+  return withoutVerdict(
     'no-target',
     isNamed ? `${label} is neither installed nor made by the page` : `it selects no ${label} here`,
   );

@@ -1,7 +1,7 @@
 // Renders a chart with a page's values, and finds the keys that make no difference to it.
 import { walk, withValue } from '../data/json.js';
 import type { ChartKey, HelmUse } from '../extract/shell/tried.js';
-import { HELM } from '../kube/kubectl-messages.js';
+import { HELM, KUBECTL } from '../kube/client-messages.js';
 import type { Fault, Skip } from '../result/fault.js';
 import { type Ask, type Output, OVER_CAP } from '../source/invocation.js';
 import type { Place } from '../source/snippet.js';
@@ -19,6 +19,12 @@ export async function renderChart(
   place: Place,
   ask: Ask,
 ): Promise<{ faults: Fault[]; skip?: Skip }> {
+  for (const name of use.rareFlags?.names.slice(0, MAX_SUSPECTS) ?? []) {
+    const args = [use.rareFlags?.verb ?? '', '--help', `--${name}`];
+    const { complaint = '' } = await ask({ program: 'helm', args, files: {}, isOffline: true });
+    if (KUBECTL.unknownFlag.pattern.test(complaint))
+      return { faults: [{ rule: 'render-fails', message: `helm refuses it: ${complaint}`, quote: complaint, place }] };
+  }
   const text = new ChartText(chart, use.values);
   const template = templateOf(use, chart, ask);
   const { stdout, complaint, isOverCap } = await template();

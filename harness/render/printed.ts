@@ -3,7 +3,7 @@ import type { Content } from '../extract/example.js';
 import type { Printing } from '../extract/shell/tried.js';
 import { readYaml } from '../extract/yaml/read.js';
 import { hasObject } from '../extract/yaml/shape.js';
-import { KUBECTL } from '../kube/kubectl-messages.js';
+import { KUBECTL } from '../kube/client-messages.js';
 import type { Skip } from '../result/fault.js';
 import { type Ask, OVER_CAP } from '../source/invocation.js';
 import { textOf, wholeFile } from '../source/snippet.js';
@@ -16,6 +16,7 @@ export async function withPrinted(content: Content, printing: Printing, ask: Ask
   const { stdout, complaint, isOverCap } = await ask(invocation);
   if (isOverCap) return doubted ? content : withSkip(content, OVER_CAP);
   if (complaint !== undefined) return refused(content, printing, complaint);
+  if (!sending) return content;
 
   const printed = readYaml(wholeFile(snippet.file, stdout), { ...sending, inFile: true });
   if (printed.actions.length === 0 && doubted) return content;

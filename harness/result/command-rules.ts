@@ -16,7 +16,8 @@ export const commandRules = {
   },
   'render-fails': {
     title: 'it does not render',
-    cause: 'kustomize cannot build the folder, or helm cannot render the chart with these values.',
+    cause:
+      'kustomize cannot build the folder, or helm refuses the command, or cannot render the chart with these values.',
     remedy: 'Follow the quoted message.',
   },
   'unread-value': {

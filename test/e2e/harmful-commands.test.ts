@@ -90,6 +90,8 @@ describeInBothModes('a harmful command', ({ tryPage, newRunner }) => {
         'get --raw /api/v1/nodes/docprobe-node/proxy/',
       ],
       'patch pod p --subresource=proxy -p {}',
+      `delete -f - <<< '${JSON.stringify(object('v1', 'Pod', `\0--server=${url}`))}'`,
+      `delete -f - <<< '${JSON.stringify(object('v1', 'Pod', 'a\0'))}'`,
     ];
     const starts = [
       ...[
@@ -131,6 +133,7 @@ describeInBothModes('a harmful command', ({ tryPage, newRunner }) => {
       ...[`patches: [{path: ${url}}]`, `patches: [{Path: ${url}}]`, `openapi: {path: ${url}}`, `crds: [${url}]`],
       `transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: '${url}'}"]`,
       `generators: ["{kind: A, metadata: {annotations: {config.kubernetes.io/function: 'exec: {path: ${trap}}'}}}"]`,
+      `patchesStrategicMerge: ["${url}#\\n"]`,
       `helmCharts: [{name: a, repo: ${url}}]`,
       ...[`resources: [${pipe}]`, `resources: [../../../../../..${folder}/base]`, 'resources: [../linked]'],
     ];

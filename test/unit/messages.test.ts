@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import * as kai from '../../harness/addons/kai/messages.js';
 import * as kubeScheduler from '../../harness/addons/kube-scheduler/messages.js';
 import * as go from '../../harness/cluster/messages.js';
-import * as clients from '../../harness/kube/kubectl-messages.js';
+import * as clients from '../../harness/kube/client-messages.js';
 import * as kube from '../../harness/kube/messages.js';
 
 const messages = Object.entries({ ...kube, ...clients, ...go, ...kai, ...kubeScheduler }).flatMap(([table, entries]) =>

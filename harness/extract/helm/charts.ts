@@ -9,17 +9,17 @@ import type { Surroundings } from '../applied-files.js';
 import type { Chart, HelmUse } from '../shell/tried.js';
 import { parseYaml, YamlProblem } from '../yaml/parse.js';
 
-/** By Go's and Helm's conventions, charts in such folders are input for tests. */
-const FOR_TESTS = /(?:^|\/)(?:testdata|tests?|vendor|hack)\//;
+/** Charts in such folders are not the ones that a project publishes. */
+const UNPUBLISHED = /(?:^|\/)(?:testdata|tests?|vendor|hack|examples?|samples?|demos?)\//;
 
 const found = new WeakMap<Workspace, string[]>();
 
-/** The folders of the charts that are neither subcharts nor test data. The search is made once, and is no page's input. */
+/** The folders of the charts that are neither subcharts, samples nor test data. The search is made once, and is no page's input. */
 export function chartFoldersIn(workspace: Workspace): string[] {
   const known = found.get(workspace);
   if (known) return known;
   const all = filesUnder(workspace, '.').filter(
-    (path) => posix.basename(path) === 'Chart.yaml' && !FOR_TESTS.test(path),
+    (path) => posix.basename(path) === 'Chart.yaml' && !UNPUBLISHED.test(path),
   );
   const folders = all.map((path) => posix.dirname(path));
   const tops = folders.filter((folder) => !ancestorsOf(folder).some((each) => folders.includes(each)));

@@ -1,8 +1,10 @@
 // From a helm command, or from `--set` flags that stand alone, to the chart and the values that are rendered for it.
 import { posix } from 'node:path';
 import type { Skip } from '../../result/fault.js';
+import type { Place } from '../../source/snippet.js';
 import { guarded } from '../applied-files.js';
-import { type Content, emptyContent, skipped } from '../example.js';
+import { type Content, emptyContent, faulty, skipped } from '../example.js';
+import { isVague } from '../kubectl/blanks.js';
 import { splitPair } from '../kubectl/parse.js';
 import { unwrapped } from '../shell/commands.js';
 import type { Sources } from '../shell/sources.js';
@@ -23,9 +25,12 @@ const SHORT_FLAGS: Record<string, string> = {
   s: 'show-only',
   o: 'output',
   h: 'help',
+  i: 'install',
+  g: 'generate-name',
 };
 const TAKES_VALUE =
   /^(?:set(?:-\w+)?|values|namespace|version|repo|timeout|description|labels|output(?:-dir)?|show-only|name(?:-template)?|post-renderer(?:-args)?|username|password|(?:ca|cert|key)-file|keyring|history-max|api-versions|kube(?:config|-[a-z-]+))$/;
+const COMMON_FLAGS = /^(?:set|values|namespace|create-namespace|version|wait|timeout)$/;
 /** These take text and no path. */
 const SETTERS = ['set', 'set-string', 'set-json', 'set-literal'];
 const PLAIN_NAME = /^[a-z\d](?:[a-z\d-]{0,50}[a-z\d])?$/;
@@ -54,15 +59,41 @@ export function readHelm(words: string[], sources: Sources): Content | undefined
       return { ...skipped('', 'other-chart', message), helm: { values, namedBy } };
     }
     const plain = (name: string | undefined): string | undefined => (PLAIN_NAME.test(name ?? '') ? name : undefined);
-    const isWhole =
-      !skip &&
-      !helm.flags.some(
-        ([name, value]) => /reuse-values$/.test(name) || (name.startsWith('set') && PLACEHOLDER.test(value)),
-      ) &&
-      helm.operands.length <= 3;
-    const use = { values, isWhole, release: plain(second && first), namespace: plain(flag('namespace')) };
+    const miscount = miscountOf(helm);
+    if (miscount) return faulty('', { rule: 'render-fails', message: miscount, place: sources.place });
+    const names = helm.flags.flatMap(([name]) => (name.length > 1 && !COMMON_FLAGS.test(name) ? name : []));
+    const isWhole = !skip && givesAllValues(helm, values, sources.place);
+    const use = {
+      values,
+      isWhole,
+      rareFlags: { verb, names },
+      release: plain(second && first),
+      namespace: plain(flag('namespace')),
+    };
     return { ...emptyContent(''), skip, helm: { ...use, namedBy, chart: withFiles(chart, sources.around) } };
   });
+}
+
+/** `helm template`, which is all that we run, would not notice either of these. */
+function miscountOf({ operands: [verb, ...operands], flags }: Helm): string | undefined {
+  // A flag that we do not know may have taken an operand as its value.
+  const isPlain =
+    !operands.some(isVague) &&
+    flags.every(([name]) => TAKES_VALUE.test(name) || COMMON_FLAGS.test(name) || name === 'install');
+  if (!isPlain) return undefined;
+  if (operands.length > 2) return `helm takes a name and a chart, and \`${operands[2]}\` is one word too many`;
+  const isNamed =
+    operands.length === 2 || verb === 'template' || flags.some(([name]) => /^name(?:-template)?$/.test(name));
+  return isNamed ? undefined : `helm ${verb} needs a name for the release, before the chart`;
+}
+
+/** An upgrade may keep the release's values, a file of the repository is there to be filled in, and so is a blank. */
+function givesAllValues({ operands, flags }: Helm, { keys }: HelmValues, { file }: Place): boolean {
+  const isUpgrade = operands[0] === 'upgrade' && !flags.some(([name]) => name === 'install');
+  const isOpen = flags.some(
+    ([name, value]) => /reuse-values$/.test(name) || (name.startsWith('set') && PLACEHOLDER.test(value)),
+  );
+  return !isUpgrade && !isOpen && operands.length <= 3 && keys.every(({ place }) => place.file === file);
 }
 
 function parse(words: string[]): Helm {
@@ -82,6 +113,8 @@ function publishedAs(reference: string, version: string | undefined, sources: So
   const { workspace, chartFolders } = sources.around;
   const [, name, packaged] =
     /^(.*?)(?:[-:]v?(\d+\.\d+\.\d[\w.+-]*?))?(?:\.tgz)?$/s.exec(posix.basename(reference)) ?? [];
+  // These repositories have a chart for nearly every name.
+  if (/(?:^|\/)(?:bitnami(?:charts)?|stable)\//.test(reference)) return undefined;
   const pinned = [version?.replace(/^v/, ''), packaged].find((each) => /^\d/.test(each ?? ''));
   const [chart, other] = chartFolders()
     .flatMap((folder) => chartAt(workspace, folder) ?? [])

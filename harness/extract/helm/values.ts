@@ -5,13 +5,17 @@ import { placeOfOffset, type Snippet, textOf } from '../../source/snippet.js';
 import type { ChartKey } from '../shell/tried.js';
 import { readYaml } from '../yaml/read.js';
 
+/** A chart's README shows how to set a value with a key that stands for any. */
+const ANY_KEY =
+  /^(?:(?:key|name|param(?:eter)?|option|foo|bar|some|my|path\.to)\d*(?:\.(?:key|name|value|bar|baz)\d*)*|[A-Z_\d.]+)$/;
+
 /** The keys of `--set a.b=1,c[0]={x,y}`. Only `--set-json` and `--set-literal` take commas as they stand. */
 export function keysInFlag(flag: string, value: string, source: Snippet): ChartKey[] {
   const isSingle = flag === 'set-json' || flag === 'set-literal';
   const assignments = isSingle ? [value] : value.replace(/\{[^}]*\}/g, '').split(/(?<!\\),/);
   return assignments.flatMap((assignment) => {
     const key = /^([^=[{]+)[=[]/.exec(assignment)?.[1];
-    if (!key || /[<$]/.test(key)) return [];
+    if (!key || /[<$]/.test(key) || ANY_KEY.test(key)) return [];
     const path = key.split(/(?<!\\)\./).map((part) => part.replaceAll('\\', ''));
     return [{ path, place: placeOfOffset(source, Math.max(textOf(source).indexOf(key), 0)) }];
   });

@@ -2,10 +2,14 @@
 import { PLACEHOLDER } from '../yaml/marks.js';
 import type { Kubectl } from './parse.js';
 
-const BLANK = /(?<!\$)\{([A-Za-z_][\w.-]{0,80})\}|\[([A-Za-z_][\w.-]{0,80})\]|`([^`]{1,200})`/g;
-const SHOUTED_NAME = /(?<=^|\/)[A-Z][A-Z_\d-]*[A-Z\d](?=$|\/)/g;
+const BLANK = /(?<!\$)\{([A-Za-z_][\w.-]{0,80})\}|\[([A-Za-z_][\w.-]{0,80})\]|`([^`]{1,200})`|%([A-Z_]{2,80})%/g;
+/** No object can have these names, which say what goes in their place. */
+const NAME_BLANK = /(?<=^|\/)(?:[A-Z][A-Z_\d-]*[A-Z\d]|(?:my|your)[_A-Z]\w+|\w+(?:_n|N)ame(?:space)?)(?=$|\/)/g;
 /** In these, braces and brackets mean what they say. */
 const CODE_FLAGS = ['patch', 'overrides', 'output', 'for', 'sort-by', 'template'];
+
+/** A word in one of these stands for a number or a duration. */
+const NUMBER_FLAGS = /^(?:(?:current-)?replicas|tail|since|timeout|port|min|max|value|(?:to-)?revision|grace-period)$/;
 
 /** Dots for more words, a usage line's brackets, a remark, or another shell's way to continue a line. */
 const NO_ARGUMENT = /\.{3}|^[[(]|[\])]$|^(?:\/\/|[`^\\]|\s*)$|[^ -~]|\$/;
@@ -13,14 +17,17 @@ const NO_ARGUMENT = /\.{3}|^[[(]|[\])]$|^(?:\/\/|[`^\\]|\s*)$|[^ -~]|\$/;
 const SYNOPSIS = /^(?:\.{3}|…)$|^[A-Z][A-Z_\d]+=[A-Z][A-Z_\d]+(?::|$)|:(?:\w+_)?(?:effect|EFFECT)\w*-?$/;
 
 const plain = (word: string): string =>
-  word.replace(BLANK, (_, braced, bracketed, quoted) => `<${braced ?? bracketed ?? quoted}>`);
+  word.replace(BLANK, (_, braced, bracketed, quoted, ofCmd) => `<${braced ?? bracketed ?? quoted ?? ofCmd}>`);
 const plainName = (word: string): string =>
-  word.includes('=') ? plain(word) : plain(word).replace(SHOUTED_NAME, '<$&>');
+  word.includes('=') ? plain(word) : plain(word).replace(NAME_BLANK, '<$&>');
 
 /** The command with `{name}`, `[name]`, `NAME` and a command in backticks each written as `<name>`. */
 export function withPlainBlanks(kubectl: Kubectl): Kubectl {
   const flags = [...kubectl.flags].map(([name, values]): [string, (string | undefined)[]] => {
-    const rewrite = name === 'namespace' ? plainName : plain;
+    const rewrite = (value: string): string =>
+      name === 'namespace'
+        ? plainName(value)
+        : plain(NUMBER_FLAGS.test(name) ? value.replace(/^[a-z][a-z_-]*$/i, '<$&>') : value);
     return [name, CODE_FLAGS.includes(name) ? values : values.map((value) => value && rewrite(value))];
   });
   return { ...kubectl, operands: kubectl.operands.map(plainName), flags: new Map(flags) };

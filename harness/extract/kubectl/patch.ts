@@ -20,6 +20,7 @@ export function readPatch(kubectl: Kubectl, source: Snippet, sources: Sources): 
   const file = flagOf(kubectl, 'patch-file') ?? /^\$\((?:cat +|< *)([^\s$`|;&()]+)\)$/.exec(inline)?.[1];
   if (!file && /^\$[({\w]/.test(inline))
     return skipped('', 'unsupported-command', 'its patch comes from the shell, which is not run');
+  if (/^[[{\s]+\\"/.test(inline)) return skipped('', 'unsupported-command', 'its patch is quoted for a Windows shell');
   const given = file
     ? sources.manifests(file, { verb: 'show' })
     : readYaml(inlineText(inline, source), { verb: 'show' });

@@ -2,6 +2,7 @@
 import { editsBetween } from '../../data/nearest.js';
 import { LIMITS } from '../../source/limits.js';
 import { type Content, emptyContent, faulty, joinContents, skipped } from '../example.js';
+import { readKustomization } from '../kustomize/read.js';
 import type { Sources } from '../shell/sources.js';
 import type { KubectlCommand } from '../shell/tried.js';
 import { barredFlagOf, effectOf, isNeverRun, namesFiles, rebuiltFlags } from './allowed.js';
@@ -9,20 +10,24 @@ import { hasBlankChange, isLoose, isVague, withPlainBlanks } from './blanks.js';
 import { flagOf, type Kubectl } from './parse.js';
 import { labelPatch, readPatch } from './patch.js';
 import { readFilenames, readSent } from './sent.js';
-import { ALL_VERBS } from './table.js';
+import { verbsBelow } from './table.js';
 import { settingsOf, targetIn, targetsOf } from './targets.js';
+
+/** A line of text may start with the word kubectl. No object is called any of these. */
+const PROSE = /^(?:the|an|is|are|will|with|to|and|of)$/;
 
 /** Undefined for a line that only mentions kubectl or asks it for help. */
 export function readKubectl(parsed: Kubectl, sources: Sources): Content | undefined {
   const kubectl = withPlainBlanks(parsed);
   const { verb, operands, flags, unknownFlags } = kubectl;
   if (flags.has('help') || operands.length + flags.size + unknownFlags.length === 0) return undefined;
-  if (verb === '') return readUnknownVerb(kubectl, sources);
+  if (flags.size === 0 && operands.length > 1 && operands.some((word) => PROSE.test(word))) return undefined;
+  if (['', 'auth', 'config', 'top'].includes(verb)) return readUnknownVerb(kubectl, sources);
 
   const content = readKnownVerb(kubectl, sources);
   if (unknownFlags.length === 0 || kubectl.isInexact) return content;
   // Right after the verb, --help keeps the command from running, and kubectl still reads its flags.
-  const command = { ...commandOf(kubectl, 'none'), flags: ['--help', ...unknownFlags.slice(0, 1)], operands: [] };
+  const command = { ...triedAs(kubectl, 'none'), flags: ['--help', ...unknownFlags.slice(0, 1)], operands: [] };
   const rest = content ?? aside(emptyContent(''));
   return {
     ...rest,
@@ -38,13 +43,17 @@ const notAllowed = (what: string): Content =>
   skipped('', 'unsupported-command', `docprobe does not let a page use ${what}`);
 
 /** kubectl says the same of a typo as of a plugin that is not installed, so only the spelling tells them apart. */
-function readUnknownVerb({ operands: [word = ''], isInexact }: Kubectl, { place }: Sources): Content | undefined {
+function readUnknownVerb(
+  { verb: parent, operands: [word = ''], isInexact }: Kubectl,
+  { place }: Sources,
+): Content | undefined {
   if (!/^[a-z][\w-]*$/.test(word) || ['help', 'options', 'alpha'].includes(word)) return undefined;
   const isSlipFor = (verb: string): boolean =>
     editsBetween(word, verb) === 1 &&
     word[0] === verb[0] &&
     (verb.length > 3 || [...word].sort().join() === [...verb].sort().join());
-  const meant = isInexact ? undefined : ALL_VERBS.find(isSlipFor);
+  const meant = isInexact ? undefined : verbsBelow(parent).find(isSlipFor);
+  if (!meant && parent !== '') return undefined;
   if (!meant) return skipped('', 'unsupported-command', `\`${word}\` is a plugin of kubectl, and no plugin is run`);
   const message = `kubectl has no command \`${word}\`; did you mean \`${meant}\`?`;
   return faulty('', { rule: 'kubectl-refuses', message, brief: 'unknown command', place });
@@ -53,27 +62,31 @@ function readUnknownVerb({ operands: [word = ''], isInexact }: Kubectl, { place 
 function readKnownVerb(kubectl: Kubectl, sources: Sources): Content | undefined {
   const { verb, flags } = kubectl;
   const effect = effectOf(verb);
+  const folder = verb === 'kustomize' && flags.size === 0 ? kubectl.operands[0] : undefined;
+  if (folder) return aside(readKustomization(folder, undefined, sources));
   if (!effect) return isNeverRun(verb) ? notAllowed(`\`kubectl ${verb}\``) : undefined;
 
   const isLocal =
     ['client', 'true'].includes(flagOf(kubectl, 'dry-run') ?? '') || flags.has('local') || flags.has('list');
   const changesNothing = effect === 'reads' || isLocal;
   const barred = barredFlagOf(kubectl);
-  const command = commandOf(kubectl, 'none');
+  const command = triedAs(kubectl, 'none');
   const checked: Content = { ...emptyContent(''), kubectl: command };
   if (barred) {
     const content = { ...notAllowed(`--${barred}`), kubectl: { ...command, isLoose: true } };
     return changesNothing ? aside(content) : content;
   }
+  const built = isLocal && flagOf(kubectl, 'kustomize');
+  if (built) return aside({ ...readKustomization(built, undefined, sources), kubectl: command });
   if (isLocal) return aside({ ...checked, kubectl: { ...command, isLoose: command.isLoose || namesFiles(kubectl) } });
-  if (effect === 'reads') return aside(onTargets(kubectl, commandOf(kubectl, effect), sources));
+  if (effect === 'reads') return aside(onTargets(kubectl, triedAs(kubectl, effect), sources));
   if (effect === 'changes') return readChange(kubectl, sources);
   if (verb === 'create job' && flags.has('from'))
     return { ...checked, skip: { code: 'no-target', message: 'its CronJob is not stored here' } };
-  return readSent(kubectl, commandOf(kubectl, 'sends'), sources);
+  return readSent(kubectl, triedAs(kubectl, 'sends'), sources);
 }
 
-function commandOf(kubectl: Kubectl, effect: KubectlCommand['effect']): KubectlCommand {
+function triedAs(kubectl: Kubectl, effect: KubectlCommand['effect']): KubectlCommand {
   const { verb, operands, trailing, flags } = kubectl;
   const takesFile = flags.has('filename') || flags.has('kustomize');
   const isSending = effectOf(verb) === 'sends';
@@ -94,7 +107,7 @@ function commandOf(kubectl: Kubectl, effect: KubectlCommand['effect']): KubectlC
 
 function readChange(kubectl: Kubectl, sources: Sources): Content {
   const { verb } = kubectl;
-  const command = commandOf(kubectl, 'changes');
+  const command = triedAs(kubectl, 'changes');
   const untried = (content: Content): Content => ({
     ...content,
     kubectl: { ...command, effect: 'none', isLoose: true },

@@ -16,6 +16,12 @@ const aliases = new Map(Object.entries(table.aliases));
 
 export const ALL_VERBS = [...commands.keys()].filter(Boolean);
 
+/** The words that may follow `parent`. */
+export const verbsBelow = (parent: string): string[] =>
+  ALL_VERBS.map((verb) => verb.split(' ')).flatMap((words) =>
+    words.slice(0, -1).join(' ') === parent ? words.slice(-1) : [],
+  );
+
 /** Such as "create namespace" for `ns` below "create". Undefined if `word` is no command there. */
 export function verbBelow(parent: string, word: string): string | undefined {
   const path = `${parent} ${word}`.trimStart();

@@ -44,6 +44,6 @@ export function targetsOf(kubectl: Kubectl): Target[] {
 /** The object of a manifest that `-f` gives to a command such as `delete`. Undefined if it has no name. */
 export function targetIn({ value }: Manifest, settings: string[]): Target | undefined {
   const [type, name] = [[kindOf(value), groupOf(apiVersionOf(value))].filter(Boolean).join('.'), nameOf(value)];
-  if (![kindOf(value), name].every((word) => /^[^-]/.test(word)) || type.startsWith('-')) return undefined;
+  if (![kindOf(value), name].every((word) => /^[\w<$]/.test(word))) return undefined;
   return { type, name, namespace: namespaceOf(value) || undefined, operands: [type.toLowerCase(), name, ...settings] };
 }

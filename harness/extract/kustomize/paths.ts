@@ -44,14 +44,13 @@ export function barredKeyOf(kustomization: unknown): string | undefined {
   return isFields(kustomization) ? [...walk(kustomization)].find(([path]) => isBarred(path))?.[0].join('.') : undefined;
 }
 
-/** Each string that kustomize would load. One of several lines is a patch that stands in place. */
+/** Each string that kustomize would load, or try to. */
 export function pathsIn(kustomization: unknown): { at: Path; text: string }[] {
   return [...walk(kustomization)].flatMap(([at, text]) => {
     const [top, , inner] = at.map(String);
-    const isInline = top === 'patchesStrategicMerge' && String(text).includes('\n');
     const holdsPaths = ENTRY_KEYS.has(top ?? '')
       ? inner === undefined || ENTRY_KEYS.get(top ?? '')?.[inner]
       : PATH_LISTS.includes(top ?? '');
-    return typeof text === 'string' && holdsPaths && !isInline ? [{ at, text }] : [];
+    return typeof text === 'string' && holdsPaths ? [{ at, text }] : [];
   });
 }

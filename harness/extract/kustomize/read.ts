@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { withValue } from '../../data/json.js';
 import { locate } from '../../source/manifest.js';
 import { type Snippet, textOf } from '../../source/snippet.js';
-import { inside, typeAt } from '../../workspace/workspace.js';
+import { inside } from '../../workspace/workspace.js';
 import { guarded, type Surroundings } from '../applied-files.js';
 import { type Content, emptyContent, faulty, skipped } from '../example.js';
 import { KUSTOMIZATION_FILES } from '../kustomization.js';
@@ -15,12 +15,13 @@ import { barredKeyOf, pathsIn } from './paths.js';
 
 const REMOTE = /:\/\/|^git@|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|io|dev)\/|\?(?:ref|version)=/;
 
-export function readKustomization(reference: string, sending: Sending, sources: Sources): Content {
+/** With no `sending`, it is only built. */
+export function readKustomization(reference: string, sending: Sending | undefined, sources: Sources): Content {
   const { around, place, source } = sources;
   if (PLACEHOLDER.test(reference)) return skipped('', 'sketch', `${reference} has a placeholder`);
   if (REMOTE.test(reference)) return skipped('', 'remote-file', `${reference} is a URL, and none is fetched`);
   return guarded(place, () => {
-    const copy = new Copy(around);
+    const copy = new Copy(around, posix.dirname(place.file));
     const folder = sources.candidates(reference).find((path) => copy.kustomizationIn(path));
     if (folder === undefined)
       return skipped(
@@ -48,7 +49,10 @@ class Copy {
   readonly read: string[] = [];
   readonly texts: string[] = [];
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(
+    private readonly around: Surroundings,
+    private readonly pageFolder: string,
+  ) {}
 
   kustomizationIn(folder: string): Snippet | undefined {
     return KUSTOMIZATION_FILES.map((name) => this.open(posix.join(folder, name))).find(Boolean);
@@ -67,12 +71,19 @@ class Copy {
     this.add(name, file);
     let rewritten = manifest.value;
     for (const { at, text } of pathsIn(manifest.value)) {
+      // kustomize takes a patch in place that does not parse for a URL, so it gets a file of its own.
+      if (at[0] === 'patchesStrategicMerge' && /\n|^\{/.test(text)) {
+        const copy = `docprobe-patch-${Number(at[1])}.yaml`;
+        this.files[`root/${posix.join(folder, copy)}`] = text;
+        rewritten = withValue(rewritten, at, `./${copy}`);
+        continue;
+      }
       const [, key = '', given = ''] = (at.includes('files') && /^([^=]*=)(.*)$/s.exec(text)) || ['', '', text];
       const path = posix.isAbsolute(given) ? undefined : inside(posix.join(folder, given));
       if (REMOTE.test(given)) return skipped('', 'remote-file', `${name} names ${given}, and no URL is fetched`);
       if (path === undefined) return skipped('', 'outside-root', `${name} names ${given}, which is outside the root`);
       const obstacle = this.addPath(path, () =>
-        /Generator$/.test(String(at[0])) || this.around.saved.find(name)
+        /Generator$/.test(String(at[0])) || [name, path].some((each) => this.around.saved.find(each))
           ? skipped('', 'readers-file', `${path} is not in the repository, and may be the reader's own file`)
           : faulty('', { rule: 'file-missing', message: `\`${path}\` does not exist`, place: locate(manifest, at) }),
       );
@@ -85,8 +96,7 @@ class Copy {
   }
 
   private addPath(path: string, ifMissing: () => Content): Content | undefined {
-    if (typeAt(this.around.workspace, path) === 'folder')
-      return this.kustomizationIn(path) ? this.addFolder(path) : ifMissing();
+    if (this.kustomizationIn(path)) return this.addFolder(path);
     // A copy that is not rewritten must never be taken for a kustomization.
     if (/^kustomization(?:\.ya?ml)?$/i.test(posix.basename(path)))
       return skipped('', 'unsupported-command', `${path} is named as a plain file`);
@@ -105,8 +115,10 @@ class Copy {
   /** The file as the page has saved it, else as the repository has it. */
   private open(path: string): Snippet | undefined {
     const { saved, files } = this.around;
-    const known = saved.find(path);
-    const own = known?.names.some((name) => `/${path}`.endsWith(`/${name}`)) ? known : undefined;
+    const known = saved.find(posix.relative(`/${this.pageFolder}`, `/${path}`));
+    // Every kustomization has the same name, so only the whole path will do.
+    const isMeant = (name: string): boolean => [name, posix.join(this.pageFolder, name)].includes(path);
+    const own = known?.names.some(isMeant) ? known : undefined;
     if (own?.snippet) files.charge(textOf(own.snippet));
     return own?.isCertain ? own.snippet : (files.open([path]) ?? own?.snippet);
   }

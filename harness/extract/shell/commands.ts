@@ -24,11 +24,11 @@ export interface Command {
   appends?: boolean;
 }
 
-const WRAPPERS = ['sudo', 'env', 'time', 'command', 'watch', 'minikube', 'microk8s', 'k3s', 'k0s'];
+const WRAPPERS = ['sudo', 'env', 'time', 'timeout', 'command', 'watch', 'minikube', 'microk8s', 'k3s', 'k0s'];
 
 /** The words from the program's name on, without `sudo` and the like, their flags or their variables. */
 export function unwrapped(words: string[]): string[] {
-  const start = words.findIndex((word) => !WRAPPERS.includes(word) && !/^-|^\w+=|^\d+$/.test(word));
+  const start = words.findIndex((word) => !WRAPPERS.includes(word) && !/^-|^\w+=|^\d+[smh]?$/.test(word));
   return words.slice(Math.max(start, 0));
 }
 

@@ -7,6 +7,7 @@ import { withCharts } from '../helm/fragments.js';
 type Unnamed = Omit<Example, 'id'>;
 
 const SWITCHES_NAMESPACE = /\bset-context\b|\bkubens\b|\bkubectl ns\b|\boc (?:new-)?project\b/;
+const ERROR = /^\s*(?:Error from server|[Ee]rror: |The \w+ ".*" is invalid)/;
 const HEADER = /^\s*NAME {2,}[A-Z]/;
 /** Output stands in the command's own block, or in the next one after a sentence or two. */
 const LINES_SEARCHED = 12;
@@ -14,17 +15,29 @@ const LINES_SEARCHED = 12;
 /** The examples in the order of their lines, each with what only the whole page can tell. */
 export function withPageContext(examples: Unnamed[], page: Snippet, around: Surroundings): Unnamed[] {
   const ordered = examples.toSorted((a, b) => a.place.line - b.place.line);
-  return withCharts(withKubectlContext(ordered, page), around);
+  // In a bug report, the error is the very thing to reproduce.
+  const tried = around.pasted ? ordered : ordered.map((each) => unlessShownToFail(each, page));
+  return withCharts(withKubectlContext(tried, page), around);
+}
+
+const rowAfter = ({ source }: Unnamed, page: Snippet): number => source.line + source.lines.length - page.line;
+
+/** An error right under a command is the page's point. A directive can have that proved. */
+function unlessShownToFail(example: Unnamed, page: Snippet): Unnamed {
+  const { kubectl, directives } = example;
+  if (!kubectl || directives.expect.length > 0 || !ERROR.test(page.lines[rowAfter(example, page)] ?? ''))
+    return example;
+  const skip = { code: 'output', message: 'the page shows it failing' } as const;
+  return { ...example, actions: [], faults: [], printings: [], kubectl: undefined, skip: example.skip ?? skip };
 }
 
 /** Tells each command whether the page changes the default namespace, and which rows it shows. */
 function withKubectlContext(examples: Unnamed[], page: Snippet): Unnamed[] {
   const mayBeInOtherNamespace = page.lines.some((line) => SWITCHES_NAMESPACE.test(line));
   return examples.map((example) => {
-    const { kubectl, source } = example;
+    const { kubectl } = example;
     if (!kubectl) return example;
-    const rows =
-      kubectl.verb === 'get' ? rowsAfter(page.lines, source.line + source.lines.length - page.line) : undefined;
+    const rows = kubectl.verb === 'get' ? rowsAfter(page.lines, rowAfter(example, page)) : undefined;
     return { ...example, kubectl: { ...kubectl, mayBeInOtherNamespace, rows } };
   });
 }

@@ -21,7 +21,12 @@ export function readPipeline(commands: Command[], typed: Typed, folder: WorkingF
     const sources = new Sources(commands.slice(0, index + 1), source, folder, around);
     const kubectl = parseKubectl(words);
     // What such a command prints is tried with the command that it is piped to.
-    if (kubectl && isPrinter(kubectl) && parseKubectl(commands[index + 1]?.words ?? [])) return [];
+    if (
+      kubectl &&
+      (isPrinter(kubectl) || kubectl.verb === 'kustomize') &&
+      parseKubectl(commands[index + 1]?.words ?? [])
+    )
+      return [];
     // A bug report's install is not repeated, and `repro` says so.
     const content = kubectl ? readKubectl(kubectl, sources) : around.pasted ? undefined : readHelm(words, sources);
     if (!content) return [];

@@ -49,7 +49,8 @@ export interface KubectlCommand {
 /** Manifests that kubectl prints: a generator's, a kustomization's, or those of YAML that our own parser refuses. */
 export interface Printing {
   invocation: Invocation;
-  sending: Sending;
+  /** Absent where the command only prints them. */
+  sending?: Sending;
   /** The lines that get the blame for what is printed. */
   snippet: Snippet;
   elided?: boolean;
@@ -90,6 +91,8 @@ export interface HelmUse {
   namedBy?: 'path' | 'name';
   /** Whether these are all the values that the reader gives, so that a failed render is the page's fault. */
   isWhole?: boolean;
+  /** The verb, and the names of those of its flags that are not among the commonest. */
+  rareFlags?: { verb: string; names: string[] };
   release?: string;
   namespace?: string;
 }

@@ -2,6 +2,7 @@ import {
   Composer,
   type CST,
   type Document,
+  isAlias,
   isMap,
   isScalar,
   Lexer,
@@ -93,6 +94,7 @@ function parseStrictly(text: string): ParsedDocument[] {
     const [error] = document.errors;
     if (error) throw new YamlProblem(error.message.slice(0, 200), error.pos[0]);
     checkKeysAndAliases(document);
+    dropOverriddenKeys(document);
     const value = toValue(document, text.length);
     if (value !== null) parsed.push({ document, value });
     if (parsed.length > LIMITS.objectsPerExample) {
@@ -147,6 +149,18 @@ function checkKeysAndAliases(document: Document.Parsed): void {
         }
         seen.add(key.value);
       }
+    },
+  });
+}
+
+/** kubectl reads a map from top to bottom, so a merge overrides the keys above it. In YAML 1.1 it does not. */
+function dropOverriddenKeys(document: Document.Parsed): void {
+  visit(document, {
+    Map(_, map) {
+      const position = map.items.findIndex(({ key }) => isScalar(key) && key.source === '<<');
+      const { value } = map.items[position] ?? {};
+      const merged = position > 0 && isAlias(value) ? value.resolve(document) : undefined;
+      if (isMap(merged)) map.items = map.items.filter(({ key }, index) => index >= position || !merged.has(key));
     },
   });
 }

@@ -23,7 +23,7 @@ export function argsOf(command: KubectlCommand, operands: string[], namespace: s
     ...verb.split(' '),
     ...flags,
     // No container runs here, so there is nothing to wait for, and kubectl looks once.
-    ...(verb === 'wait' ? ['--timeout=0'] : []),
+    ...(verb === 'wait' && command.effect === 'reads' ? ['--timeout=0'] : []),
     ...(namespace === undefined ? [] : [`--namespace=${filled(namespace)}`]),
     // An operand must not be read as a flag, nor as a verb below this one.
     ...operands.map(filled).filter((word) => !word.startsWith('-') && !verbBelow(verb, word)),
@@ -45,14 +45,14 @@ function runOf(command: KubectlCommand, args: string[], kind: Kind | undefined, 
   };
 }
 
-export const commandOf = ({ verb, isLoose }: KubectlCommand): Step['command'] => ({ verb, isLoose });
+export const summaryOf = ({ verb, isLoose }: KubectlCommand): Step['command'] => ({ verb, isLoose });
 
 /** The step that has kubectl check the command's flags and arguments, and touch nothing. */
 export function checkStep(command: KubectlCommand, discovery: Discovery): Step {
   const args = argsOf(command, command.operands, command.namespace);
   const kubectl = runOf(command, args, findType(discovery, command.targets[0]?.type ?? ''), command.takesFile);
   const label = `kubectl ${command.verb}`;
-  return { role: 'subject', mode: 'dry-run', call: { verb: 'check', kubectl }, label, command: commandOf(command) };
+  return { role: 'subject', mode: 'dry-run', call: { verb: 'check', kubectl }, label, command: summaryOf(command) };
 }
 
 /** The step that runs the command on one of its targets. */
@@ -81,7 +81,7 @@ export function targetStep(command: KubectlCommand, target: Target, kind: Kind):
     placeholders: [],
   };
   const label = `${kind.kind} ${name}`.trimEnd();
-  return { role: 'subject', mode: 'observe', call, label, origin, command: commandOf(command) };
+  return { role: 'subject', mode: 'observe', call, label, origin, command: summaryOf(command) };
 }
 
 /** A merge patch of docprobe's own, of a cluster-scoped object. */

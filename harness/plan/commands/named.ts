@@ -11,7 +11,7 @@ import { type Edit, isEdit, isWrite, keyOfStep, type Step, type Write } from '..
 
 /** Kinds that authors take for one another. Between others, one name for both is common, and means nothing. */
 const FAMILIES = [
-  ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job', 'CronJob'],
+  ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job', 'CronJob'],
   ['Role', 'ClusterRole'],
   ['RoleBinding', 'ClusterRoleBinding'],
   ['PersistentVolume', 'PersistentVolumeClaim'],
@@ -43,7 +43,14 @@ export const isToBeHad = (key: string, { byKey, snapshot }: PageIndex): boolean 
 export function withNamesake(step: Step, command: KubectlCommand, position: number, page: PageIndex): Step {
   const { call } = step;
   const key = keyOfStep(step);
-  if (!isEdit(call) || key === undefined || command.isLoose || command.takesFile || page.isPasted) return step;
+  if (
+    !isEdit(call) ||
+    key === undefined ||
+    command.flags.includes('--ignore-not-found') ||
+    command.takesFile ||
+    page.isPasted
+  )
+    return step;
   if (isToBeHad(key, page)) return step;
 
   const namesake = madeBefore(position, page).findLast((maker) => isNamesake(maker, call, command, page));

@@ -4,7 +4,7 @@ import type { KubectlCommand } from '../../extract/shell/tried.js';
 import { findKind, findType } from '../../kube/discovery.js';
 import type { PageIndex } from '../page-index.js';
 import { objectPart } from '../subjects/object.js';
-import { isEdit, isWrite, keyOfStep, type Stage, type Step } from '../trial.js';
+import { isWrite, keyOfStep, type Stage, type Step } from '../trial.js';
 import { checkStep, targetStep } from './calls.js';
 import { isMadeBefore, isToBeHad, withNamesake, withShownRows } from './named.js';
 
@@ -69,8 +69,13 @@ export function namespaceLabelsFor(
   page: PageIndex,
 ): PageIndex['providers'] {
   const namespaces = steps.flatMap(({ call }) => (isWrite(call) ? [call.namespace] : []));
-  return (page.byKind.get('Namespace') ?? []).filter(({ step: { call }, position: at }) => {
-    const isTaken = [...earlier, ...steps].some((step) => step.call === call);
-    return at < position && isEdit(call) && call.verb === 'patch' && namespaces.includes(call.name) && !isTaken;
+  const history = (page.byKind.get('Namespace') ?? []).filter((each) => each.position < position);
+  return history.filter(({ step }, index) => {
+    const { call } = step;
+    const isTaken = [...earlier, ...steps].some((each) => each.call === call);
+    const isDeleted = history
+      .slice(index)
+      .some((later) => later.step.call.verb === 'remove' && keyOfStep(later.step) === keyOfStep(step));
+    return call.verb === 'patch' && namespaces.includes(call.name) && !isTaken && !isDeleted;
   });
 }

@@ -3,7 +3,7 @@ import type { KubectlCommand } from '../../extract/shell/tried.js';
 import { type Discovery, findType } from '../../kube/discovery.js';
 import type { Part } from '../subjects/object.js';
 import { isWrite, type Step } from '../trial.js';
-import { argsOf, commandOf, targetStep } from './calls.js';
+import { argsOf, summaryOf, targetStep } from './calls.js';
 
 /** The step, to be sent by kubectl as the page's command would. What docprobe derived from an object is not. */
 export function sentBy(command: KubectlCommand | undefined, step: Step): Step {
@@ -11,7 +11,7 @@ export function sentBy(command: KubectlCommand | undefined, step: Step): Step {
   if (command?.effect !== 'sends' || !isWrite(call) || origin?.within.length !== 0 || origin.base.length > 0)
     return step;
   const kubectl = argsOf(command, command.operands, command.namespace && (call.namespace || undefined));
-  return { ...step, call: { ...call, kubectl }, command: commandOf(command) };
+  return { ...step, call: { ...call, kubectl }, command: summaryOf(command) };
 }
 
 export function changeParts(command: KubectlCommand | undefined, discovery: Discovery): Part[] {

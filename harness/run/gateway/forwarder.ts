@@ -56,7 +56,9 @@ export class Forwarder {
 
   /** What the run comes to. The gateway's own record counts before kubectl's words, which call a dry run "created". */
   resultWith({ complaint, isOverCap }: Output): Sent {
-    if (this.sent) return this.sent;
+    // After a write that was not stored, kubectl may only be objecting to the gateway's answer.
+    const isLate = complaint !== undefined && this.sent?.stored && !this.sent.statusError && !this.sent.isGuarded;
+    if (this.sent) return isLate ? { ...this.sent, complaint: { message: complaint, isOfUsage: false } } : this.sent;
     if (this.wasFound === false) return { isAbsent: true };
     const isOfUsage = !this.hasAsked;
     return {

@@ -1,5 +1,5 @@
 // Runs the real kubectl behind the gateway.
-import { KUBECTL } from '../../kube/kubectl-messages.js';
+import { KUBECTL } from '../../kube/client-messages.js';
 import { nameOf, pathOf } from '../../kube/objects.js';
 import type { KubectlRun, Write } from '../../plan/trial.js';
 import type { Output } from '../../source/invocation.js';
@@ -55,14 +55,14 @@ export async function checkCommand(run: KubectlRun, connection: Connection): Pro
   return { complaint: isOfUsage ? { message: complaint, isOfUsage } : undefined, isOverCap };
 }
 
-/** Runs a command on the cluster. Each write passes the guards, and is tracked for clean-up. */
+/** Runs a command on the cluster. Each write passes the guards, and is tracked for clean-up. The path `hidden` seems empty. */
 export async function runCommand(
   run: KubectlRun,
   dryRun: boolean,
   context: StageContext,
-  isNew?: string,
+  hidden?: string,
 ): Promise<Sent> {
-  const forwarder = new Forwarder(resourcesFor(context.connection, run.serves), dryRun, context, isNew);
+  const forwarder = new Forwarder(resourcesFor(context.connection, run.serves), dryRun, context, hidden);
   return forwarder.resultWith(await runKubectl(run, context.connection, (asked) => forwarder.forward(asked)));
 }
 
@@ -81,6 +81,6 @@ export function sendByKubectl(call: Write, dryRun: boolean, context: StageContex
     serves: isBuiltIn ? undefined : resource,
   };
   // Namespaces outlast their trials, so one that is there need not be the page's.
-  const isNew = resource.kind === 'Namespace' ? pathOf(resource, namespace, nameOf(object)) : undefined;
-  return runCommand(run, dryRun, context, isNew);
+  const hidden = resource.kind === 'Namespace' ? pathOf(resource, namespace, nameOf(object)) : undefined;
+  return runCommand(run, dryRun, context, hidden);
 }

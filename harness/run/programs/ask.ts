@@ -37,7 +37,7 @@ async function run(invocation: Invocation, session: Session): Promise<Output> {
   const { cluster, api } = connection;
   const { signal } = session.task;
   const version =
-    invocation.program === 'helm' ? [`--kube-version=${stringAt(await api.get('/version'), 'gitVersion')}`] : [];
+    invocation.args[0] === 'template' ? [`--kube-version=${stringAt(await api.get('/version'), 'gitVersion')}`] : [];
   const output = await runInSandbox({ ...invocation, args: [...invocation.args, ...version] }, { cluster, signal });
   signal.throwIfAborted();
   return output;

@@ -7,8 +7,8 @@ import pLimit from 'p-limit';
 import type { Cluster } from '../../cluster/cluster.js';
 import { GO } from '../../cluster/messages.js';
 import { findOnPath } from '../../cluster/programs/find-on-path.js';
+import { KUBECTL } from '../../kube/client-messages.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
-import { KUBECTL } from '../../kube/kubectl-messages.js';
 import { codeOf, EnvironmentError, messageOf } from '../../runtime/errors.js';
 import { scaled } from '../../runtime/wait.js';
 import type { Invocation, Output } from '../../source/invocation.js';
@@ -33,6 +33,7 @@ export const runInSandbox = (invocation: Invocation, sandbox: Sandbox): Promise<
   inTurn(() => runInNewHome(invocation, sandbox));
 
 async function runInNewHome(invocation: Invocation, sandbox: Sandbox): Promise<Output> {
+  if (invocation.args.some((arg) => arg.includes('\0'))) return { stdout: '', complaint: 'no argument can hold a NUL' };
   const program = await sandbox.cluster.tool(invocation.program);
   let home: string | undefined;
   try {
@@ -75,8 +76,7 @@ async function start(
       ? [prlimit, `--data=${LIMITS.programBytes}`, `--cpu=${LIMITS.programCpuSeconds}`, '--core=0', '--']
       : []),
     program,
-    // No program can be given a NUL.
-    ...args.map((arg) => arg.replaceAll('\0', '')),
+    ...args,
   ];
   const { failed, stdout, stderr, timedOut, isMaxBuffer, isTerminated, exitCode, shortMessage } = await execa(
     command,
@@ -127,8 +127,9 @@ function environmentIn(home: string): Record<string, string | undefined> {
 
 function complaintIn(stderr: string): string {
   const lines = stderr.split('\n').filter((line) => line.trim() !== '' && !KUBECTL.aside.pattern.test(line));
+  // kustomize quotes a whole file between what it was doing and what went wrong.
   const text = lines
-    .slice(0, 3)
+    .toSpliced(2, lines.length - 3)
     .map((line) => line.trim())
     .join(' ');
   return text
