@@ -43,7 +43,7 @@ export function namespaceFaults({ steps, example }: Stage, seen: StageObservatio
     const name = String(at(call.object, 'metadata', 'name'));
     const user = steps.find((step) => step.role === 'subject' && at(step.call, 'namespace') === name);
     // Capitals alone, or a word such as `your_namespace`, stand for a name.
-    if (!user || !/^[\w.-]*[a-z][\w.-]*$/.test(name) || /name_?space|^your|^my/i.test(name)) return [];
+    if (!user || /[^\w.-]/.test(name) || !/[a-z]/.test(name) || /name_?space|^your|^my/i.test(name)) return [];
     const isInManifest = user.origin && namespaceOf(user.origin.manifest.value) === name;
     const place = user.origin && isInManifest ? placeOf(user.origin, ['metadata', 'namespace']) : example.place;
     const message = `no namespace can be called \`${name}\`: ${cause.message}`;

@@ -82,7 +82,9 @@ export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
 export function nearestOf(providers: Provider[], position: number): Provider | undefined {
   const pick = (among: Provider[]): Provider | undefined =>
     among.findLast((each) => each.position < position) ?? among.find((each) => each.position > position);
-  return pick(providers.filter(({ step }) => !step.skip && !step.origin?.isExcerpt)) ?? pick(providers);
+  const isSound = ({ step: { skip, origin } }: Provider): boolean =>
+    !skip && !origin?.isExcerpt && origin?.manifest.role !== 'counter-example';
+  return pick(providers.filter(isSound)) ?? pick(providers);
 }
 
 /** The example that defines the object but sends nothing, as when it is skipped, garbled or not served. */

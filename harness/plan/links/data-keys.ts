@@ -50,7 +50,9 @@ function keysOf(each: Known): string[] {
 function showsAllKeys(each: Known): boolean {
   const keys = keysOf(each);
   const isFilled = keys.length === 0 || at(each.object, 'type') === 'kubernetes.io/service-account-token';
-  return isMade(each) && !each.origin.isExcerpt && !isFilled && keys.every((key) => /^[\w.-]*\w[\w.-]*$/.test(key));
+  return (
+    isMade(each) && !each.origin.isExcerpt && !isFilled && keys.every((key) => /^[\w.-]+$/.test(key) && /\w/.test(key))
+  );
 }
 
 /** The `subPath` of each mount of a volume whose files are the keys themselves. */

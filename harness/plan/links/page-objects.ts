@@ -120,8 +120,11 @@ function knownOf(provider: Provider, chosen: string[], { stages }: PageIndex): (
   const namespaces = isOpen ? undefined : [namespace, ...(isUnwritten ? chosen : [])];
   const base = { ...known(object, provider.position), namespaces };
   const stage = stages[provider.position];
-  // What another page defines may be for another purpose.
-  const isOwn = origin && (stage ? stage.faults.length === 0 : isManifestFile(origin.manifest.snippet.file));
+  // What another page defines may be for another purpose, and no reader makes a counter-example.
+  const isOwn =
+    origin &&
+    origin.manifest.role !== 'counter-example' &&
+    (stage ? stage.faults.length === 0 : isManifestFile(origin.manifest.snippet.file));
   return [isOwn ? { ...base, resource, namespace, provider, origin } : base];
 }
 

@@ -8,6 +8,7 @@ import { isWrite } from '../trial.js';
 
 const CHANGES = /\s(?:label|patch|edit|replace|set +selector)\s/;
 const MAKES = /\s(?:create|run|expose|install|upgrade)\s/;
+const OWN_NAME = /^ {2}(?: {2})?name: "?([\w.-]+)/gm;
 /** A namespace's name, and a container's own command. */
 const BESIDE_THE_POINT = /\s(?:-n|--namespace|namespace|ns)[= ]+\S+|\s--\s.*/gs;
 
@@ -29,7 +30,10 @@ export class Unfollowed {
     );
     for (const { steps, example } of stages) {
       const manifests = manifestsOf(example);
-      if (manifests.length === 0 && !steps.some(({ call }) => isWrite(call))) this.addText(example.text);
+      // Output shows that an object is there, and changes none.
+      if (example.skip?.code === 'output')
+        for (const [, name = ''] of example.text.matchAll(OWN_NAME)) this.made.add(name);
+      else if (manifests.length === 0 && !steps.some(({ call }) => isWrite(call))) this.addText(example.text);
       for (const { origin } of steps) if (origin?.isExcerpt) this.excerpts.add(origin.manifest);
       for (const manifest of manifests) {
         if (!kindOf(manifest.value)) this.excerpts.add(manifest);

@@ -1,5 +1,5 @@
 // Stubs: the objects that any reader would supply without being told.
-import type { Fields } from '../../data/json.js';
+import { type Fields, fieldsAt } from '../../data/json.js';
 import { type Discovery, findKind } from '../../kube/discovery.js';
 import { apiVersionOf, isKind, keyOf, kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
 import { resourceOf } from '../subjects/object.js';
@@ -16,7 +16,8 @@ const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node
 
 export function stubStep(object: Fields, discovery: Discovery, label: string = labelOf(object)): Step[] {
   const kind = findKind(discovery, apiVersionOf(object), kindOf(object));
-  if (!kind || (isKind(object, '', 'Namespace') && BUILT_IN_NAMESPACES.includes(nameOf(object)))) return [];
+  const isThere = isKind(object, '', 'Namespace') && BUILT_IN_NAMESPACES.includes(nameOf(object));
+  if (!kind || (isThere && Object.keys(fieldsAt(object, 'metadata', 'labels')).length === 0)) return [];
   const call = { verb: 'apply', resource: resourceOf(kind), namespace: namespaceOf(object), object } as const;
   return [{ role: 'stub', mode: 'observe', call, label }];
 }
