@@ -20,8 +20,8 @@ export interface ObserverContext {
   processes?: Processes;
   /** Resolves once a scheduler has answered a new canary pod. */
   passCanary(schedulerName: string, partition?: string): Promise<void>;
-  /** Those that follow a workload down to its pods, for an observer that adds to what they say. */
-  builtIn: Observer[];
+  /** Those of later add-ons and the built-in ones, for an observer that adds to what they say. */
+  later: Observer[];
 }
 
 export interface Observer {

@@ -6,16 +6,17 @@ const STALL_MS = 12_000;
 
 /** How long objects have looked the same, for controllers that give no sign of being done. */
 export class Stillness {
-  private readonly byUid = new Map<string, { look: string | number; since: number }>();
+  private readonly bySpec = new Map<string, { look: string | number; since: number }>();
 
-  hasStalled({ metadata: { uid } }: KubeObject, look: string | number, forMs: number = STALL_MS): boolean {
-    const last = this.byUid.get(uid);
+  hasStalled({ metadata }: KubeObject, look: string | number, forMs: number = STALL_MS): boolean {
+    const key = `${metadata.uid} ${metadata.generation}`;
+    const last = this.bySpec.get(key);
     if (last?.look === look) return performance.now() - last.since > scaled(forMs);
-    this.byUid.set(uid, { look, since: performance.now() });
+    this.bySpec.set(key, { look, since: performance.now() });
     return false;
   }
 
   clear(): void {
-    this.byUid.clear();
+    this.bySpec.clear();
   }
 }

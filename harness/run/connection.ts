@@ -39,7 +39,10 @@ export async function connect(
   await barrier.open(addons.schedulers.filter(({ name }) => !cluster.isDeferred?.(name)));
   const podObserver = new PodObserver(cluster, api, pods, addons, barrier);
   const builtIn = [new OperatorObserver(api, pods, addons, podObserver), podObserver];
-  const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier), builtIn };
-  const observers = [...addons.running.flatMap((each) => each.observers?.(context) ?? []), ...builtIn];
+  const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier) };
+  const observers = addons.running.reduceRight<Observer[]>(
+    (later, each) => [...(each.observers?.({ ...context, later }) ?? []), ...later],
+    builtIn,
+  );
   return { cluster, api, addons, discovery, namespaces, pods, barrier, observers };
 }

@@ -49,6 +49,7 @@ it.each([
   [{ module: '-toolexec=x', version: 'v1.0.0' }, /the path of a Go module/],
   [{ args: [] }, /nothing would tell when it is ready/],
   [{ args: [`\${healthport}`] }, /healthport\} is none of/],
+  [{ env: { PORT: `\${port}` } }, /`env` is not valid/],
   [{ webhooks: 'crd.yaml' }, /serve its webhooks on/],
   [{ files: { '../kubeconfig': {} } }, /with no folder/],
   [{ program: 'scheduler' }, /another add-on has a program named scheduler/],

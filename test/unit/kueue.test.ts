@@ -65,6 +65,11 @@ describe('stubs', () => {
     ]);
   });
 
+  it('give queues that select different labels a namespace each', () => {
+    const queues = ['a', 'b'].map((team) => of('ClusterQueue', team, { namespaceSelector: { matchLabels: { team } } }));
+    expect(new Set(stubs(queues, queues, queues).map(labelOf)).size).toBe(2);
+  });
+
   it('hide no name that the page shows to be wrong', () => {
     expect(suppliedFor(jobIn('user-quee'))).toEqual([]);
     expect(suppliedFor(jobIn('orders'), of('LocalQueue', 'orders', {}, 'shop'))).toEqual([]);

@@ -9,6 +9,7 @@ export const GROUP = 'kueue.x-k8s.io';
 const API_VERSION = `${GROUP}/v1beta2`;
 
 export const QUEUE_LABEL = `${GROUP}/queue-name`;
+export const HOSTNAME = 'kubernetes.io/hostname';
 export const NAME_LABEL = 'kubernetes.io/metadata.name';
 
 /** The annotations that ask for a level of a topology, from the widest level to the narrowest. */

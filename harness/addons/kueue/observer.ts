@@ -39,15 +39,15 @@ export class AdmissionObserver implements Observer {
 
   handles(object: KubeObject): boolean {
     const parts = [object, ...templatePathsIn(object).map((path) => podSetOf(object, path, 1))];
-    return parts.some(isQueued) && this.context.builtIn.some((each) => each.handles(object));
+    return parts.some(isQueued) && this.context.later.some((each) => each.handles(object));
   }
 
   async read(stored: Stored): Promise<ObjectState> {
-    const { api, builtIn } = this.context;
+    const { api, later } = this.context;
     // Workloads first, so that pods are never older than the admission that they are read with.
     const all = await api.list(collectionOf('Workload', stored.object.metadata.namespace));
     const object = (await api.get(stored.path)) ?? stored.object;
-    const below = await (builtIn.find((each) => each.handles(object)) as Observer).read({ ...stored, object });
+    const below = await (later.find((each) => each.handles(object)) as Observer).read({ ...stored, object });
     const living = below.pods.filter(({ phase }) => phase !== 'evicted');
     const owners = new Set([object, ...living.map(({ pod }) => pod)].map(({ metadata }) => metadata.uid));
     const workloads = all.filter((each) => isOwnedBy(each, owners));

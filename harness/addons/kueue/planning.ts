@@ -1,11 +1,24 @@
 import type { Capabilities } from '../../cluster/cluster.js';
 import { groupBy } from '../../data/group.js';
 import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
-import { demandOf, templateOf } from '../../kube/workloads.js';
+import { demandOf, podCountOf, templateOf } from '../../kube/workloads.js';
 import type { Skip } from '../../result/fault.js';
+import { LIMITS } from '../../source/limits.js';
 import type { Requirement } from '../addon.js';
 import { metadataEntry } from '../metadata.js';
-import { clusterQueueOf, find, flavorsOf, follow, GROUP, is, isQueued, labelOn, lendersTo, refTo } from './objects.js';
+import {
+  clusterQueueOf,
+  find,
+  flavorsOf,
+  follow,
+  GROUP,
+  HOSTNAME,
+  is,
+  isQueued,
+  labelOn,
+  lendersTo,
+  refTo,
+} from './objects.js';
 import { openQueue } from './stubs.js';
 
 /** Each choice costs two nodes. */
@@ -35,6 +48,9 @@ export function skipReason(object: Fields, { runsOperators }: Capabilities): Ski
     return lacking('it waits for a Workload that is made by hand');
   if (metadataEntry(object, `${GROUP}/elastic-job`))
     return lacking('an elastic job needs a feature gate of Kueue that is off');
+  // With fewer pods, it might fit a quota that it is too big for.
+  if (isQueued(object) && podCountOf(object) > LIMITS.podsPerExample)
+    return { code: 'pod-cap', message: `it asks for more than the cap of ${LIMITS.podsPerExample} pods` };
   if (!isClusterQueue) return undefined;
   if (flavorsOf(object).length === 0)
     return { code: 'sketch', message: 'it has no `resourceGroups`, and the server found no fault in the rest' };
@@ -62,6 +78,6 @@ function nodeLabelsOf(name: string, world: Fields[]): Record<string, string> {
   const flavor = find(refTo('ResourceFlavor', name), world);
   const levels = listAt(follow(flavor, 'Topology', world), 'spec', 'levels')
     .map((level) => stringAt(level, 'nodeLabel'))
-    .filter((level) => level !== 'kubernetes.io/hostname');
+    .filter((level) => level !== HOSTNAME);
   return { ...Object.fromEntries(levels.map((level) => [level, 'a'])), ...fieldsAt(flavor, 'spec', 'nodeLabels') };
 }

@@ -1,10 +1,12 @@
 // The queues, flavors and namespaces that a page leaves to other pages.
+import { digestOf } from '../../cluster/addon-spec.js';
 import { type Fields, fieldsAt, listAt, stringAt, walk } from '../../data/json.js';
 import { isKind, nameOf, namespaceOf } from '../../kube/objects.js';
 import { meantBy, STUB } from './names.js';
 import {
   clusterQueueOf,
   find,
+  HOSTNAME,
   is,
   isOfKueue,
   isQueued,
@@ -14,8 +16,6 @@ import {
   objectAt,
   referencesOf,
 } from './objects.js';
-
-const HOSTNAME = 'kubernetes.io/hostname';
 
 export function stubs(subjects: Fields[], world: Fields[], shown: Fields[]): Fields[] {
   const own = subjects.filter((each) => isOfKueue(each) || isQueued(each));
@@ -86,8 +86,11 @@ function selectedLabels(queue: Fields | undefined): Fields {
   return { ...Object.fromEntries(asked), ...fieldsAt(selector, 'matchLabels') };
 }
 
-/** Where a ClusterQueue is probed. */
-export const selectedNamespace = (queue: Fields): string => stringAt(selectedLabels(queue), NAME_LABEL) ?? STUB;
+/** Where a ClusterQueue is probed. Queues that select different labels get different namespaces. */
+export function selectedNamespace(queue: Fields): string {
+  const labels = selectedLabels(queue);
+  return stringAt(labels, NAME_LABEL) ?? (Object.keys(labels).length > 0 ? `${STUB}-${digestOf(labels)}` : STUB);
+}
 
 /** The namespace of `object` with the labels that its queue selects, unless the page gives it labels of its own. */
 function namespaceFor(object: Fields, world: Fields[], shown: Fields[]): Fields[] {

@@ -29,10 +29,10 @@ export class ConditionObserver implements Observer {
   }
 
   async read(stored: Stored): Promise<ObjectState> {
-    const { api, builtIn } = this.context;
+    const { api, later } = this.context;
     const object = (await api.get(stored.path)) ?? stored.object;
     const kind = this.kinds.find((each) => each.kind === groupKindOf(object)) as OwnKind;
-    const below = await (builtIn.find((each) => each.handles(object)) as Observer).read({ ...stored, object });
+    const below = await (later.find((each) => each.handles(object)) as Observer).read({ ...stored, object });
     const { pods } = below;
     const state = (phase: ObjectState['phase'], message: string, said?: Condition): ObjectState => ({
       observer: this.name,
@@ -55,8 +55,8 @@ export class ConditionObserver implements Observer {
     // An operator that retries writes the same words again, with a new time.
     const look = JSON.stringify([ready?.status, ready?.reason, pods.length]);
     const needsCondition = Boolean(ready ?? kind.ready);
-    if (!needsCondition && (kind.replicas || (pods.length > 0 && this.stillness.hasStalled(object, look, QUIET_MS))))
-      return below;
+    const hasAllPods = kind.replicas !== undefined || this.stillness.hasStalled(object, look, QUIET_MS);
+    if (!needsCondition && pods.length > 0 && hasAllPods) return below;
     const message = ready
       ? wordsOf(ready)
       : `it has no ${kind.ready ?? 'Ready'} condition${pods.length > 0 ? '' : ', and no pod'}`;
@@ -71,15 +71,16 @@ export class ConditionObserver implements Observer {
   }
 }
 
-/** One that was written for an earlier spec does not count. */
+/** The first of `types` goes first. One that was written for an earlier spec does not count. */
 function conditionAmong({ metadata, status }: KubeObject, types: string[], wanted?: 'True'): Condition | undefined {
   const conditions = Array.isArray(status?.conditions) ? status.conditions : [];
-  return conditions.find(
-    (each) =>
-      types.includes(each.type) &&
-      each.status === (wanted ?? each.status) &&
-      (each.observedGeneration ?? status?.observedGeneration ?? metadata.generation) === metadata.generation,
-  );
+  return types
+    .flatMap((type) => conditions.filter((each) => each.type === type))
+    .find(
+      (each) =>
+        each.status === (wanted ?? each.status) &&
+        (each.observedGeneration ?? status?.observedGeneration ?? metadata.generation) === metadata.generation,
+    );
 }
 
 function diagnosisOf(object: KubeObject, { type, status, reason }: Condition): Diagnosis {

@@ -88,8 +88,11 @@ export const addonFileSchema = z
     if (file.module && !file.version) refuse('module', 'it needs a `version`');
     if (file.package && !file.module) refuse('package', 'it needs a `module`');
     const flags = JSON.stringify([file.args, file.env, file.files]);
-    const unknown = flags.match(/\$\{\w+\}/g)?.find((each) => !/^..(healthPort|webhookPort|certDir).$/.test(each));
-    if (unknown) refuse('args', `${unknown} is none of \${healthPort}, \${webhookPort} and \${certDir}`);
+    for (const key of ['args', 'env', 'files'] as const) {
+      const variables = JSON.stringify(file[key] ?? '').match(/\$\{\w+\}/g) ?? [];
+      const unknown = variables.find((each) => !/^..(healthPort|webhookPort|certDir).$/.test(each));
+      if (unknown) refuse(key, `${unknown} is none of \${healthPort}, \${webhookPort} and \${certDir}`);
+    }
     if (!file.webhooks && !flags.includes(`\${healthPort}`))
       refuse('args', `nothing would tell when it is ready. Have it serve /readyz on 127.0.0.1:\${healthPort}`);
     if ((file.webhooks || file.converts) && !flags.includes(`\${webhookPort}`))
