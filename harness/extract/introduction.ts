@@ -6,6 +6,8 @@ export interface Introduction {
   isPart: boolean;
   /** The reader is told to apply it. */
   isInstruction: boolean;
+  /** It is there for its labels or annotations. */
+  isAboutMetadata: boolean;
   isChartValues: boolean;
   /** It is shown as wrong, or as what an older release took. */
   isCounterExample: boolean;
@@ -32,6 +34,7 @@ export function introductionOf(lead: string, block: string): Introduction {
   return {
     isOutput: OUTPUT.test(sentence),
     isPart: PART.test(sentence),
+    isAboutMetadata: /\b(?:label|annotat)/i.test(sentence),
     isInstruction: INSTRUCTION.test(sentence),
     isCounterExample:
       (!sentence.startsWith('#') && COUNTER_EXAMPLE.test(sentence)) ||

@@ -97,7 +97,8 @@ function roleOfShown(
   if (!kindOf(value) && !apiVersionOf(value)) return roleOfKindless(manifest, blockHasObject, introduction, lead);
   if (patches.has(snippet)) return 'patch';
   if (introduction.isCounterExample && !isPasted) return 'counter-example';
-  if (isAbridged(manifest) || introduction.isPart) return 'outline';
+  if (isAbridged(manifest) || introduction.isPart || (lead !== undefined && omitsSelector(value, introduction)))
+    return 'outline';
   // The cluster runs no mutating policy, so what one would add is missing here and not for the reader.
   if (mutators.some((text) => new RegExp(`\\b${kindOf(value).replace(/\W/g, '')}s?\\b`, 'i').test(text)))
     return 'completed';
@@ -129,6 +130,12 @@ function isAbridged({ value, elided }: Manifest): boolean {
   const isOnlyMetadata = Object.keys(value as object).every((key) => ['apiVersion', 'kind', 'metadata'].includes(key));
   const isTagged = ['labels', 'annotations'].some((key) => at(value, 'metadata', key) !== undefined);
   return isOnlyMetadata && isTagged && !NEEDS_NO_SPEC.includes(kindOf(value));
+}
+
+/** A controller with no selector is abridged if it has no labels to select either, or is there for its metadata. */
+function omitsSelector(value: unknown, { isAboutMetadata, isInstruction }: Introduction): boolean {
+  if (apiVersionOf(value) !== 'apps/v1' || at(value, 'spec', 'selector') !== undefined || isInstruction) return false;
+  return isAboutMetadata || at(value, 'spec', 'template', 'metadata', 'labels') === undefined;
 }
 
 /** The text of an example that sets up a mutating policy or webhook, of any engine. */

@@ -54,8 +54,8 @@ export function findWrapper(
       const { known, typos, unknown } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
       if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
-      // Every kind has a `spec`, so that alone is no evidence.
-      if (unknown > 0 && known === 1 && keys.includes('spec')) continue;
+      // One key is too little to blame the page on, if it is `spec` or lies deep in the kind.
+      if (unknown > 0 && known === 1 && (keys.includes('spec') || path.length > 1)) continue;
       // One plain key, such as `name` or `enabled`, is found somewhere in most kinds.
       if (known < 2 && path.length > 1 && !isOnPage) continue;
       const score = known - typos / 2 - unknown - (keys.some((key) => isPodLevel(schema, key)) ? 0.25 : 0);
@@ -94,13 +94,16 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
     fit[typeof value === 'string' && /^[<$]/.test(value) ? 'typos' : 'unknown']++;
     // A map may be a list's item that lacks its dash. With none of an item's fields, it is another tool's.
     const fields = schema.items?.properties ?? {};
-    if (isFields(value) && !Object.keys(value).some((key) => Object.hasOwn(fields, key))) fit.unknown++;
+    const map: unknown = Array.isArray(value) && schema.type !== 'object' ? value[0] : value;
+    if (isFields(map) && !Object.keys(map).some((key) => Object.hasOwn(fields, key))) fit.unknown++;
   } else if (schema.format === 'byte') {
     if (/[^\w+/=\s]/.test(String(value))) fit.unknown++;
   } else if (shape !== 'scalar') {
     for (const [key, child] of Object.entries(value as object)) {
       const childsSchema = childSchema(schema, key);
-      if (!childsSchema) fit[nearest(key, Object.keys(schema.properties ?? {})) ? 'typos' : 'unknown']++;
+      // Keys in snake case are those of a program's own config, which a kind may mirror.
+      const isTypo = !childsSchema && !key.includes('_') && nearest(key, Object.keys(schema.properties ?? {}));
+      if (!childsSchema) fit[isTypo ? 'typos' : 'unknown']++;
       else fitOf(child, childsSchema, fit);
       if (childsSchema && shape === 'object') fit.known++;
     }

@@ -4,6 +4,8 @@ import { examplesIn, fence, found, manifestOf, yaml } from './read.js';
 
 const SERVICE = 'apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  type: NodePort';
 const POD = `${yaml()}\nspec:\n  containers: [{name: a, image: b}]`;
+const UNSELECTED = `apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}
+spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}`;
 const POLICY = 'apiVersion: a.example/v1\nkind: MutatingRule\nmetadata: {name: a}\nspec: {kinds: [Service]}';
 
 function rolesOfLast(page: string): string {
@@ -26,6 +28,8 @@ it.each([
   ['A pod such as this:', POD, 'applied'],
   ['The relevant parts are:', POD, 'outline'],
   ['Add this to your cluster:', POD, 'applied'],
+  ['Add the label:', UNSELECTED, 'outline'],
+  ['A Deployment:', UNSELECTED, 'applied'],
   ['Create a pod:', yaml(), 'outline'],
   ['Create a Service:', `${SERVICE}\n  ...`, 'outline'],
   ['The output is similar to:', POD, 'output'],
