@@ -38,11 +38,9 @@ export async function connect(
   if (!cluster.isProven) await namespaces.ensure(CANARY);
   await barrier.open(addons.schedulers.filter(({ name }) => !cluster.isDeferred?.(name)));
   const podObserver = new PodObserver(cluster, api, pods, addons, barrier);
-  const builtIn = [new OperatorObserver(api, pods, addons, podObserver), podObserver];
+  const observers: Observer[] = [new OperatorObserver(api, pods, addons, podObserver), podObserver];
   const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier) };
-  const observers = addons.running.reduceRight<Observer[]>(
-    (later, each) => [...(each.observers?.({ ...context, later }) ?? []), ...later],
-    builtIn,
-  );
+  for (const each of addons.running.toReversed())
+    observers.unshift(...(each.observers?.({ ...context, later: [...observers] }) ?? []));
   return { cluster, api, addons, discovery, namespaces, pods, barrier, observers };
 }
