@@ -59,16 +59,20 @@ export function withBorrowed(page: Page, others: OtherPages): Page {
   for (const name of new Set(classesUsedIn(text))) {
     const id = `scheduling.k8s.io/PriorityClass/${name}`;
     if (defined.has(id)) continue;
-    for (const path of pagesThatInstall(name, others)) borrow(path, ({ value }) => idOf(value) === id);
+    const naming = others.all().filter((path) => others.text(path)?.includes(name));
+    for (const path of naming) page.inputs.paths.add(path);
+    for (const path of pagesThatInstall(name, naming, others)) borrow(path, ({ value }) => idOf(value) === id);
   }
   return { ...page, texts, linked: [...page.linked, ...borrowed] };
 }
 
-/** A quick test of a page's text for whether it could borrow from the `lenders`. Undefined if they define nothing. */
+/** A quick test of a page's text for whether it could borrow from the `lenders`. Undefined if no page could. */
 export function borrowerTest(lenders: string[], others: OtherPages): ((text: string) => boolean) | undefined {
   const defining = lenders.filter((path) => definitionsOn(others.page(path)).length > 0);
-  if (defining.length === 0) return undefined;
-  const names = defining.flatMap((path) => namesIn(others.text(path) ?? ''));
+  // Whether a class is taken for granted depends on the pages that use it, too.
+  const used = lenders.flatMap((path) => classesUsedIn(others.text(path) ?? ''));
+  if (defining.length === 0 && used.length === 0) return undefined;
+  const names = [...used, ...defining.flatMap((path) => namesIn(others.text(path) ?? ''))];
   // A link to an index page names only its folder.
   const stems = defining.map((path) => posix.parse(path.replace(/\/(?:_?index|README)\.\w+$/, '')).name);
   return (text) =>
@@ -94,7 +98,10 @@ function definitionsOn(page: Page | undefined): Manifest[] {
   return (page?.examples ?? [])
     .filter(({ skip }) => !skip)
     .flatMap(manifestsOf)
-    .filter(({ value, role }) => kindOf(value) && apiVersionOf(value).includes('/') && role !== 'outline');
+    .filter(
+      ({ value, role }) =>
+        kindOf(value) && apiVersionOf(value).includes('/') && role !== 'outline' && role !== 'counter-example',
+    );
 }
 
 /** A link is from the page's folder or, where each page is served as a folder, from the page. One with a leading slash is from some folder above. */
@@ -111,8 +118,7 @@ function linkedPages(page: string, text: string, others: OtherPages): string[] {
 }
 
 /** The pages that define a PriorityClass, if several others take it for granted. One page alone has forgotten it. */
-function pagesThatInstall(name: string, others: OtherPages): string[] {
-  const naming = others.all().filter((path) => others.text(path)?.includes(name));
+function pagesThatInstall(name: string, naming: string[], others: OtherPages): string[] {
   const defining = naming.filter((path) => {
     const text = others.text(path) ?? '';
     return text.includes('kind: PriorityClass') && namesIn(text).includes(name);

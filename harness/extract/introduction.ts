@@ -1,4 +1,5 @@
 // What the prose before a block says that the block is.
+import { locate, type Manifest } from '../source/manifest.js';
 
 export interface Introduction {
   isOutput: boolean;
@@ -31,14 +32,21 @@ export function introductionOf(lead: string, block: string): Introduction {
   const near = lead.split('\n').slice(-3).join('\n');
   const sentence = (near.split(SENTENCE_BREAK).findLast(Boolean) ?? '').replace(/\s+/g, ' ');
   const comments = block.split('\n').filter((line) => /^\s*#/.test(line));
+  // What follows an order, as in "apply this, and you should see…", is not about the block.
+  const isOrder = /^[\W\d]*(?:(?:now|then|next|first),? )?(?:apply|create|deploy|save|submit)\b/i.test(sentence);
   return {
-    isOutput: OUTPUT.test(sentence),
+    isOutput: !isOrder && OUTPUT.test(sentence),
     isPart: PART.test(sentence),
     isAboutMetadata: /\b(?:label|annotat)/i.test(sentence),
     isInstruction: INSTRUCTION.test(sentence),
-    isCounterExample:
-      (!sentence.startsWith('#') && COUNTER_EXAMPLE.test(sentence)) ||
-      comments.some((line) => COUNTER_COMMENT.test(line)),
+    isCounterExample: !isOrder && !sentence.startsWith('#') && COUNTER_EXAMPLE.test(sentence),
     isChartValues: CHART_VALUES.test([near, ...comments].join('\n')),
   };
+}
+
+/** Whether a comment just above the manifest, such as `# before`, sets it apart as wrong or outdated. */
+export function isMarkedWrong(manifest: Manifest): boolean {
+  const above = manifest.snippet.lines.slice(0, locate(manifest, []).line - manifest.snippet.line);
+  const start = above.findLastIndex((line) => !/^\s*(?:#|---|$)/.test(line)) + 1;
+  return above.slice(start).some((line) => COUNTER_COMMENT.test(line));
 }

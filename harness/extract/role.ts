@@ -6,7 +6,7 @@ import type { Skip } from '../result/fault.js';
 import type { Manifest, Role } from '../source/manifest.js';
 import type { Snippet } from '../source/snippet.js';
 import type { Action, Content } from './example.js';
-import { type Introduction, introductionOf } from './introduction.js';
+import { type Introduction, introductionOf, isMarkedWrong } from './introduction.js';
 import { isServerOutput, withoutServerFields } from './output.js';
 import { hasObject } from './yaml/shape.js';
 
@@ -32,6 +32,7 @@ const UNTRIED = {
   values: { code: 'helm-values', message: 'the page gives it as values for a Helm chart' },
   patch: { code: 'excerpt', message: 'it is a patch, and is tried by the command that sends it' },
   cutOut: { code: 'excerpt', message: 'it is cut from the middle of a manifest, and does not parse by itself' },
+  broken: { code: 'counter-example', message: 'the page shows it as wrong, and it does not parse' },
   foreign: { code: 'not-a-manifest', message: 'it is not a Kubernetes manifest' },
 } satisfies Record<string, Skip>;
 
@@ -74,8 +75,12 @@ export function withRoles(content: Content, evidence: Evidence): Content {
 }
 
 /** Undefined for YAML that a reader would use, and that therefore has to parse. */
-function roleOfUnparsed(text: string, { isOutput, isChartValues }: Introduction): Untried | undefined {
+function roleOfUnparsed(
+  text: string,
+  { isOutput, isChartValues, isCounterExample }: Introduction,
+): Untried | undefined {
   if (isOutput || /^ {2}(?:uid|resourceVersion): /m.test(text)) return 'output';
+  if (isCounterExample) return 'broken';
   if (!isChartValues && !KUBERNETES_KEY.test(text)) return 'foreign';
   // Its first line is a whole level or more below a later one, so the keys above that line are left out.
   const [first = 0, ...indents] = text
@@ -96,15 +101,13 @@ function roleOfShown(
   if (!isPasted && (isServerOutput(value) || introduction.isOutput)) return 'output';
   if (!kindOf(value) && !apiVersionOf(value)) return roleOfKindless(manifest, blockHasObject, introduction, lead);
   if (patches.has(snippet)) return 'patch';
-  if (introduction.isCounterExample && !isPasted) return 'counter-example';
+  if (!isPasted && (introduction.isCounterExample || isMarkedWrong(manifest))) return 'counter-example';
   if (isAbridged(manifest) || introduction.isPart || (lead !== undefined && omitsSelector(value, introduction)))
     return 'outline';
   // The cluster runs no mutating policy, so what one would add is missing here and not for the reader.
   if (mutators.some((text) => new RegExp(`\\b${kindOf(value).replace(/\W/g, '')}s?\\b`, 'i').test(text)))
     return 'completed';
-  const isWorkload =
-    templateOf(value) ?? (apiVersionOf(value) ? undefined : at(value, 'spec', 'template', 'spec', 'containers'));
-  return lead === undefined || isPasted || introduction.isInstruction || isWorkload ? 'applied' : 'shown';
+  return lead === undefined || isPasted || introduction.isInstruction || templateOf(value) ? 'applied' : 'shown';
 }
 
 function roleOfKindless(

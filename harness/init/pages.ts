@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { PROPOSAL_FOLDERS } from '../config/defaults.js';
 import { groupBy } from '../data/group.js';
-import { ancestorsOf } from '../workspace/workspace.js';
+import { ancestorsOf, isWithin } from '../workspace/workspace.js';
 
 /** An entry of `exclude`, and the reason for it. */
 export interface Exclusion {
@@ -38,16 +38,20 @@ export function exclusionsFor(pages: string[]): Exclusion[] {
   const all = new Set(pages);
   const found = pages.flatMap((page): Exclusion[] => {
     for (const path of [page, ...ancestorsOf(page)].reverse()) {
-      const why = reasonFor(path);
+      const why = isOnlyLanguage(path, pages) ? undefined : reasonFor(path);
       if (why) return [{ pattern: `/${old.get(path) ?? path}`, why }];
     }
     const suffix = LANGUAGE_SUFFIX.exec(page)?.[0];
     const hasOriginal = suffix && all.has(page.slice(0, -suffix.length) + posix.extname(page));
     return hasOriginal ? [{ pattern: `*${suffix}`, why: 'a translation' }] : [];
   });
-  // Docs that exist in one language alone are no translation.
-  if (found.length === pages.length) return [];
   return [...new Map(found.map((each) => [each.pattern, each])).values()];
+}
+
+/** A language's folder is no translation if no page stands beside it. */
+function isOnlyLanguage(folder: string, pages: string[]): boolean {
+  if (!LANGUAGE_FOLDER.test(posix.basename(folder))) return false;
+  return !pages.some((page) => isWithin(page, posix.dirname(folder)) && !isWithin(page, folder));
 }
 
 /** Of folders that are named as versions and stand side by side, all but the present one, each with a pattern for it. */

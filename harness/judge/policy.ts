@@ -4,6 +4,7 @@ import { manifestsOf } from '../extract/example.js';
 import type { Stage } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
 import type { RuleId } from '../result/rules.js';
+import { placeOfOffset } from '../source/snippet.js';
 import { isError, type Verdict } from './verdict.js';
 
 export interface Policy {
@@ -26,14 +27,13 @@ export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProp
       message: `the config does not count ${rule} as an error`,
     }),
   );
-  if (!isProposal)
-    return isCounterExample(stage)
-      ? withSeverities(
-          rated,
-          () => 'warning',
-          () => COUNTER_EXAMPLE,
-        )
-      : rated;
+  if (!isProposal) {
+    return withSeverities(
+      rated,
+      (fault) => (isInCounterExample(fault, stage) ? 'warning' : undefined),
+      () => COUNTER_EXAMPLE,
+    );
+  }
   return withSeverities(
     rated,
     () => 'warning',
@@ -47,8 +47,16 @@ export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProp
 const COUNTER_EXAMPLE: Skip = { code: 'counter-example', message: 'the page shows it as wrong or outdated' };
 
 /** With an `expect` directive, the page says exactly what is to go wrong, and is held to that. */
-const isCounterExample = ({ example }: Stage): boolean =>
-  example.directives.expect.length === 0 && manifestsOf(example).some(({ role }) => role === 'counter-example');
+function isInCounterExample({ place }: Fault, { example }: Stage): boolean {
+  if (example.directives.expect.length > 0) return false;
+  return manifestsOf(example).some(({ role, snippet, node }) => {
+    if (role !== 'counter-example' || snippet.file !== place.file || !node?.range) return false;
+    const [first = 0, last = 0] = [node.range[0], node.range[1] - 1].map(
+      (offset) => placeOfOffset(snippet, offset).line,
+    );
+    return first <= place.line && place.line <= last;
+  });
+}
 
 function bySchemaOnly(verdict: Verdict, { faults: plain, steps }: Stage, skip: Skip): Verdict {
   const isProved = (fault: Fault): boolean => SCHEMA_RULES.includes(fault.rule) || plain.includes(fault);

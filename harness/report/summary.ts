@@ -25,11 +25,13 @@ function tallyOf({ examples }: Run): string {
   const passed = examples.filter((result) => result.status === 'passed');
   const failed = examples.filter((result) => result.status === 'failed');
   const ran = passed.filter((result) => result.outcome === 'running').length;
+  const rendered = passed.filter((result) => result.outcome === 'rendered').length;
   const refused = passed.filter(isRefusal).length;
   const known = failed.filter((result) => result.known).length;
   const parts = [
     `${ran} ran`,
-    `${passed.length - ran - refused} accepted by the API server`,
+    `${passed.length - ran - refused - rendered} accepted by the API server`,
+    rendered > 0 && `${rendered} rendered by Helm`,
     refused > 0 && `${refused} refused as expected`,
     `${failed.length} failed${known > 0 ? ` (${known} known)` : ''}`,
     `${examples.filter((result) => result.status === 'skipped').length} skipped`,

@@ -18,7 +18,7 @@ export function fragmentPart(action: Shown, snapshot: ClusterSnapshot, pageKinds
     (pageKinds.hasUnservedKinds ? undefined : namesakes[0]);
   const isWhole =
     verb !== 'show' || (nameOf(value) && !manifest.elided && (named || (apiVersionOf(value) && !kindOf(value))));
-  const isApplied = verb !== 'show' || (manifest.role ?? 'applied') === 'applied';
+  const isApplied = verb !== 'show' || manifest.role !== 'outline';
   if (isWhole && isApplied && isFields(value)) return { fault: incomplete(manifest, named) };
   if (at(value, 'kind') && !named)
     return {

@@ -1,12 +1,13 @@
 // Turns one object, whole or wrapped, into the steps that send it.
 
 import { podSetsOf } from '../../addons/operator-workloads.js';
-import { at, type Fields, fieldsAt, isFields, withValue } from '../../data/json.js';
+import { at, type Fields, fieldsAt, isFields, type Path, withValue } from '../../data/json.js';
 import type { Action, ManifestVerb } from '../../extract/example.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
 import { findKind, type Kind } from '../../kube/discovery.js';
 import { type APIResource, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
 import type { Fault, Skip } from '../../result/fault.js';
+import { locate } from '../../source/manifest.js';
 import type { ClusterSnapshot, Origin, Step } from '../trial.js';
 import { complete } from './excerpt.js';
 import { fillPlaceholders, nameFor } from './placeholders.js';
@@ -45,7 +46,11 @@ export function objectPart(
     ? snapshot.addons.planning.flatMap((each) => each.generatedFields?.(written) ?? [])
     : [];
   const authored = generated.reduce((rest, path) => withValue(rest, path, undefined), written);
-  const { filled, placeholders } = fillPlaceholders(authored, kind.schema, manifest);
+  const { base = [], within = [] } = how;
+  const lineOf = (path: Path): string =>
+    manifest.snippet.lines[locate(manifest, [...within, ...path.slice(base.length)]).line - manifest.snippet.line] ??
+    '';
+  const { filled, placeholders } = fillPlaceholders(authored, kind.schema, manifest, lineOf);
   const isExcerpt = manifest.elided || manifest.role === 'outline' || Boolean(how.isExcerpt);
   const whole = isExcerpt ? complete(filled, kind.schema, snapshot) : filled;
   const given = flag !== undefined && PLACEHOLDER.test(flag) ? namespaceOf(whole) || nameFor(flag) : flag;

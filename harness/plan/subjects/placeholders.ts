@@ -2,7 +2,7 @@
 
 import { type Fields, isFields, type Path } from '../../data/json.js';
 import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import { childSchema, type Schema } from '../../kube/schema.js';
+import { childSchema, type Schema, schemaAt } from '../../kube/schema.js';
 import type { Manifest } from '../../source/manifest.js';
 
 /** Fields that hold a program's own input, where `$VAR` and `<tag>` mean what they say. */
@@ -26,11 +26,14 @@ export function fillPlaceholders(
   object: Fields,
   schema: Schema,
   manifest: Manifest,
+  lineOf: (path: Path) => string,
 ): { filled: Fields; placeholders: Path[] } {
   const placeholders: Path[] = [];
   const isSites = (text: string): boolean => (manifest.placeholders ?? []).some((word) => text.includes(word));
   const fill = (written: unknown, here: Schema | undefined, path: Path): unknown => {
-    const value = isLeftOpen(written, here, path, manifest) ? '<value>' : unbraced(written, here);
+    // Not the entries of a map, which may be many and are slow to find.
+    const isField = written !== null || schemaAt(schema, path.slice(0, -1))?.properties !== undefined;
+    const value = isField && isLeftOpen(written, here, () => lineOf(path)) ? '<value>' : unbraced(written, here);
     if (typeof value === 'string' && (isSites(value) || isPlaceholder(value, here, path))) {
       placeholders.push(path);
       return isText(here) ? nameFor(value) : REMOVED;
@@ -56,11 +59,9 @@ export function fillPlaceholders(
  * Whether the field has only a comment for a value, or a lone letter for a number, as in `replicas: N`. YAML reads those
  * as null and sometimes as a boolean, so the text decides.
  */
-function isLeftOpen(value: unknown, schema: Schema | undefined, path: Path, { snippet }: Manifest): boolean {
-  const isWrittenAs = (form: RegExp): boolean =>
-    snippet.lines.some((line) => form.exec(line.slice(0, 200))?.[1] === path.at(-1));
-  if (value === null) return ['string', 'integer'].includes(schema?.type ?? '') && isWrittenAs(/(\w+): +#/);
-  return schema?.type === 'integer' && typeof value !== 'number' && isWrittenAs(/(\w+): [a-z]\s*(?:#|$)/i);
+function isLeftOpen(value: unknown, schema: Schema | undefined, line: () => string): boolean {
+  if (value === null) return ['string', 'integer'].includes(schema?.type ?? '') && /\w: +#/.test(line());
+  return schema?.type === 'integer' && typeof value !== 'number' && /\w: [a-z]\s*(?:#|$)/i.test(line());
 }
 
 /** YAML reads `{name}` as a map. Where no map belongs, it is a placeholder. */

@@ -55,3 +55,9 @@ it('counts and names the pages of a format that is not read', async () => {
   expect([...listing.pages]).toEqual(['a.rst']);
   expect(listing.warnings).toEqual([expect.stringContaining('2 pages: b.adoc, c.ipynb')]);
 });
+
+it('depends on the other pages that take its class for granted', async () => {
+  const site = await siteOf({ ...CLASSES, [PAGE]: POD, 'docs/other.md': POD });
+  const pages = site.pagesThatMayBorrow(['docs/other.md']).filter(({ inputs }) => inputs.includeAny(['docs/other.md']));
+  expect(pages.map(({ path }) => path)).toContain(PAGE);
+});

@@ -77,7 +77,7 @@ it.each([
   ['api/v1/a.md api/v2/a.md', ''],
   ['docs/a.md versioned_docs/version-1.0/a.md i18n/ja/a.md', '/versioned_docs /i18n'],
   ['a.md a_zh-CN.md how-to-de.md', '*_zh-CN.md'],
-  ['zh/a.md', ''],
+  ['README.md docs/zh/a.md', ''],
 ])('of %s, excludes %j', (pages, patterns) => {
   expect(
     exclusionsFor(pages.split(' '))
