@@ -40,8 +40,8 @@ case "$INPUT_COMMAND" in
   *) refuse 'The input "command" must be compare, check or report.' ;;
 esac
 
-# A runner may have conda and Go, and a build takes minutes. A later --source in `args` outranks this one.
-if [[ "$INPUT_COMMAND" != report ]]; then args+=(--source releases); fi
+# A runner may have conda and Go, and a build takes minutes. So only what cannot be downloaded is built.
+export DOCPROBE_PREFER_RELEASES=1
 
 # Shards leave the annotations to the job that merges them, so that each appears once.
 format=github

@@ -1,6 +1,6 @@
 // What a machine lacks for a cluster, as far as can be told without starting one.
 import { existsSync } from 'node:fs';
-import { cacheFolder } from '../runtime/cache.js';
+import { cacheFolder, PROGRAMS } from '../runtime/cache.js';
 import type { ClusterOptions } from './cluster.js';
 import { type Lack, lackOfRoom } from './lack.js';
 import { lackOfClusterRoom } from './local/folders.js';
@@ -12,7 +12,7 @@ const CACHE_MB = 1500;
 
 export function lacksOfHost({ env }: ClusterOptions): Lack[] {
   const isLocal = env === 'local' && process.platform === 'linux';
-  const isFilled = existsSync(`${cacheFolder()}/programs`);
+  const isFilled = existsSync(`${cacheFolder()}/${PROGRAMS}`);
   const lacks = [
     isLocal && lackOfNamespaces(),
     isLocal && lackOfClusterRoom(),

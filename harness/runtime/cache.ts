@@ -12,9 +12,12 @@ export function cacheFolder(): string {
   return resolve(DOCPROBE_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'docprobe'));
 }
 
+/** Where this platform's programs are, within the cache. */
+export const PROGRAMS = `programs/${process.platform}-${process.arch}`;
+
 /** Only what docprobe put there goes, since DOCPROBE_CACHE_DIR may name a folder that holds more. */
 export async function clearCache(): Promise<void> {
-  for (const name of ['programs', 'derived']) {
+  for (const name of [PROGRAMS, 'derived/catalogs', 'derived/crds']) {
     await rm(join(cacheFolder(), name), { recursive: true, force: true }).catch((cause) => {
       throw new EnvironmentError('CACHE', `cannot clear the cache: ${messageOf(cause)}. Check its permissions.`, {
         cause,
@@ -24,7 +27,7 @@ export async function clearCache(): Promise<void> {
 }
 
 /** What `make` gives, made once for each `key` and release. This cache is a convenience, so its failures are ignored. */
-export async function cachedJson<T>(folder: string, key: unknown, make: () => Promise<T>): Promise<T> {
+export async function cachedJson<T>(folder: 'catalogs' | 'crds', key: unknown, make: () => Promise<T>): Promise<T> {
   const digest = createHash('sha256')
     .update(JSON.stringify([key, toolVersion]))
     .digest('hex');

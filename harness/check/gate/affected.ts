@@ -30,6 +30,9 @@ export interface GateScope {
   warnings: string[];
 }
 
+/** A file that says how every page is read, and that no page names. */
+const SITE_SETTINGS = /(^|\/)mkdocs\.ya?ml$/;
+
 /** The pages with examples that read differently on the two sides or, with `all`, every page with examples. */
 export function affectedPages(scope: GateScope): Affected[] {
   const { before, after, changes, all } = scope;
@@ -37,7 +40,8 @@ export function affectedPages(scope: GateScope): Affected[] {
   const newPathOf = (path: string): string => changes.renames.get(path) ?? path;
   const oldPaths = new Map(listed(before).map((path) => [newPathOf(path), path]));
   const keys = [...new Set([...listed(after), ...oldPaths.keys()])].sort();
-  const suspects = all ? undefined : suspectsIn(scope, keys);
+  const isSiteChanged = [...changes.paths.keys()].some((path) => SITE_SETTINGS.test(path));
+  const suspects = all || isSiteChanged ? undefined : suspectsIn(scope, keys);
 
   return keys.flatMap((key) => {
     if (suspects && !suspects.has(key)) return [];
@@ -69,8 +73,11 @@ function suspectsIn({ before, after, changes }: GateScope, keys: string[]): Set<
     );
     for (const path of edited) add(path);
 
-    const readers = [...site.pagesThatMayRead(changed), ...site.pagesThatMayBorrow(changed)];
-    const dependents = readers.filter(({ inputs }) => inputs.includeAny(changed));
+    const isDependent = ({ inputs }: Page): boolean => inputs.includeAny(changed);
+    const readers = site.pagesThatMayRead(changed).filter(isDependent);
+    // A page lends the objects of the files that it applies, as well as its own.
+    const borrowers = site.pagesThatMayBorrow([...changed, ...readers.map(({ path }) => path)]);
+    const dependents = [...readers, ...borrowers.filter(isDependent)];
     for (const { path } of dependents) add(path);
     // A file is tried by itself only while no page applies it, so a page that changes can bring it in or take it out.
     const pages = [...dependents, ...edited.filter(isDocsPage).map((path) => attempt(() => site.page(path)))];

@@ -1,10 +1,11 @@
 // Extracting every page of a large site takes minutes, so those that cannot read a file are ruled out by their text.
 import { posix } from 'node:path';
 import type { Page } from '../../extract/example.js';
+import { InputError } from '../../runtime/errors.js';
 import { isDocsPage, isManifestFile } from '../../workspace/file-types.js';
 import { ancestorsOf, typeAt } from '../../workspace/workspace.js';
 import type { Project } from '../project.js';
-import { Site } from '../site.js';
+import { attempt, Site } from '../site.js';
 
 /** An argument of `-f` that is neither stdin nor a manifest's name, and so may be a folder. */
 const FOLDER_ARGUMENT =
@@ -12,7 +13,7 @@ const FOLDER_ARGUMENT =
 
 /** A kustomization can name any file, and a chart holds every file below it. */
 const USES_KUSTOMIZE = /\s(?:-k|--kustomize)\b|\bkustomize\b/i;
-const USES_CHART = /\s--set\b|\b(?:helm|chart)\b|values\.ya?ml/i;
+const USES_CHART = /\s--set\b|\b(?:helm|chart)\b|values(?:\.ya?ml| file)/i;
 
 /** After this many searches for the pages that apply a file, it is quicker to extract them all. */
 const MOST_SEARCHES = 200;
@@ -62,8 +63,17 @@ export class SearchedSite extends Site {
 
   private chartUsers(files: string[]): Page[] {
     const folders = [...new Set(files.flatMap(ancestorsOf))];
-    const isInChart = folders.some((folder) => typeAt(this.project.workspace, posix.join(folder, 'Chart.yaml')));
-    return isInChart ? this.pagesMatching(USES_CHART) : [];
+    // A Chart.yaml may be on the other side only.
+    const charts = folders.filter((folder) => {
+      const file = posix.join(folder, 'Chart.yaml');
+      return files.includes(file) || typeAt(this.project.workspace, file);
+    });
+    if (charts.length === 0) return [];
+    // The blocks of a chart's own README are values without saying so.
+    const beside = [...this.listing.pages]
+      .filter((path) => isDocsPage(path) && charts.includes(posix.dirname(path)))
+      .map((path) => attempt(() => this.page(path)));
+    return [...this.pagesMatching(USES_CHART), ...beside.flatMap((page) => (page instanceof InputError ? [] : [page]))];
   }
 
   private pagesMatching(pattern: RegExp): Page[] {

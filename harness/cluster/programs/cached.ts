@@ -1,11 +1,11 @@
 // Where a bundle's files are in the cache.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheFolder } from '../../runtime/cache.js';
+import { cacheFolder, PROGRAMS } from '../../runtime/cache.js';
 import type { Bundle, BundleFile } from './bundles.js';
 
 export function cachedFolder({ name, version }: Pick<Bundle, 'name' | 'version'>): string {
-  return join(cacheFolder(), 'programs', `${process.platform}-${process.arch}`, `${name}-${version}`);
+  return join(cacheFolder(), PROGRAMS, `${name}-${version}`);
 }
 
 export function isCached(bundle: Bundle): boolean {

@@ -9,7 +9,8 @@ const SOURCES = { packages, releases };
 /** The sources that may be used, best first. A build takes minutes, so it comes first only where it is sure to work. */
 export async function sourcesOf(choice: (typeof SOURCE_NAMES)[number]): Promise<Source[]> {
   if (choice !== 'auto') return [SOURCES[choice]];
-  return (await canBuild()) ? [packages, releases] : [releases, packages];
+  const buildsFirst = !process.env.DOCPROBE_PREFER_RELEASES && (await canBuild());
+  return buildsFirst ? [packages, releases] : [releases, packages];
 }
 
 /** Those of the sources that may have the bundle. Throws, with the reason of each, if none does. */

@@ -8,12 +8,15 @@ import { type Outcome, runAction } from './runner.js';
 const temp = mkdtempSync(join(tmpdir(), 'docprobe steps-'));
 const [home, workspace] = [join(temp, 'home'), join(temp, 'workspace')];
 
-// In place of docprobe, a program that prints its arguments.
+// In place of docprobe, a program that prints its arguments, or the variable that SHOW names.
 beforeAll(() => {
   for (const path of ['action', 'environments']) cpSync(packagePath(path), join(home, path), { recursive: true });
   for (const path of [workspace, join(home, 'dist'), join(home, 'node_modules')]) mkdirSync(path);
   writeFileSync(join(home, 'node_modules/.package-lock.json'), '{}');
-  writeFileSync(join(home, 'dist/cli.js'), 'console.log(JSON.stringify(process.argv.slice(2)))');
+  writeFileSync(
+    join(home, 'dist/cli.js'),
+    'console.log(process.env[process.env.SHOW] ?? JSON.stringify(process.argv.slice(2)))',
+  );
   writeFileSync(join(workspace, 'page.md'), '');
 });
 afterAll(() => rmSync(temp, { recursive: true }));
@@ -57,13 +60,10 @@ describe("the action's steps", () => {
     expect(await run(context)).toMatchObject({ exitCode: 2, log: expect.stringContaining(message) });
   });
 
-  it('download the programs, unless args say otherwise', async () => {
-    const sourcesFor = async (given: string): Promise<string[]> => {
-      const args = await argumentsFor({ 'inputs.command': 'check', 'inputs.args': given });
-      return args.filter((_, index) => args[index - 1] === '--source');
-    };
-    expect(await sourcesFor('')).toEqual(['releases']);
-    expect((await sourcesFor('--source packages')).at(-1)).toBe('packages');
+  it('prefer downloads, and force no source', async () => {
+    const { log } = await run({ 'inputs.command': 'check' }, { SHOW: 'DOCPROBE_PREFER_RELEASES' });
+    expect(log.trim()).toBe('1');
+    expect(await argumentsFor({ 'inputs.command': 'check' })).not.toContain('--source');
   });
 
   it('save the cache under a new key when it has gained a program, and never empty', async () => {

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { lackOfRoom } from '../../../harness/cluster/lack.js';
 import { lackOfNamespaces } from '../../../harness/cluster/local/namespaces.js';
+import { PROGRAMS } from '../../../harness/runtime/cache.js';
 import { docprobe } from '../../support/cli.js';
 import { folderWith } from '../../support/folder.js';
 import { useTools } from '../programs/tools.js';
@@ -36,10 +37,13 @@ describe('setup', () => {
   });
 
   it("clears the cache of what is docprobe's, and of nothing else", async () => {
-    const cache = folderWith({ 'programs/linux-x64/etcd-v1/etcd': '', 'derived/crds/a.json': '', 'notes.txt': '' });
+    const cache = folderWith({ [`${PROGRAMS}/etcd-v1/etcd`]: '', 'derived/crds/a.json': '', 'programs/mine.c': '' });
     const env = { DOCPROBE_CACHE_DIR: cache, TMPDIR: folderWith() };
     const { exitCode, stdout } = await docprobe(folderWith(), ['setup', '--clear-cache'], { env });
-    expect([exitCode, readdirSync(cache)]).toEqual([0, ['notes.txt']]);
+    expect([exitCode, readdirSync(cache, { recursive: true }).sort()]).toEqual([
+      0,
+      ['derived', 'programs', 'programs/mine.c'],
+    ]);
     expect(stdout).toContain(`Cleared ${cache}`);
   });
 });

@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { getPrograms, type ProgramOptions } from '../../../harness/cluster/programs/programs.js';
 import { hostPlatform } from '../../../harness/cluster/programs/releases/platform.js';
 import { bundles } from '../../support/bundles.js';
@@ -90,6 +90,13 @@ describe('source auto', () => {
     publishKwok();
     expect(readFileSync((await get(KWOK)).kwok, 'utf8')).toBe('downloaded');
     expect(tools.calls()).toEqual([]);
+  });
+
+  it('downloads where it could build, if told to prefer that', async () => {
+    useTools({ go: BUILD_KWOK, micromamba: INSTALL_ETCD });
+    vi.stubEnv('DOCPROBE_PREFER_RELEASES', '1');
+    publishKwok();
+    expect(readFileSync((await get(KWOK)).kwok, 'utf8')).toBe('downloaded');
   });
 
   it('does not try to build a KAI that Go cannot install', async () => {
