@@ -132,6 +132,10 @@ export const ADMISSION: Denial[] = [
 export const OPERATORS = {
   /** This one is an event's reason. */
   makesNoPods: { pattern: /^(FailedCreate$|Failed(To)?Create\w*Pod|Invalid)/, recorded: 'InvalidRayClusterMetadata' },
-  /** LeaderWorkerSet gives no cause for its workers' StatefulSet, even when that is only there already. */
-  race: { pattern: /already exists|^Failed to create worker statefulset/, recorded: 'pods "held" already exists' },
+  race: { pattern: /already exists/, recorded: 'pods "held" already exists' },
+  /** LeaderWorkerSet says this of a StatefulSet that is refused, and of one that is only there already. */
+  maybeRace: {
+    pattern: /^Failed to create worker statefulset/,
+    recorded: 'Failed to create worker statefulset for leader pod nginx-leaderworkerset-0',
+  },
 } satisfies Record<string, Message>;

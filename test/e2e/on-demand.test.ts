@@ -66,7 +66,8 @@ describe('a cluster whose first page had no use for KAI', () => {
   it('has room for every probe of a batch, and for no more afterwards', async () => {
     const resources = { cpu: NO_LIMIT, memory: NO_LIMIT, gpu: NO_LIMIT };
     const queues = Array.from({ length: 9 }, (_, index) => block(queue(`team-${index}`, { resources })));
-    const large = directive('expect pending reason="enough resources"') + block(kaiPod('large', 'default-queue', {}, gpus(5)));
+    const large =
+      directive('expect pending reason="enough resources"') + block(kaiPod('large', 'default-queue', {}, gpus(5)));
     const results = await tryPage(queues.join('') + large);
     expect(results.map(({ status, outcome }) => `${status} ${outcome}`)).toEqual([
       ...queues.map(() => 'passed running'),

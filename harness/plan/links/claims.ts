@@ -91,9 +91,7 @@ function volumesMeantBy(claim: Claim, page: PageObjects): Made[] {
 function aimsAt(spec: Fields, volume: Made): boolean {
   const offered = classOf(specOf(volume.object));
   return (
-    Boolean(spec.selector) ||
-    ['', offered].includes(String(spec.storageClassName)) ||
-    isSlip(classOf(spec), offered)
+    Boolean(spec.selector) || ['', offered].includes(String(spec.storageClassName)) || isSlip(classOf(spec), offered)
   );
 }
 

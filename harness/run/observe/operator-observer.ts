@@ -35,12 +35,15 @@ export class OperatorObserver implements Observer {
     if (pods.length >= wanted) return this.pods.stateFrom(object, { pods });
 
     const failedCreate = await this.readFailure(object, family);
-    if (failedCreate) return this.pods.stateFrom(object, { pods: [], failedCreate });
+    const hasStalled = this.stillness.hasStalled(object, pods.length);
+    // The rest may be waiting for these, as workers do for their leader.
+    const isWaiting = pods.some(({ phase }) => phase === 'waiting');
+    if (failedCreate && ((hasStalled && !isWaiting) || !OPERATORS.maybeRace.pattern.test(failedCreate)))
+      return this.pods.stateFrom(object, { pods: [], failedCreate });
     const behind = `${labelOf(object)} has ${pods.length} of ${wanted} pods`;
     // What an operator that has stalled has made never passes.
-    if (!this.stillness.hasStalled(object, pods.length)) return this.pods.stateFrom(object, { pods, behind });
-    // The rest may be waiting for these, as workers do for their leader.
-    if (pods.some(({ phase }) => phase === 'waiting')) return this.pods.stateFrom(object, { pods });
+    if (!hasStalled) return this.pods.stateFrom(object, { pods, behind });
+    if (isWaiting) return this.pods.stateFrom(object, { pods });
     return { observer: this.name, object, phase: 'blocked', message: behind, pods };
   }
 

@@ -78,7 +78,9 @@ test('a run is grouped by page and summed up', () => {
   const text = render(report, 'terminal');
   expect(text).toMatch(/^docs\/pods\.md\nSketch /m);
   expect(text).toContain('docs/pods.md:20:1 etcd exited with 1');
-  expect(text).toContain(`5 examples: 1 ran, 0 accepted by the API server, 2 failed (1 known), 1 skipped, 1 inconclusive.
+  expect(
+    text,
+  ).toContain(`5 examples: 1 ran, 0 accepted by the API server, 2 failed (1 known), 1 skipped, 1 inconclusive.
 Skipped: placeholders (1)
 Inconclusive: sample-fault (1)
 Stale in the baseline: a.md:3 Mended`);
