@@ -38,7 +38,7 @@ export function withBorrowed(page: Page, others: OtherPages): Page {
   const texts = new Map(page.texts);
 
   const borrow = (path: string, isWanted: (manifest: Manifest) => boolean): void => {
-    if (path === page.path || !namesIn(others.text(path) ?? '').some((name) => mentioned.has(name))) return;
+    if (path === page.path) return;
     const lender = others.page(path);
     // Last first, since an object follows what it refers to, and that is then mentioned too.
     for (const manifest of definitionsOn(lender).reverse()) {

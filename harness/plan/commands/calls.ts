@@ -12,7 +12,7 @@ import type { Edit, KubectlRun, Step } from '../trial.js';
 const BLANKS = new RegExp(PLACEHOLDER, 'g');
 
 /** The same placeholder gets the same name as in a manifest, so that the two still meet. */
-export const filled = (word: string): string => word.replace(BLANKS, nameFor);
+const filled = (word: string): string => word.replace(BLANKS, nameFor);
 
 /** Any object will do for `-f` where only the rest of the command is checked. */
 const ANY_OBJECT = JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'checked' } });

@@ -40,7 +40,7 @@ const AUTOSCALERS: APIResource = {
 
 /** An answer is undefined if its question could not be put, as when the server refuses one of its objects. */
 export async function askAll(questions: Question[], connection: Connection): Promise<(Answer | undefined)[]> {
-  const answers = [];
+  const answers: (Answer | undefined)[] = [];
   for (const question of questions) answers.push(await ask(question, connection));
   return answers;
 }

@@ -1,4 +1,4 @@
-// What `compare --base` chooses to try. YAML that does not parse fails with no cluster, so it shows what was tried.
+// What `compare --base` chooses to try. YAML that repeats a key fails with no cluster, so it shows what was tried.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -7,7 +7,7 @@ import { folderWith, writeFiles } from '../../support/folder.js';
 import { commit, git, repositoryWith } from '../../support/git.js';
 import { block, shell } from '../../support/pages.js';
 
-const bad = (name: string) => `apiVersion: v1\nkind: Pod\nmetadata: name: ${name}\n`;
+const bad = (name: string) => `apiVersion: v1\nkind: Pod\nkind: ${name}\n`;
 const OLD_FAILURES = {
   'docs/a.md': `# A\n\n${block(bad('a'))}`,
   'docs/b.md': `# B\n\n${shell('kubectl apply -f files/b.yaml')}`,

@@ -51,9 +51,9 @@ it.each([
     "the site's settings",
     {
       'mkdocs.yml': mkdocs('old'),
-      'old/pod.txt': stringify(pod('old')),
-      'new/pod.txt': stringify(pod('new')),
-      'docs/included.md': block('--8<-- "pod.txt"'),
+      'old/pod.yaml': stringify(pod('old')),
+      'new/pod.yaml': stringify(pod('new')),
+      'docs/included.md': block('--8<-- "pod.yaml"'),
       'docs/plain.md': block(pod('plain')),
     },
     { 'mkdocs.yml': mkdocs('new') },
