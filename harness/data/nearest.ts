@@ -19,3 +19,18 @@ function isSwap(a: string, b: string): boolean {
   const at = a.split('').findIndex((letter, index) => letter !== b[index]);
   return at >= 0 && a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2) === b;
 }
+
+/**
+ * Whether `word` can only be `field`, mistyped. Opposites are near too, as in `unprivileged` and `maxAvailable`, and
+ * they differ at the start of a word by two letters or more.
+ */
+export function isMisspelling(word: string, field: string): boolean {
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+  if (editsBetween(plain(word), plain(field)) <= 1 || field === `${word}Name`) return true;
+  const [ours = [], theirs = []] = [word, field].map((name) => name.split(/(?=[A-Z])/));
+  const differing = ours.flatMap((part, index) =>
+    part === theirs[index] ? [] : [[part, theirs[index] ?? ''] as const],
+  );
+  const isSameWord = ([a, b]: readonly [string, string]): boolean => b.length > 6 && a.slice(0, 3) === b.slice(0, 3);
+  return ours.length === theirs.length && distance(word, field) <= 2 && differing.every(isSameWord);
+}

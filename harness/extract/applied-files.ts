@@ -32,11 +32,8 @@ export function guarded(place: Place, read: () => Content): Content {
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     if (error.code === 'OUTSIDE_ROOT') return skipped('', 'outside-root', error.message);
-    return faulty('', {
-      rule: error.code === 'TOO_LARGE' ? 'over-limit' : 'file-unreadable',
-      message: error.message,
-      place,
-    });
+    if (error.code === 'TOO_LARGE') return skipped('', 'too-large', error.message);
+    return faulty('', { rule: 'file-unreadable', message: error.message, place });
   }
 }
 

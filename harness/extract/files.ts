@@ -75,16 +75,17 @@ export class PageFiles {
     if (select) this.ranges.push(...this.includeCandidates(include).map((file) => ({ file, select })));
   }
 
-  /** Counts a reading against the page's limits. Throws `Unreadable` past them. */
+  /** Counts a reading against the page's limits. Throws `Unreadable` past them, and a smaller file may still fit. */
   charge(text: string): void {
     const refuse = (what: string): never => {
       throw new Unreadable('TOO_LARGE', `the page is over a limit: it reads ${what}. Split it.`);
     };
-    this.characters += text.length;
     if (++this.reads > LIMITS.filesPerPage) refuse(`more than ${LIMITS.filesPerPage} files`);
-    if (this.characters > LIMITS.fileBytesPerPage) refuse(`more than ${LIMITS.fileBytesPerPage / 2 ** 20} MB of files`);
-    this.entries += entriesIn(text);
-    if (this.entries > LIMITS.yamlEntries) refuse(`files with ${TOO_MANY_ENTRIES}`);
+    const characters = this.characters + text.length;
+    if (characters > LIMITS.fileBytesPerPage) refuse(`more than ${LIMITS.fileBytesPerPage / 2 ** 20} MB of files`);
+    const entries = this.entries + entriesIn(text);
+    if (entries > LIMITS.yamlEntries) refuse(`files with ${TOO_MANY_ENTRIES}`);
+    [this.characters, this.entries] = [characters, entries];
   }
 
   /** The manifest files of the first candidate that is a folder. */

@@ -6,7 +6,7 @@ import type { Skip } from '../result/fault.js';
 import type { Manifest, Role } from '../source/manifest.js';
 import type { Snippet } from '../source/snippet.js';
 import type { Action, Content } from './example.js';
-import { type Introduction, introductionOf, isMarkedWrong } from './introduction.js';
+import { commentsAbove, type Introduction, introductionOf, isMarkedResult, isMarkedWrong } from './introduction.js';
 import { isServerOutput, withoutServerFields } from './output.js';
 import { hasObject } from './yaml/shape.js';
 
@@ -14,6 +14,8 @@ import { hasObject } from './yaml/shape.js';
 export interface Evidence {
   /** The prose before it. Undefined for a command or a manifest file, which speak for themselves. */
   lead?: string;
+  /** The page's path and the block's heading. */
+  topic?: string;
   /** The blocks that a command sends as a patch. */
   patches: Set<Snippet>;
   /** The texts of the mutating policies and webhooks before it. */
@@ -40,9 +42,9 @@ type Untried = keyof typeof UNTRIED;
 
 const isUntried = (role: Role | Untried): role is Untried => role in UNTRIED;
 
-/** Keys that nearly every piece of a manifest has one of. */
+/** Keys that nearly every piece of a manifest has one of. `name`, `env` and the like are every tool's. */
 const KUBERNETES_KEY =
-  /^[\s{"-]*(?:apiVersion|kind|metadata|spec|name|labels|annotations|data|template|containers|image|args|env|ports|resources|limits|requests|volumes|volumeMounts|affinity|tolerations|nodeSelector|selector|matchLabels|securityContext|rules)"?\s?:/m;
+  /^[\s{"-]*(?:apiVersion|kind|metadata|spec|labels|annotations|data|template|containers|image|valueFrom|value|containerPort|targetPort|resources|limits|requests|volumes|volumeMounts|mountPath|affinity|tolerations|nodeSelector|selector|matchLabels|securityContext|apiGroups)"?\s?:/m;
 
 /** Kinds that are whole with nothing but their metadata. */
 const NEEDS_NO_SPEC = ['Namespace', 'Node', 'ServiceAccount', 'ConfigMap', 'Secret'];
@@ -50,7 +52,8 @@ const NEEDS_NO_SPEC = ['Namespace', 'Node', 'ServiceAccount', 'ConfigMap', 'Secr
 /** The content with a role for each manifest, and without what no reader would send. */
 export function withRoles(content: Content, evidence: Evidence): Content {
   const { actions, faults, text, skip } = content;
-  const said = introductionOf(evidence.lead ?? '', evidence.lead === undefined ? '' : text);
+  const said =
+    evidence.lead === undefined ? introductionOf('', '') : introductionOf(evidence.lead, text, evidence.topic);
   const introduction = { ...said, isChartValues: said.isChartValues || Boolean(evidence.isInChart) };
   if (faults[0]?.rule === 'yaml-syntax' && evidence.lead !== undefined) {
     const role = roleOfUnparsed(text, introduction);
@@ -77,9 +80,9 @@ export function withRoles(content: Content, evidence: Evidence): Content {
 /** Undefined for YAML that a reader would use, and that therefore has to parse. */
 function roleOfUnparsed(
   text: string,
-  { isOutput, isChartValues, isCounterExample }: Introduction,
+  { isOutput, isResult, isChartValues, isCounterExample }: Introduction,
 ): Untried | undefined {
-  if (isOutput || /^ {2}(?:uid|resourceVersion): /m.test(text)) return 'output';
+  if (isOutput || isResult || /^ {2}(?:uid|resourceVersion): /m.test(text)) return 'output';
   if (isCounterExample) return 'broken';
   if (!isChartValues && !KUBERNETES_KEY.test(text)) return 'foreign';
   // Its first line is a whole level or more below a later one, so the keys above that line are left out.
@@ -99,9 +102,14 @@ function roleOfShown(
 ): Role | Untried {
   const { value, snippet } = manifest;
   if (!isPasted && (isServerOutput(value) || introduction.isOutput)) return 'output';
-  if (!kindOf(value) && !apiVersionOf(value)) return roleOfKindless(manifest, blockHasObject, introduction, lead);
-  if (patches.has(snippet)) return 'patch';
-  if (!isPasted && (introduction.isCounterExample || isMarkedWrong(manifest))) return 'counter-example';
+  const isKindless = !kindOf(value) && !apiVersionOf(value);
+  const kindless = isKindless ? roleOfKindless(manifest, blockHasObject, introduction, lead) : undefined;
+  if (kindless && kindless !== 'piece') return kindless;
+  if (!kindless && patches.has(snippet)) return 'patch';
+  const comments = commentsAbove(manifest);
+  if (!isPasted && (introduction.isCounterExample || isMarkedWrong(comments))) return 'counter-example';
+  if (!isPasted && (introduction.isResult || isMarkedResult(comments))) return 'result';
+  if (kindless) return kindless;
   if (isAbridged(manifest) || introduction.isPart || (lead !== undefined && omitsSelector(value, introduction)))
     return 'outline';
   // The cluster runs no mutating policy, so what one would add is missing here and not for the reader.

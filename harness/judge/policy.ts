@@ -4,6 +4,7 @@ import { manifestsOf } from '../extract/example.js';
 import type { Stage } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
 import type { RuleId } from '../result/rules.js';
+import type { Role } from '../source/manifest.js';
 import { placeOfOffset } from '../source/snippet.js';
 import { isError, type Verdict } from './verdict.js';
 
@@ -30,8 +31,8 @@ export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProp
   if (!isProposal) {
     return withSeverities(
       rated,
-      (fault) => (isInCounterExample(fault, stage) ? 'warning' : undefined),
-      () => COUNTER_EXAMPLE,
+      (fault) => (excuseFor(fault, stage) ? 'warning' : undefined),
+      (fault) => excuseFor(fault, stage),
     );
   }
   return withSeverities(
@@ -44,18 +45,22 @@ export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProp
   );
 }
 
-const COUNTER_EXAMPLE: Skip = { code: 'counter-example', message: 'the page shows it as wrong or outdated' };
+const EXCUSES: Partial<Record<Role, Skip>> = {
+  'counter-example': { code: 'counter-example', message: 'the page shows it as wrong, or it may be an older form' },
+  result: { code: 'output', message: 'the page shows it as what something else makes' },
+};
 
 /** With an `expect` directive, the page says exactly what is to go wrong, and is held to that. */
-function isInCounterExample({ place }: Fault, { example }: Stage): boolean {
-  if (example.directives.expect.length > 0) return false;
-  return manifestsOf(example).some(({ role, snippet, node }) => {
-    if (role !== 'counter-example' || snippet.file !== place.file || !node?.range) return false;
+function excuseFor({ place }: Fault, { example }: Stage): Skip | undefined {
+  if (example.directives.expect.length > 0) return undefined;
+  const holder = manifestsOf(example).find(({ snippet, node }) => {
+    if (snippet.file !== place.file || !node?.range) return false;
     const [first = 0, last = 0] = [node.range[0], node.range[1] - 1].map(
       (offset) => placeOfOffset(snippet, offset).line,
     );
     return first <= place.line && place.line <= last;
   });
+  return holder?.role && EXCUSES[holder.role];
 }
 
 function bySchemaOnly(verdict: Verdict, { faults: plain, steps }: Stage, skip: Skip): Verdict {
@@ -74,7 +79,7 @@ function bySchemaOnly(verdict: Verdict, { faults: plain, steps }: Stage, skip: S
 function withSeverities(
   verdict: Verdict,
   severityOf: (fault: Fault) => 'error' | 'warning' | 'off' | undefined,
-  skipFor: (waived: Fault) => Skip,
+  skipFor: (waived: Fault) => Skip | undefined,
 ): Verdict {
   const faults = verdict.faults.flatMap((fault): Fault[] => {
     const severity = severityOf(fault) ?? fault.severity ?? 'error';

@@ -3,9 +3,12 @@
 import { at, type Path } from '../data/json.js';
 import { isDotsLine } from '../extract/yaml/marks.js';
 import type { StatusError } from '../kube/api.js';
+import { API_SERVER } from '../kube/messages.js';
 import { pathsToField, schemaAt } from '../kube/schema.js';
+import { readsAsBlank } from '../plan/subjects/placeholders.js';
 import { isBinding, isWrite, type Origin, type Step } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
+import { placeOfOffset, textOf } from '../source/snippet.js';
 import { type BlameContext, faultOf, isWritten, placeOf, touchesPlaceholder } from './blame.js';
 import { type FieldError, fieldErrorsOf } from './field-errors.js';
 import { quoting, suggestion } from './suggestion.js';
@@ -29,6 +32,8 @@ export function judgeRejection(
   const skipReason = step.config?.skipReason(statusError.message) ?? bindingSkip(statusError, step);
   if (skipReason) return { faults: [], skip: skipReason };
   const { origin, call } = step;
+  const syntaxFault = origin && unparsed(statusError, origin);
+  if (syntaxFault) return { outcome: 'rejected', faults: [syntaxFault] };
   const object = step.config?.object ?? at(call, 'object') ?? at(call, 'patch');
   const fieldErrors = fieldErrorsOf(statusError, object, origin?.schema, context.addons);
   const local = fieldErrors.find(({ isLocal }) => isLocal);
@@ -54,9 +59,23 @@ export function judgeRejection(
     ? { code: 'not-in-environment', message: `it needs a cluster that is set up otherwise: ${local.message}` }
     : {
         code: 'excerpt',
-        message: `it shows only part of an object, and is refused for what it leaves out: ${statusError.message}`,
+        message: `it is refused only for what it leaves out or leaves blank: ${statusError.message}`,
       };
   return { faults, skip: step.skip ?? skip };
+}
+
+/** The server counts lines from the start of the manifest. */
+function unparsed({ code, message }: StatusError, { manifest }: Origin): Fault | undefined {
+  const [, line, why] = (code === 400 && API_SERVER.unparsed.pattern.exec(message)) || [];
+  if (!line || manifest.text === undefined) return undefined;
+  const { snippet, text } = manifest;
+  const offset =
+    text
+      .split('\n')
+      .slice(0, Number(line) - 1)
+      .join('\n').length + 1;
+  const place = placeOfOffset(snippet, Math.max(textOf(snippet).indexOf(text), 0) + offset);
+  return { rule: 'yaml-syntax', message: `the YAML does not parse: ${why}`, quote: message, place };
 }
 
 function bindingSkip({ code }: StatusError, step: Step): Skip | undefined {
@@ -79,15 +98,13 @@ function explained(
   return diagnosis && faultOf(diagnosis, statusError.message, step, context).faults[0];
 }
 
-/** A top-level field of an object, or of its spec. */
-const SECTION_DEPTH = 2;
-
 /** Whether all that is wrong is an omission that the manifest's role allows. */
 function mayLack(errors: FieldError[], origin: Origin): boolean {
   const { role } = origin.manifest;
   return errors.every(({ type, path }) => {
     if (type !== 'required' || isWritten(origin, path)) return false;
-    return role === 'completed' || (role === 'shown' && path.length <= (path[0] === 'spec' ? SECTION_DEPTH : 1));
+    // An author shows the sections that matter to the point, but shows a list's item whole.
+    return role === 'completed' || (role === 'shown' && path.every((key) => typeof key === 'string'));
   });
 }
 
@@ -95,12 +112,20 @@ function mayLack(errors: FieldError[], origin: Origin): boolean {
 function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boolean {
   if (type !== 'unknown' && touchesPlaceholder(origin, path)) return false;
   if (type === 'denied' && origin.placeholders.length > 0) return false;
+  const value = at(object, ...path);
+  if (type === 'invalid' && typeof value === 'string' && isLeftBlank(value, origin, path)) return false;
   if (!origin.isExcerpt) return true;
   if ((type === 'unknown' && mayLackParents(origin, path)) || mayLackContainer(origin, path)) return false;
   if (type === 'unknown' || type === 'wrong-type') return path.length === 0 || isWritten(origin, path);
   // An error about a whole map or list may be about what was left out of it.
-  const value = at(object, ...path);
-  return type === 'invalid' && isWritten(origin, path) && value !== null && typeof value !== 'object';
+  return (
+    type === 'invalid' && isWritten(origin, path) && value !== undefined && value !== null && typeof value !== 'object'
+  );
+}
+
+/** Empty quotes are a blank only where nobody is told to apply them. */
+function isLeftBlank(value: string, origin: Origin, path: Path): boolean {
+  return isWritten(origin, path) && (readsAsBlank(value) || (value === '' && origin.manifest.role === 'shown'));
 }
 
 /** An operator fills in the pod around its template, but takes a container's `resources` as they are written. */

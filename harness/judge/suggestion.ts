@@ -1,7 +1,6 @@
 // What a faulty field was most likely meant to be, and whether that is sure enough to edit the page.
-import { distance } from 'fastest-levenshtein';
 import { at, isFields, listAt, type Path } from '../data/json.js';
-import { editsBetween, nearest } from '../data/nearest.js';
+import { isMisspelling, nearest } from '../data/nearest.js';
 import { pathsToField, type Schema, schemaAt } from '../kube/schema.js';
 import type { Origin } from '../plan/trial.js';
 import type { Fault, Repair } from '../result/fault.js';
@@ -43,21 +42,6 @@ export function suggestion({ path, message }: FieldError, origin: Origin, object
   const isCertain = !rival && at(object, ...home, word) === undefined && hasOneWayDown(object, parent, home);
   const repair = isCertain && written && to ? ({ manifest, path: written, op: 'move', to } as const) : undefined;
   return { brief, message: `${message}; did you mean \`${fieldName([...home, word])}\`?`, repair };
-}
-
-/**
- * Whether `word` can only be `field`, mistyped. Opposites are near too, as in `unprivileged` and `maxAvailable`, and
- * they differ at the start of a word by two letters or more.
- */
-function isMisspelling(word: string, field: string): boolean {
-  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
-  if (editsBetween(plain(word), plain(field)) <= 1 || field === `${word}Name`) return true;
-  const [ours = [], theirs = []] = [word, field].map((name) => name.split(/(?=[A-Z])/));
-  const differing = ours.flatMap((part, index) =>
-    part === theirs[index] ? [] : [[part, theirs[index] ?? ''] as const],
-  );
-  const isSameWord = ([a, b]: readonly [string, string]): boolean => b.length > 6 && a.slice(0, 3) === b.slice(0, 3);
-  return ours.length === theirs.length && distance(word, field) <= 2 && differing.every(isSameWord);
 }
 
 /** The maps that a misplaced field could belong in: those above it, nearest first, then those a little below. */

@@ -26,6 +26,12 @@ export const API_SERVER = {
       /json: cannot unmarshal.*|quantities must match.*|illegal base64.*|unable to parse quantity.*|parsing time.*/s,
     recorded: 'Secret in version "v1" cannot be handled as a Secret: illegal base64 data at input byte 3',
   },
+  /** The server's YAML parser, which is kubectl's too, is stricter than ours about escapes. */
+  unparsed: {
+    pattern: /yaml: line (\d+): (.*?)(?: \([\da-f]+ \.\.\.\))?$/,
+    recorded:
+      'the object provided is unrecognized (must be of type ExternalSecret): yaml: line 17: found unknown escape character (61706956657273696f6e3a2065787465726e616c2d736563726574732e69 ...)',
+  },
   wrongType: {
     pattern: /unmarshal (\w+)(?: \S+)? into Go struct field \w*\.(\S+)/,
     recorded:

@@ -32,7 +32,7 @@ export const findingRules = {
   },
   'over-limit': {
     title: 'over a limit',
-    cause: 'The block or file is past a limit on size, depth, aliases or objects. docs/limits.md lists them.',
+    cause: 'The block is past a limit on size or objects, or its YAML on depth or aliases. docs/limits.md lists them.',
     remedy: 'Split it, or put a `skip` directive before it.',
   },
   'bad-directive': {

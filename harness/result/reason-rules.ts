@@ -73,6 +73,11 @@ export const reasonRules = {
     cause: 'What the example expects may come only after the longest time that docprobe waits.',
     remedy: "Shorten the directive's `within`, or the setting that delays it, such as a minimum runtime.",
   },
+  'too-large': {
+    title: 'its files are too large',
+    cause: 'A file, or all the files of its page together, are past a limit on size. docs/limits.md lists them.',
+    remedy: 'Split the page or the file.',
+  },
   'pod-cap': {
     title: 'too many pods',
     cause: 'The example cannot run within the cap on pods.',

@@ -5,13 +5,14 @@ import { type Place, placeOfOffset, type Snippet } from './snippet.js';
 /**
  * What a manifest is to its reader, which settles what it may lack.
  * - `applied`: the reader applies it, or it is a whole workload. It may lack nothing.
- * - `shown`: it looks whole, and nobody is told to apply it. It may lack whole sections, such as `spec.ports`.
+ * - `shown`: it looks whole, and nobody is told to apply it. It may lack any field but those of a list's item.
  * - `completed`: a mutating policy on the page fills it in. It may lack any field.
  * - `outline`: it is plainly abridged. It is completed, and only what is written can be wrong.
  * - `counter-example`: the page shows it as wrong or outdated. Its faults are warnings.
+ * - `result`: the page shows it as what something else makes. Its faults are warnings.
  * - `piece`: it has no kind. It is tried inside one, and only what is written can be wrong.
  */
-export type Role = 'applied' | 'shown' | 'completed' | 'outline' | 'counter-example' | 'piece';
+export type Role = 'applied' | 'shown' | 'completed' | 'outline' | 'counter-example' | 'result' | 'piece';
 
 /** One YAML document of a page: a whole object, or a piece of one. */
 export interface Manifest {

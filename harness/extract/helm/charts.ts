@@ -55,7 +55,7 @@ export function withFiles(chart: Chart, { workspace, files }: Surroundings): Non
       copies.push([posix.relative(`/${folder}`, `/${path}`), content]) > LIMITS.filesPerChart ||
       bytes > LIMITS.fileBytesPerPage
     )
-      throw new Unreadable('TOO_LARGE', `the chart in ${folder} is over a limit on its files. Skip the example.`);
+      throw new Unreadable('TOO_LARGE', `the chart in ${folder} is over a limit on its files`);
     if (!files.texts.has(path)) files.texts.set(path, decode(content).replace(/\r\n?/g, '\n'));
   }
   return { ...chart, files: Object.fromEntries(copies) };

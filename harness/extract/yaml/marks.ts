@@ -15,8 +15,9 @@ const CALLOUT = /(?<=\S {1,40})(?:\[\d{1,2}\]|<\d{1,2}>)(?= {0,80}(?:#|$))/;
 const GO_TYPE = /: +(?:\*(?:u?int|bool|string|float|\w{0,40}\.?[A-Z])|\[\][*\w])/;
 const BLOCK_SCALAR_START = /(?:^|[:-] )[|>][-+\d]{0,2} *(?:#|$)/;
 const TEMPLATE_LINE = /^\s*(?:- )?(?:\{\{.*\}\}|\{%.*%\}|\{!.*!\}|-+8<-.*\S)\s*$/;
-/** `{{ name }}`, `@NAME@` and `%NAME%`, none of which can start a YAML value. */
-const BARE_TEMPLATE_VALUE = /(?<=(?::|^ {0,200}-) {1,20})(?:\{\{.{0,200}?\}\}|([@%])[A-Z][A-Z\d_]{1,80}\1)/;
+/** `{{ name }}`, `@NAME@`, `%NAME%` and `[NAME]@host`, none of which can start a YAML value. */
+const BARE_TEMPLATE_VALUE =
+  /(?<=(?::|^ {0,200}-) {1,20})(?:\{\{.{0,200}?\}\}|([@%])[A-Z][A-Z\d_]{1,80}\1|\[[A-Z][\w-]{1,80}\](?=[^\s,\]}]))/;
 
 /** `<name>`, `$VAR`, `${VAR}` and `$(command)`. */
 export const PLACEHOLDER = /<[^<>\s=][^<>]{0,200}>|\$\{[^}]{1,200}\}|\$\([^)]{1,200}\)|\$[A-Za-z_]\w*/;

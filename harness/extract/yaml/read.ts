@@ -21,7 +21,10 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
   if (!inFile && text.length > LIMITS.blockCharacters) {
     return overLimit(snippet, `it is larger than ${LIMITS.blockCharacters / 1024} KB`);
   }
-  if (entriesIn(text) > LIMITS.yamlEntries) return overLimit(snippet, `it has ${TOO_MANY_ENTRIES}`);
+  // An install's manifest is rightly large, and is no example to split.
+  const tooLarge = (why: string): Content =>
+    inFile ? skipped('', 'too-large', `${snippet.file} is over a limit: ${why}`) : overLimit(snippet, why);
+  if (entriesIn(text) > LIMITS.yamlEntries) return tooLarge(`it has ${TOO_MANY_ENTRIES}`);
   const { lines, elided, templated } = unmark(snippet.lines, inFile);
   if (templated) return skipped(text, 'template', 'it is a template, which needs rendering first');
   const unmarked = { ...snippet, lines };
@@ -30,9 +33,8 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
   try {
     const source = textOf(unmarked);
     const manifests = parseYaml(source).flatMap((parsed) => manifestsOf(parsed, snippet, source, elided));
-    if (manifests.length > LIMITS.objectsPerExample) {
-      return overLimit(snippet, `it has more than ${LIMITS.objectsPerExample} objects`);
-    }
+    if (manifests.length > LIMITS.objectsPerExample)
+      return tooLarge(`it has more than ${LIMITS.objectsPerExample} objects`);
     if (manifests.length === 0) return skipped(text, elided ? 'sketch' : 'not-a-manifest', 'it holds no data');
     return { ...emptyContent(text), actions: manifests.map((manifest) => ({ verb, manifest, namespace })) };
   } catch (problem) {

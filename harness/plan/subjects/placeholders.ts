@@ -18,6 +18,11 @@ const TYPE_WORD =
 const TYPE_NAME = /^(?:[A-Z][a-z]+){2,}$/;
 /** Words that say what goes there, and a date that is only its format. */
 const DESCRIPTION = /^(?=.*\b(?:your|here|paste|insert|replace|encoded|base64)\b)[a-z][\w'-]*(?: [\w'.-]+)+$|^YYYY-MM/i;
+/** Words that no real value has, however they are joined. */
+const BLANK_WORD =
+  /(?<![a-z])(?:your|here|placeholder|insert|replace|paste|redacted|encoded|todo|tbd|x{3,})(?![a-z])|\*{2,}/i;
+/** Words in capitals, a word in brackets, or a choice of words. */
+const BLANK_SHAPE = /^[A-Z][A-Z\d]*(?:[_-][A-Z\d]+)+$|[[{][A-Za-z][\w -]*[\]}]|^[\w-]+(?:(?: or | ?\| ?)[\w-]+)+$/;
 const CHOICES = /^[\w-]+(?: \| [\w-]+)+$/;
 const REMOVED = Symbol('removed');
 
@@ -64,11 +69,22 @@ function isLeftOpen(value: unknown, schema: Schema | undefined, line: () => stri
   return schema?.type === 'integer' && typeof value !== 'number' && /\w: [a-z]\s*(?:#|$)/i.test(line());
 }
 
-/** YAML reads `{name}` as a map. Where no map belongs, it is a placeholder. */
+/** YAML reads `{name}` as a map and `[NAME]` as a list. Where neither belongs, they are placeholders. */
 function unbraced(value: unknown, schema: Schema | undefined): unknown {
-  const [entry, other] = isFields(value) && schema?.type && schema.type !== 'object' ? Object.entries(value) : [];
+  if (!schema?.type || schema.type === 'object') return value;
+  if (Array.isArray(value)) {
+    const isShouted = schema.type !== 'array' && value.length === 1 && /^[A-Z][A-Z_ -]+$/.test(String(value[0]));
+    return isShouted ? `<${value[0]}>` : value;
+  }
+  const [entry, other] = isFields(value) ? Object.entries(value) : [];
   return entry && entry[1] === null && !other ? `<${entry[0]}>` : value;
 }
+
+/**
+ * Whether a value that its field cannot take was never meant to be sent. The test can be wide, since a value that is
+ * accepted never meets it.
+ */
+export const readsAsBlank = (value: string): boolean => BLANK_WORD.test(value) || BLANK_SHAPE.test(value);
 
 const isText = (schema: Schema | undefined): boolean => !schema?.type || (schema.type === 'string' && !schema.format);
 
@@ -78,8 +94,12 @@ function isPlaceholder(value: string, schema: Schema | undefined, path: Path): b
   // Several lines that are no base64 without their placeholders are none with them filled in.
   if (schema?.format === 'byte' && value.trim().includes('\n') && /[{}":]/.test(withoutPlaceholders(value)))
     return false;
-  if (!isText(schema))
-    return [PLACEHOLDER, SHOUTED, DESCRIPTION, CHOICES].some((mark) => mark.test(value)) || isTypeName(value, schema);
+  if (!isText(schema)) {
+    const isMarked = [PLACEHOLDER, SHOUTED, DESCRIPTION].some((mark) => mark.test(value));
+    // Real base64 may hold any short word by chance.
+    const isEncoded = schema?.format === 'byte' && /^[A-Za-z\d+/\s]+=*\s*$/.test(value);
+    return isMarked || isTypeName(value, schema) || (!isEncoded && readsAsBlank(value));
+  }
   // Anything goes where there is no schema, and a CRD's own schema is full of type names.
   if (!schema?.type || value.includes('\n') || FREE_TEXT.test(key) || FREE_TEXT.test(parent)) return false;
   if (CHOICES.test(value) || PLAIN_BLANK.test(value) || (value === 'string' && key !== 'type')) return true;

@@ -1,6 +1,6 @@
 // Finds a fragment's wrapper: the kind that it belongs in, and its path there.
 import { at, isFields, type Path } from '../../data/json.js';
-import { nearest } from '../../data/nearest.js';
+import { isMisspelling, nearest } from '../../data/nearest.js';
 import type { Discovery, Kind } from '../../kube/discovery.js';
 import { childSchema, type Schema } from '../../kube/schema.js';
 
@@ -19,6 +19,8 @@ export interface PageKinds {
 
 const COMMON_KINDS = ['Pod', 'Deployment', 'Job', 'StatefulSet', 'DaemonSet', 'CronJob', 'Service'];
 const MAX_DEPTH = 8;
+/** As deep as a workload's pod spec. */
+const LONE_KEY_DEPTH = 3;
 
 interface Fit {
   known: number;
@@ -56,8 +58,8 @@ export function findWrapper(
       if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
       // One key is too little to blame the page on, if it is `spec` or lies deep in the kind.
       if (unknown > 0 && known === 1 && (keys.includes('spec') || path.length > 1)) continue;
-      // One plain key, such as `name` or `enabled`, is found somewhere in most kinds.
-      if (known < 2 && path.length > 1 && !isOnPage) continue;
+      // One plain key, such as `name` or `enabled`, is found somewhere in most kinds, and deep in a large one.
+      if (known < 2 && path.length > (isOnPage ? LONE_KEY_DEPTH : 1)) continue;
       const score = known - typos / 2 - unknown - (keys.some((key) => isPodLevel(schema, key)) ? 0.25 : 0);
       if (!best || score > best.score) best = { kind, path, score };
     }
@@ -102,7 +104,8 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
     for (const [key, child] of Object.entries(value as object)) {
       const childsSchema = childSchema(schema, key);
       // Keys in snake case are those of a program's own config, which a kind may mirror.
-      const isTypo = !childsSchema && !key.includes('_') && nearest(key, Object.keys(schema.properties ?? {}));
+      const near = childsSchema || key.includes('_') ? undefined : nearest(key, Object.keys(schema.properties ?? {}));
+      const isTypo = near && isMisspelling(key, near);
       if (!childsSchema) fit[isTypo ? 'typos' : 'unknown']++;
       else fitOf(child, childsSchema, fit);
       if (childsSchema && shape === 'object') fit.known++;

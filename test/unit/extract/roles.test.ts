@@ -45,6 +45,14 @@ it.each([
   ['', 'apiVersion: v1\nkind: Pod\n..\nspec: {}', 'outline'],
   ['', 'apiVersion: v1\nkind: Pod [1]\nmetadata: [2]\n  name: web [3]', 'outline'],
   ['', '    volumeMounts: []\n  volumes: []', 'excerpt'],
+  ['The rule above results in this pod:', POD, 'result'],
+  ['The following results in one pod:', POD, 'applied'],
+  ['This will create a pod:', POD, 'applied'],
+  ['', `${POD}\n---\n# will create:\n${SERVICE}`, 'applied result'],
+  ['If you are still using the first API:', POD, 'counter-example'],
+  ['## Upgrading\nThe second release took:', 'resources: {}', 'counter-example'],
+  ['## Upgrading\nCreate this pod:', POD, 'applied'],
+  ['', '- name: Test\n     run: make', 'not-a-manifest'],
   ['', 'resources: {}', 'piece'],
   ['', '# In the pod:\nresources: {}\n\n# Or in its Job:\nresources: {}', 'piece piece'],
   ['', `${POD}\n---\ncoach: {strict: true}`, 'applied'],
@@ -118,4 +126,11 @@ plugins:
 it("takes as placeholders the config's words, and those that the page replaces with sed", () => {
   const page = fence('yaml', POD) + fence('sh', 'sed s/_ID_/1/g a.yaml | sed s/web/db/');
   expect(manifestOf(examplesIn(page, {}, { placeholders: ['FILL'] })[0]).placeholders).toEqual(['FILL', '_ID_']);
+});
+
+it('skips a file that would take its page over a limit, and still reads a small one', () => {
+  const large = `${yaml('large')}\n${'# a line\n'.repeat(60_000)}`;
+  const page = ['large', 'large', 'small'].map((name) => fence('sh', `kubectl apply -f ${name}.yaml`)).join('');
+  const examples = examplesIn(page, { 'large.yaml': large, 'small.yaml': POD });
+  expect(examples.map(({ skip, faults }) => skip?.code ?? faults.length)).toEqual([0, 'too-large', 0]);
 });
