@@ -48,14 +48,19 @@ export function introductionOf(lead: string, block: string, topic = ''): Introdu
   const mayBeOldForm = MIGRATION.test(topic) && !isInstruction && !NEW_FORM.test(sentence);
   return {
     isOutput: !isOrder && OUTPUT.test(sentence),
-    // In "the following results in…", the block is the cause.
-    isResult: !isOrder && RESULT.test(sentence) && !/^\W*(?:\w+,? ){0,3}(?:following|below)\b/i.test(sentence),
+    isResult: !isOrder && announcesResult(sentence),
     isPart: PART.test(sentence),
     isAboutMetadata: /\b(?:label|annotat)/i.test(sentence),
     isInstruction,
     isCounterExample: mayBeOldForm || (!isOrder && !sentence.startsWith('#') && COUNTER_EXAMPLE.test(sentence)),
     isChartValues: CHART_VALUES.test([near, ...comments].join('\n')),
   };
+}
+
+/** In "the following results in…", the block is the cause. */
+function announcesResult(sentence: string): boolean {
+  const verb = RESULT.exec(sentence);
+  return verb !== null && !/\b(?:following|below)\b/i.test(sentence.slice(0, verb.index));
 }
 
 export function commentsAbove(manifest: Manifest): string[] {

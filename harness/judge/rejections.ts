@@ -113,7 +113,7 @@ function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boo
   if (type !== 'unknown' && touchesPlaceholder(origin, path)) return false;
   if (type === 'denied' && origin.placeholders.length > 0) return false;
   const value = at(object, ...path);
-  if (type === 'invalid' && typeof value === 'string' && isLeftBlank(value, origin, path)) return false;
+  if (type === 'invalid' && typeof value === 'string' && isWritten(origin, path) && readsAsBlank(value)) return false;
   if (!origin.isExcerpt) return true;
   if ((type === 'unknown' && mayLackParents(origin, path)) || mayLackContainer(origin, path)) return false;
   if (type === 'unknown' || type === 'wrong-type') return path.length === 0 || isWritten(origin, path);
@@ -121,11 +121,6 @@ function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boo
   return (
     type === 'invalid' && isWritten(origin, path) && value !== undefined && value !== null && typeof value !== 'object'
   );
-}
-
-/** Empty quotes are a blank only where nobody is told to apply them. */
-function isLeftBlank(value: string, origin: Origin, path: Path): boolean {
-  return isWritten(origin, path) && (readsAsBlank(value) || (value === '' && origin.manifest.role === 'shown'));
 }
 
 /** An operator fills in the pod around its template, but takes a container's `resources` as they are written. */

@@ -47,6 +47,7 @@ it.each([
   ['', '    volumeMounts: []\n  volumes: []', 'excerpt'],
   ['The rule above results in this pod:', POD, 'result'],
   ['The following results in one pod:', POD, 'applied'],
+  ['For example, either one of the following would produce a record:', POD, 'applied'],
   ['This will create a pod:', POD, 'applied'],
   ['', `${POD}\n---\n# will create:\n${SERVICE}`, 'applied result'],
   ['If you are still using the first API:', POD, 'counter-example'],
