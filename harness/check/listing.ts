@@ -44,7 +44,7 @@ export function listProject(project: Project): Listing {
     return false;
   };
 
-  const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file' && !isUnreadPage(target)));
+  const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file'));
   const [manifests, strays] = [new Set<string>(), new Set<string>()];
   for (const { files, isNamed } of searches) {
     const hasPages = files.some(isDocsPage);
@@ -72,7 +72,7 @@ function unreadFormats(searches: Search[], { isExcluded }: Project): string[] {
     unread.slice(0, MOST_NAMED).join(', ') +
     (unread.length > MOST_NAMED ? `, and ${unread.length - MOST_NAMED} more` : '');
   return [
-    `docprobe reads only Markdown and reStructuredText, so it did not read ${count(unread.length, 'page')}: ${named}.`,
+    `docprobe reads only Markdown and reStructuredText, so it misses the examples of ${count(unread.length, 'page')}: ${named}.`,
   ];
 }
 

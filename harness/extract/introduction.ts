@@ -20,13 +20,16 @@ const OUTPUT =
   /\b(?:output|response)s? (?:\w+ ){0,3}(?:similar|like|resembles?|as follows)|\b(?:example|sample|expected|following|similar) (?:output|response)\b|^\W*(?:output|response)\W*$|\byou(?:'ll| should| will) see\b|输出(?:如下|类似)/i;
 /** "This creates a pod:" may well stand before that pod, so "create" counts only where it points back. */
 const RESULT =
-  /\b(?:resulting|generated|rendered|mutated|converted) (?:[\w`-]+ ){0,4}(?:looks?|will|would|is|are)\b|\b(?:results? in|leads? to|produces?|yields?|renders? (?:as|to)|templates an?|translate[sd]? (?:in)?to)\b|\b(?:will|would) (?:be )?(?:generate|render|transform|convert|mutate)|\b(?:above|previous|preceding)\b.{0,60}\b(?:creates?|generates?)\b/i;
+  /\b(?:resulting|generated|rendered|mutated|converted) (?:[\w`-]+ ){0,4}(?:looks?|will|would|is|are)\b|\b(?:results? in|leads? to|produces?|yields?|renders? (?:as|to)|templates an?|translate[sd]? (?:in)?to)\b|\b(?:will|would) (?:be )?(?:generate|render|transform|convert|mutate)|\b(?:above|previous|preceding)\b.{0,60}\b(?:creates|generates|will (?:create|generate))\b|^after\b.{0,120}\bwill (?:be|become):$/i;
 const PART =
   /\b(?:excerpt|fragment|partial|abridged|abbreviated)\b|\brelevant (?:parts?|sections?|fields|portions?)\b|\b(?:add|append|merge)\b.{0,60}\b(?:to|into) (?:your|an existing|the existing) (?!cluster)|\b(?:the following|this|a) patch\b/i;
 const INSTRUCTION = /\b(?:apply|applying|create|deploy|save|submit|install|run)\b|创建|部署|保存|생성/i;
+/** An imperative, at the start of the sentence or of a clause. */
+const ORDER =
+  /(?:^[\W\d]*|, )(?:(?:now|then|next|first),? )?(?:apply|create|deploy|save|submit|(?:run|use) (?:the following|this) (?!command))\b/i;
 const CHART_VALUES = /\bhelm\b|\bchart\b|values\.ya?ml|values file/i;
 const COUNTER_EXAMPLE =
-  /\b(?:following|this|below)\b(?: [\w`-]+){0,4} (?:(?:is|are) (?:invalid|not valid|not allowed)|(?:will|would) (?:fail|be (?:rejected|denied|refused)))|\b(?:invalid|incorrect|non-functional|old|legacy|deprecated) (?:example|manifest|configuration|syntax|format)\b|\b(?:were|still) using\b|\b(?:previously|formerly|prior to v?\d)|\bin (?:earlier|older|previous) (?:versions|releases)\b|\bversion(?: is)? (?:<|below|older than) ?v?\d|^\W*(?:before|old|invalid|incorrect|bad|instead of)\W*$|\binstead of(?: this)?:$/i;
+  /\b(?:following|this|below)\b(?: [\w`-]+){0,4} (?:(?:is|are) (?:invalid|not valid|not allowed)|(?:will|would) (?:fail|be (?:rejected|denied|refused)))|\b(?:invalid|incorrect|non-functional|old|legacy|deprecated) (?:example|manifest|configuration|syntax|format)\b|\b(?:were|still) using\b|^\W*(?:previously|formerly)\b|\b(?:was|were) (?:previously|formerly)\b|\bprior to v?\d|\bin (?:earlier|older|previous) (?:versions|releases)\b|\bversion(?: is)? (?:<|below|older than) ?v?\d|^\W*(?:before|old|invalid|incorrect|bad|instead of)\W*$|\binstead of(?: this)?:$/i;
 /** Such a page shows the old form beside the new, and seldom says which is which in a way that we can read. */
 const MIGRATION =
   /(?<![a-z])(?:migrat(?:e|ing|ion)[ _-]from|upgrad(?:e|ing)|deprecat|breaking|(?:differences|changes) between)/i;
@@ -43,7 +46,7 @@ export function introductionOf(lead: string, block: string, topic = ''): Introdu
   const sentence = (near.split(SENTENCE_BREAK).findLast(Boolean) ?? '').replace(/\s+/g, ' ');
   const comments = block.split('\n').filter((line) => /^\s*#/.test(line));
   // What follows an order, as in "apply this, and you should see…", is not about the block.
-  const isOrder = /^[\W\d]*(?:(?:now|then|next|first),? )?(?:apply|create|deploy|save|submit)\b/i.test(sentence);
+  const isOrder = ORDER.test(sentence);
   const isInstruction = INSTRUCTION.test(sentence);
   const mayBeOldForm = MIGRATION.test(topic) && !isInstruction && !NEW_FORM.test(sentence);
   return {
@@ -60,7 +63,9 @@ export function introductionOf(lead: string, block: string, topic = ''): Introdu
 /** In "the following results in…", the block is the cause. */
 function announcesResult(sentence: string): boolean {
   const verb = RESULT.exec(sentence);
-  return verb !== null && !/\b(?:following|below)\b/i.test(sentence.slice(0, verb.index));
+  return (
+    verb !== null && !/\b(?:following|below|this (?:manifest|example|yaml))\b/i.test(sentence.slice(0, verb.index))
+  );
 }
 
 export function commentsAbove(manifest: Manifest): string[] {

@@ -50,7 +50,9 @@ const KUBERNETES_KEY =
 const NEEDS_NO_SPEC = ['Namespace', 'Node', 'ServiceAccount', 'ConfigMap', 'Secret'];
 
 /** The content with a role for each manifest, and without what no reader would send. */
-export function withRoles(content: Content, evidence: Evidence): Content {
+export function withRoles(read: Content, evidence: Evidence): Content {
+  const { placeholders } = evidence;
+  const content = { ...read, printings: read.printings?.map((printing) => ({ ...printing, placeholders })) };
   const { actions, faults, text, skip } = content;
   const said =
     evidence.lead === undefined ? introductionOf('', '') : introductionOf(evidence.lead, text, evidence.topic);
@@ -70,7 +72,7 @@ export function withRoles(content: Content, evidence: Evidence): Content {
       return [];
     }
     const sendable = isServerOutput(manifest.value) ? withoutServerFields(manifest) : manifest;
-    return [{ ...action, manifest: { ...sendable, role, placeholders: evidence.placeholders } }];
+    return [{ ...action, manifest: { ...sendable, role, placeholders } }];
   });
   // Another tool's settings may share a block with an object, and take nothing from its verdict.
   const why = tried.length > 0 ? untried.find((role) => role === 'output' || role === 'patch') : untried[0];

@@ -65,3 +65,10 @@ export function faultOf(diagnosis: Diagnosis, quote: string, step: Step, { steps
   };
   return { faults: [fault] };
 }
+
+/** Whether docprobe supplied the object that the step works on, or filled in what the page leaves out of it. */
+export function isTargetMadeUp(step: Step, steps: Step[]): boolean {
+  const isMadeUp = ({ role, origin }: Step): boolean =>
+    role === 'stub' || (role === 'prerequisite' && Boolean(origin?.isExcerpt));
+  return steps.some((each) => isMadeUp(each) && keyOfStep(each) === keyOfStep(step));
+}

@@ -4,7 +4,7 @@ import { KUBECTL } from '../kube/client-messages.js';
 import { isWrite, keyOfStep, type Step } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
 import type { StepResult } from '../run/observation.js';
-import type { BlameContext } from './blame.js';
+import { type BlameContext, isTargetMadeUp } from './blame.js';
 import type { Verdict } from './verdict.js';
 
 /** What these say of an object follows from its manifest. The others also depend on what has happened to it since. */
@@ -51,15 +51,16 @@ export function judgeComplaint(
   if (step.skip || step.origin?.isExcerpt) return { faults: [], skip: step.skip ?? { code: 'excerpt', message } };
   if (isOfUsage) return step.command?.isLoose ? withoutVerdict('sketch', 'the command has placeholders') : failed();
 
-  const isSupplied = steps.some((each) => each.role === 'stub' && keyOfStep(each) === keyOfStep(step));
   const isOwn = isWrite(step.call) || (BY_MANIFEST.includes(step.command?.verb ?? '') && keyOfStep(step) !== undefined);
-  return isOwn && !isSupplied
+  return isOwn && !isTargetMadeUp(step, steps)
     ? failed()
     : withoutVerdict('no-answer', `it may depend on what does not happen here: ${message}`);
 }
 
 function typeMeantBy(type: string): string | undefined {
   const names = COMMON_TYPES.flatMap((name) => [`${name}s`, name]);
+  // Of `services.serving`, kubectl quotes only the part before the dot.
+  if (names.includes(type)) return undefined;
   return type.length > 3 ? names.find((name) => name[0] === type[0] && editsBetween(name, type) === 1) : undefined;
 }
 

@@ -6,10 +6,10 @@ import type { StatusError } from '../kube/api.js';
 import { API_SERVER } from '../kube/messages.js';
 import { pathsToField, schemaAt } from '../kube/schema.js';
 import { readsAsBlank } from '../plan/subjects/placeholders.js';
-import { isBinding, isWrite, type Origin, type Step } from '../plan/trial.js';
+import { isBinding, isEdit, isWrite, type Origin, type Step } from '../plan/trial.js';
 import type { Fault, Skip } from '../result/fault.js';
 import { placeOfOffset, textOf } from '../source/snippet.js';
-import { type BlameContext, faultOf, isWritten, placeOf, touchesPlaceholder } from './blame.js';
+import { type BlameContext, faultOf, isTargetMadeUp, isWritten, placeOf, touchesPlaceholder } from './blame.js';
 import { type FieldError, fieldErrorsOf } from './field-errors.js';
 import { quoting, suggestion } from './suggestion.js';
 import type { Verdict } from './verdict.js';
@@ -29,7 +29,10 @@ export function judgeRejection(
   isInDoubt: boolean,
   context: BlameContext,
 ): Verdict {
-  const skipReason = step.config?.skipReason(statusError.message) ?? bindingSkip(statusError, step);
+  const skipReason =
+    step.config?.skipReason(statusError.message) ??
+    bindingSkip(statusError, step) ??
+    immutabilitySkip(statusError, step, context);
   if (skipReason) return { faults: [], skip: skipReason };
   const { origin, call } = step;
   const syntaxFault = origin && unparsed(statusError, origin);
@@ -85,6 +88,16 @@ function bindingSkip({ code }: StatusError, step: Step): Skip | undefined {
   return code === 409 ? { code: 'not-in-environment', message } : undefined;
 }
 
+/** Whether a field may change depends on the object's present state, and the reader's object is not ours. */
+function immutabilitySkip({ message }: StatusError, step: Step, { steps }: BlameContext): Skip | undefined {
+  if (!isEdit(step.call) || !API_SERVER.immutable.pattern.test(message) || !isTargetMadeUp(step, steps))
+    return undefined;
+  return {
+    code: 'no-target',
+    message: `the page does not show ${step.label}, and the answer depends on it: ${message}`,
+  };
+}
+
 /** An add-on may know the field behind its own webhook's words. */
 function explained(
   { type, message }: FieldError,
@@ -115,6 +128,8 @@ function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boo
   const value = at(object, ...path);
   if (type === 'invalid' && typeof value === 'string' && isWritten(origin, path) && readsAsBlank(value)) return false;
   if (!origin.isExcerpt) return true;
+  // An item such as `- # a header` stands for what it describes.
+  if (value === null && typeof path.at(-1) === 'number') return false;
   if ((type === 'unknown' && mayLackParents(origin, path)) || mayLackContainer(origin, path)) return false;
   if (type === 'unknown' || type === 'wrong-type') return path.length === 0 || isWritten(origin, path);
   // An error about a whole map or list may be about what was left out of it.

@@ -64,7 +64,8 @@ export function wrongValueAt(
 
 /** With `isMalformed`, the value is of the right type but cannot be parsed. */
 function adviceOn(value: unknown, schema: Schema | undefined, isMalformed: boolean): string | undefined {
-  const written = typeof value === 'object' ? TYPE_NAMES[typeOf(value)] : JSON.stringify(value);
+  const written =
+    value === null ? 'empty' : typeof value === 'object' ? TYPE_NAMES[typeOf(value)] : JSON.stringify(value);
   if (isMalformed && schema?.format === 'byte') return 'must be in base64';
   if (isMalformed) return `must be a quantity, such as 500m, 2 or 64Mi, but is ${written}`;
   // A string of the wrong format, such as a date, is best left to the server's words.

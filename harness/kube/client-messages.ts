@@ -11,6 +11,10 @@ export const KUBECTL = {
     pattern: /^(?:unable to match a printer|error parsing jsonpath|unexpected custom-columns spec)/,
     recorded: 'unable to match a printer suitable for the output format "bogus", allowed formats are: custom-columns',
   },
+  noServer: {
+    pattern: /^(?:Unable to connect to the server|The connection to the server \S* ?was refused)/,
+    recorded: 'The connection to the server 127.0.0.1:1 was refused - did you specify the right host or port?',
+  },
   noKind: {
     pattern: /Object 'Kind' is missing/,
     recorded: 'unable to decode "input": Object \'Kind\' is missing in \'{"args":["a","b"]}\'',

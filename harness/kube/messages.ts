@@ -50,7 +50,7 @@ export const API_SERVER = {
     recorded: 'pods "entitled" is forbidden: no PriorityClass with name reserved was found',
   },
   immutable: {
-    pattern: /field is immutable/,
+    pattern: /(?:field|spec) is immutable/,
     recorded: 'ConfigMap "c" is invalid: data: Forbidden: field is immutable when `immutable` is set',
   },
   policyError: {

@@ -48,7 +48,8 @@ export class ChartText {
       .map(([each]) => each)
       .filter((each) => each.every((part) => typeof part === 'string'));
     const siblings = Object.keys(Object(at(this.chart.values, ...path.slice(0, depth))));
-    const slip = nearest(path[depth] ?? '', siblings);
+    const inCamelCase = (path[depth] ?? '').replace(/[-_]([a-z])/g, (_, letter) => letter.toUpperCase());
+    const slip = siblings.includes(inCamelCase) ? inCamelCase : nearest(path[depth] ?? '', siblings);
     if (slip) return path.with(depth, slip).join('.');
 
     const wordsOf = (parts: readonly unknown[]): string[] =>

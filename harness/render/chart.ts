@@ -20,7 +20,7 @@ export async function renderChart(
   ask: Ask,
 ): Promise<{ faults: Fault[]; skip?: Skip }> {
   for (const name of use.rareFlags?.names.slice(0, MAX_SUSPECTS) ?? []) {
-    const args = [use.rareFlags?.verb ?? '', '--help', `--${name}`];
+    const args = [use.rareFlags?.verb ?? '', '--help', name.length === 1 ? `-${name}` : `--${name}`];
     const { complaint = '' } = await ask({ program: 'helm', args, files: {}, isOffline: true });
     if (KUBECTL.unknownFlag.pattern.test(complaint))
       return { faults: [{ rule: 'render-fails', message: `helm refuses it: ${complaint}`, quote: complaint, place }] };

@@ -10,7 +10,7 @@ import { textOf, wholeFile } from '../source/snippet.js';
 
 /** `content` with the printed manifests among its actions, or with kubectl's refusal. */
 export async function withPrinted(content: Content, printing: Printing, ask: Ask): Promise<Content> {
-  const { invocation, sending, snippet, elided = false, doubted } = printing;
+  const { invocation, sending, snippet, elided = false, placeholders, doubted } = printing;
   // A block's role may already have excused its YAML.
   if (doubted && !content.faults.includes(doubted)) return content;
   const { stdout, complaint, isOverCap } = await ask(invocation);
@@ -23,7 +23,7 @@ export async function withPrinted(content: Content, printing: Printing, ask: Ask
   // What was printed has no lines on the page, so all of it is laid to the command or the block.
   const actions = printed.actions.map((action) => ({
     ...action,
-    manifest: { snippet, value: action.manifest.value, elided },
+    manifest: { snippet, value: action.manifest.value, elided, placeholders },
   }));
   const rest = {
     ...content,

@@ -18,7 +18,7 @@ export interface Tracked {
   path: string;
   /** The object as it was, unless the trial made it. */
   before?: KubeObject;
-  /** The object as it was first sent, from which a later `kubectl apply` knows what to remove. */
+  /** Its manifest, if it was applied. That tells a later `kubectl apply` what to remove. */
   applied?: Fields;
 }
 
@@ -40,7 +40,7 @@ export class Cleaner {
   /** Only the first `before` of a path is kept. `stored` is the object that the server now has there. */
   add(object: Tracked, stored?: KubeObject): void {
     const first = this.tracked.get(object.path);
-    this.tracked.set(object.path, first ?? object);
+    this.tracked.set(object.path, { ...first, ...object, before: (first ?? object).before });
     if (stored && !(first ?? object).before) this.uids.add(stored.metadata.uid);
     this.hasMadePods ||= this.makesPods(stored);
   }

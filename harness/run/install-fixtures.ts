@@ -1,5 +1,6 @@
 // Puts a project's CRDs, nodes and set-up manifests on a cluster.
 
+import { isOwnAddon } from '../cluster/addon-spec.js';
 import type { Fields } from '../data/json.js';
 import { deleteNow } from '../kube/delete.js';
 import { type Discovery, isCrd, withCrds } from '../kube/discovery.js';
@@ -107,7 +108,9 @@ async function install(
   const crds = all.filter((step) => objectsOf([step]).some(isCrd));
   const others = all.filter((step) => !crds.includes(step));
   const json = JSON.stringify(objectsOf(others));
-  const needed = new Set([...rivalsAmong(crds), ...new WaitingCrds(crds).take(json)]);
+  // A user's own operator may make objects of kinds that no page names.
+  const hasOwnOperator = connection.addons.all.some(({ name }) => isOwnAddon(name));
+  const needed = new Set(hasOwnOperator ? crds : [...rivalsAmong(crds), ...new WaitingCrds(crds).take(json)]);
   const unneeded = crds.filter((step) => !needed.has(step));
   const lanes = Array.from({ length: LANES }, (_, lane) => unneeded.filter((_, index) => index % LANES === lane));
   await connection.barrier.open(schedulersIn(json, connection.addons));

@@ -65,7 +65,7 @@ function addonFilePage() {
   return [
     notice('harness/addons/own/schema.ts'),
     '# Add-on files',
-    'The keys of the file that `--addon FILE` names. Only `name` and `crds` are required.\n[Add-ons](addons.md#your-own-operator) says how it is used, and editors can use\n[addon.schema.json](../schemas/addon.schema.json).',
+    'The keys of the file that `--addon FILE` names. It needs `name`, `crds`, and a way to tell when the program\nis ready: `webhooks`, or a health port among its `args`.\n[Add-ons](addons.md#your-own-operator) says how it is used, and editors can use\n[addon.schema.json](../schemas/addon.schema.json).',
     markdownTable([['Key', 'Type', 'Meaning'], ...keyRows(z.toJSONSchema(addonFileSchema))]),
   ];
 }

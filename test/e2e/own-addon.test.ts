@@ -1,8 +1,12 @@
 // --addon FILE, through the command: the how-to's own file with the real JobSet, and a toy operator from --bin-dir.
-import { chmodSync } from 'node:fs';
+
+import { appendFileSync, chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { namesOf } from '../../harness/check/own-addons.js';
+import { addonSpec } from '../../harness/cluster/addon-spec.js';
+import { stampOfOwnManifests } from '../../harness/cluster/local/crd-bodies.js';
 import { packagePath } from '../../harness/runtime/package.js';
 import { JOBSET_FILE } from '../support/bundles.js';
 import { docprobe } from '../support/cli.js';
@@ -111,6 +115,22 @@ describeUnless(NO_NAMESPACES, 'an operator from --bin-dir', () => {
     expect({ exitCode, stdout }).toEqual({ exitCode: 3, stdout: '' });
     expect(stderr).toContain('no fuse');
   });
+});
+
+it('takes a warm cluster for stale once a CRD of the operator has changed', async () => {
+  const cwd = folderWith({
+    'crd.yaml': stringify(KETTLE_CRD),
+    'kettle.yaml': stringify({
+      name: 'kettle',
+      crds: 'crd.yaml',
+      args: [`\${healthPort}`],
+      image: 'kettle.example/a:1',
+    }),
+  });
+  const [name] = await namesOf({ addons: [join(cwd, 'kettle.yaml')] });
+  const before = stampOfOwnManifests(addonSpec(name));
+  appendFileSync(join(cwd, 'crd.yaml'), '# Tightened.\n');
+  expect(stampOfOwnManifests(addonSpec(name))).not.toEqual(before);
 });
 
 describe('without namespaces', () => {

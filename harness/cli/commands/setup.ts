@@ -57,7 +57,8 @@ async function clear(): Promise<string[]> {
 async function programsFor(options: ClusterOptions, task: Task): Promise<Record<string, string>> {
   const { k3s } = chooseVersions(defaultVersions.k3s, options.versions);
   const tool = (name: 'helm' | 'kubectl'): Promise<string> => getTool(name, k3s, options, task);
+  if (options.binDir !== undefined)
+    return options.env === 'k3s' ? { helm: await tool('helm') } : getLocalPrograms(options, task);
   if (options.env === 'k3s') return { helm: await tool('helm'), kubectl: await tool('kubectl') };
-  if (options.binDir !== undefined) return getLocalPrograms(options, task);
   return { ...(await getLocalPrograms(options, task, true)), helm: await tool('helm') };
 }

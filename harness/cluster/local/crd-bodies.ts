@@ -1,5 +1,6 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import type { Fields } from '../../data/json.js';
 import { withoutDescriptions } from '../../kube/crds.js';
@@ -18,12 +19,25 @@ export async function crdsOf(addons: AddonSpec[], programs: Programs): Promise<F
 }
 
 /** The objects in a folder of `programs`, or else in the file or folder at this path, less their descriptions. */
-export async function manifestsIn(name: string, programs: Programs): Promise<Fields[]> {
-  const path = programs[name] ?? name;
-  const paths = (await stat(path)).isDirectory() ? (await readdir(path)).map((each) => join(path, each)) : [path];
-  const files = paths.filter((each) => each === path || /\.ya?ml$/.test(each));
-  const stamps = await Promise.all(files.map((file) => stat(file).then(({ size, mtimeMs }) => [file, size, mtimeMs])));
-  return cachedJson('crds', stamps, async () => (await Promise.all(files.map(objectsIn))).flat());
+export function manifestsIn(name: string, programs: Programs): Promise<Fields[]> {
+  const stamps = stampsOf(programs[name] ?? name);
+  return cachedJson('crds', stamps, async () => (await Promise.all(stamps.map(([file]) => objectsIn(file)))).flat());
+}
+
+/** Changes when a manifest that an add-on takes from the user's own folders does. */
+export function stampOfOwnManifests({ crds, local }: AddonSpec): unknown {
+  const names = [crds, ...local.parts.flatMap(({ webhooks }) => webhooks?.manifests ?? [])];
+  return names.filter((name) => isAbsolute(name)).map(stampsOf);
+}
+
+function stampsOf(path: string): [file: string, size: number, modifiedMs: number][] {
+  const paths = statSync(path).isDirectory() ? readdirSync(path).map((each) => join(path, each)) : [path];
+  return paths
+    .filter((each) => each === path || /\.ya?ml$/.test(each))
+    .map((file) => {
+      const { size, mtimeMs } = statSync(file);
+      return [file, size, mtimeMs];
+    });
 }
 
 async function objectsIn(file: string): Promise<Fields[]> {

@@ -7,9 +7,11 @@ import { nameOf } from '../../kube/objects.js';
 import { EnvironmentError, messageOf } from '../../runtime/errors.js';
 import { toolVersion } from '../../runtime/package.js';
 import type { Task } from '../../runtime/task.js';
+import { addonSpec } from '../addon-spec.js';
 import type { Cluster, ClusterOptions, StartCluster } from '../cluster.js';
 import { type Booted, boot } from './boot.js';
 import { Control } from './control.js';
+import { stampOfOwnManifests } from './crd-bodies.js';
 import { clearStaleFolders, clusterFolders, destroyCluster } from './folders.js';
 import { readInventory } from './inventory.js';
 import { localCluster } from './local.js';
@@ -33,7 +35,15 @@ interface KeptCluster {
 
 function keyOf(options: ClusterOptions): string {
   const binDir = options.binDir && resolve(options.binDir);
-  return JSON.stringify([toolVersion, localVersions(options), binDir, buildsOf(options), namespacesWanted()]);
+  const manifests = options.addons.map((name) => stampOfOwnManifests(addonSpec(name)));
+  return JSON.stringify([
+    toolVersion,
+    localVersions(options),
+    binDir,
+    buildsOf(options),
+    manifests,
+    namespacesWanted(),
+  ]);
 }
 
 async function records(): Promise<KeptCluster[]> {

@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Process, Processes } from '../cluster.js';
 import type { Booted } from './boot.js';
@@ -15,7 +15,10 @@ export function processesOf({ folder, programs }: Booted, control: Control): Pro
       await Promise.all(Object.entries(files).map(([file, text]) => writeFile(join(folder, file), text)));
       const process: Process = {
         log: async () => process.exit?.log ?? (await control.call('logs', undefined))[name] ?? '',
-        end: async () => void (await Promise.all([control.call('end', name), exited])),
+        async end() {
+          await Promise.all([control.call('end', name), exited]);
+          await Promise.all(Object.keys(files).map((file) => rm(join(folder, file), { force: true })));
+        },
       };
       const exited = control.call('run', { name, command: programs[program] ?? program, args }, FOR_EVER_MS).then(
         (exit) => Object.assign(process, { exit }),

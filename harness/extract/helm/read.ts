@@ -29,7 +29,7 @@ const SHORT_FLAGS: Record<string, string> = {
   g: 'generate-name',
 };
 const TAKES_VALUE =
-  /^(?:set(?:-\w+)?|values|namespace|version|repo|timeout|description|labels|output(?:-dir)?|show-only|name(?:-template)?|post-renderer(?:-args)?|username|password|(?:ca|cert|key)-file|keyring|history-max|api-versions|kube(?:config|-[a-z-]+))$/;
+  /^(?:set(?:-\w+)?|values|namespace|version|repo|timeout|description|labels|output(?:-dir)?|show-only|name(?:-template)?|post-renderer(?:-args)?|username|password|(?:ca|cert|key)-file|keyring|history-max|api-versions|kube(?:config|-(?!insecure)[a-z-]+))$/;
 const COMMON_FLAGS = /^(?:set|values|namespace|create-namespace|version|wait|timeout)$/;
 /** These take text and no path. */
 const SETTERS = ['set', 'set-string', 'set-json', 'set-literal'];
@@ -61,18 +61,23 @@ export function readHelm(words: string[], sources: Sources): Content | undefined
     const plain = (name: string | undefined): string | undefined => (PLAIN_NAME.test(name ?? '') ? name : undefined);
     const miscount = miscountOf(helm);
     if (miscount) return faulty('', { rule: 'render-fails', message: miscount, place: sources.place });
-    const names = helm.flags.flatMap(([name]) => (name.length > 1 && !COMMON_FLAGS.test(name) ? name : []));
+    const names = helm.flags.flatMap(([name]) => (COMMON_FLAGS.test(name) ? [] : name));
     const isWhole = !skip && givesAllValues(helm, values, sources.place);
     const use = {
       values,
       isWhole,
       rareFlags: { verb, names },
-      release: plain(second && first),
+      release: second && isMeantAsName(first) ? first : undefined,
       namespace: plain(flag('namespace')),
     };
     return { ...emptyContent(''), skip, helm: { ...use, namedBy, chart: withFiles(chart, sources.around) } };
   });
 }
+
+/** Such a word is for helm to judge. `RELEASE` and `release_name` are blanks. */
+const isMeantAsName = (word: string): boolean =>
+  PLAIN_NAME.test(word) ||
+  (/^\w[\w.-]*$/.test(word) && /[a-z]/.test(word) && !/name|release/i.test(word) && !isVague(word));
 
 /** `helm template`, which is all that we run, would not notice either of these. */
 function miscountOf({ operands: [verb, ...operands], flags }: Helm): string | undefined {
@@ -118,8 +123,17 @@ function publishedAs(reference: string, version: string | undefined, sources: So
   const pinned = [version?.replace(/^v/, ''), packaged].find((each) => /^\d/.test(each ?? ''));
   const [chart, other] = chartFolders()
     .flatMap((folder) => chartAt(workspace, folder) ?? [])
-    .filter((each) => each.name === name);
+    .filter((each) => each.name === name && mayLeadTo(reference, each.folder));
   return chart && !other && (pinned === undefined || pinned === chart.version.replace(/^v/, '')) ? chart : undefined;
+}
+
+/** A path may start above the root or below it. One that names other folders is of a chart that has moved. */
+function mayLeadTo(reference: string, folder: string): boolean {
+  if (!reference.startsWith('.') || reference.endsWith('.tgz')) return true;
+  const [written = '', real = ''] = [reference.replace(/^(?:\.+\/)+|\/$/g, ''), folder].map(
+    (path) => `/${posix.dirname(path)}`,
+  );
+  return [written, real].includes('/.') || written.endsWith(real) || real.endsWith(written);
 }
 
 function valuesOf({ flags }: Helm, sources: Sources): { values: HelmValues; skip?: Skip } {

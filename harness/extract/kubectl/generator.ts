@@ -27,7 +27,7 @@ export function readGenerator(kubectl: Kubectl, sending: Sending, sources: Sourc
     elided: missing !== undefined,
     refusal: isLoose(kubectl) || missing ? undefined : { rule: 'kubectl-refuses', place: sources.place },
   };
-  const message = `${missing} is not in the repository, and may be the reader's own file`;
+  const message = `${missing} is no file of the repository, and may be the reader's own`;
   return { ...emptyContent(''), printings: [printing], skip: missing ? { code: 'readers-file', message } : undefined };
 }
 

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { withValue } from '../../data/json.js';
 import { locate } from '../../source/manifest.js';
 import { type Snippet, textOf } from '../../source/snippet.js';
-import { inside } from '../../workspace/workspace.js';
+import { inside, typeAt } from '../../workspace/workspace.js';
 import { guarded, type Surroundings } from '../applied-files.js';
 import { type Content, emptyContent, faulty, skipped } from '../example.js';
 import { KUSTOMIZATION_FILES } from '../kustomization.js';
@@ -85,7 +85,7 @@ class Copy {
       const obstacle = this.addPath(path, () =>
         /Generator$/.test(String(at[0])) || [name, path].some((each) => this.around.saved.find(each))
           ? skipped('', 'readers-file', `${path} is not in the repository, and may be the reader's own file`)
-          : faulty('', { rule: 'file-missing', message: `\`${path}\` does not exist`, place: locate(manifest, at) }),
+          : faulty('', { rule: 'file-missing', message: this.whyMissing(path), place: locate(manifest, at) }),
       );
       if (obstacle) return obstacle;
       // Nothing that starts with ./ is read as a URL or a git repository.
@@ -93,6 +93,10 @@ class Copy {
     }
     this.files[`root/${name}`] = JSON.stringify(rewritten);
     return undefined;
+  }
+
+  private whyMissing(path: string): string {
+    return `\`${path}\` ${typeAt(this.around.workspace, path) === 'folder' ? 'has no kustomization' : 'does not exist'}`;
   }
 
   private addPath(path: string, ifMissing: () => Content): Content | undefined {

@@ -24,11 +24,20 @@ const rowAfter = ({ source }: Unnamed, page: Snippet): number => source.line + s
 
 /** An error right under a command is the page's point. A directive can have that proved. */
 function unlessShownToFail(example: Unnamed, page: Snippet): Unnamed {
-  const { kubectl, directives } = example;
-  if (!kubectl || directives.expect.length > 0 || !ERROR.test(page.lines[rowAfter(example, page)] ?? ''))
+  const { kubectl, helm, faults, directives } = example;
+  const isCommand = kubectl || helm || faults.some(({ rule }) => rule === 'kubectl-refuses' || rule === 'render-fails');
+  if (!isCommand || directives.expect.length > 0 || !ERROR.test(page.lines[rowAfter(example, page)] ?? ''))
     return example;
   const skip = { code: 'output', message: 'the page shows it failing' } as const;
-  return { ...example, actions: [], faults: [], printings: [], kubectl: undefined, skip: example.skip ?? skip };
+  return {
+    ...example,
+    actions: [],
+    faults: [],
+    printings: [],
+    kubectl: undefined,
+    helm: undefined,
+    skip: example.skip ?? skip,
+  };
 }
 
 /** Tells each command whether the page changes the default namespace, and which rows it shows. */

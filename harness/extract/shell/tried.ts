@@ -54,6 +54,8 @@ export interface Printing {
   /** The lines that get the blame for what is printed. */
   snippet: Snippet;
   elided?: boolean;
+  /** The site's own. */
+  placeholders?: string[];
   /** What it is if kubectl refuses. Without this, a refusal is a skip. */
   refusal?: Pick<Fault, 'rule' | 'place'>;
   /** The fault that stands only if kubectl refuses too. */

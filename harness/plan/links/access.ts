@@ -1,6 +1,7 @@
 // Holds the answer that a page shows for `kubectl auth can-i --as` against the roles that it has bound by then.
 import { fieldsAt, listAt, stringAt } from '../../data/json.js';
 import type { Example } from '../../extract/example.js';
+import { PLACEHOLDER } from '../../extract/yaml/marks.js';
 import { findType } from '../../kube/discovery.js';
 import { groupOf } from '../../kube/objects.js';
 import { isWhole, type Made, type PageObjects, submissionOf } from './page-objects.js';
@@ -24,7 +25,9 @@ export function brokenPromises(position: number, page: PageObjects): Suspicion[]
   const [user] = valuesOf('--as');
   const kind = findType(snapshot.discovery, type);
   const promise = example && verb && answerShownFor(example, text);
-  if (!example || !user || !kind || !promise) return [];
+  // A blank, such as "$NS", could be any namespace or group.
+  const hasBlank = PLACEHOLDER.test(command.replace(/#.*/, ''));
+  if (!example || !user || !kind || !promise || hasBlank) return [];
 
   const groups = [...valuesOf('--as-group'), ...groupsOf(user)];
   const rbac = grantsTo([user, ...groups], position, page);

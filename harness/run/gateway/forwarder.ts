@@ -56,6 +56,7 @@ export class Forwarder {
 
   /** What the run comes to. The gateway's own record counts before kubectl's words, which call a dry run "created". */
   resultWith({ complaint, isOverCap }: Output): Sent {
+    if (isOverCap) return { ...this.sent, isOverCap };
     // After a write that was not stored, kubectl may only be objecting to the gateway's answer.
     const isLate = complaint !== undefined && this.sent?.stored && !this.sent.statusError && !this.sent.isGuarded;
     if (this.sent) return isLate ? { ...this.sent, complaint: { message: complaint, isOfUsage: false } } : this.sent;
@@ -63,7 +64,6 @@ export class Forwarder {
     const isOfUsage = !this.hasAsked;
     return {
       note: this.note,
-      isOverCap,
       complaint: complaint === undefined ? undefined : { message: complaint, isOfUsage },
     };
   }

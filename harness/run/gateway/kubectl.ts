@@ -2,6 +2,7 @@
 import { KUBECTL } from '../../kube/client-messages.js';
 import { nameOf, pathOf } from '../../kube/objects.js';
 import type { KubectlRun, Write } from '../../plan/trial.js';
+import { EnvironmentError } from '../../runtime/errors.js';
 import type { Output } from '../../source/invocation.js';
 import type { Connection } from '../connection.js';
 import type { StepResult } from '../observation.js';
@@ -37,6 +38,8 @@ async function runKubectl(
   const output = await withGateway(answer, (server) => runInSandbox(run, { cluster, signal, server }));
   api.signal.throwIfAborted();
   if (errors.length > 0) throw errors[0];
+  if (KUBECTL.noServer.pattern.test(output.complaint ?? ''))
+    throw new EnvironmentError('API_UNREACHABLE', `kubectl had no answer: ${output.complaint}`);
   return output;
 }
 

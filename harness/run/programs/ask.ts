@@ -1,5 +1,6 @@
 // Runs what render/ asks of kubectl and helm. None of it touches an object.
 import { createHash } from 'node:crypto';
+import { ProgramError } from '../../cluster/programs/program-error.js';
 import { stringAt } from '../../data/json.js';
 import { EnvironmentError } from '../../runtime/errors.js';
 import type { Ask, Invocation, Output } from '../../source/invocation.js';
@@ -22,7 +23,7 @@ export function askerOf(session: Session): Ask {
     const output =
       known.get(key) ??
       (await run(invocation, session).catch(async (error) => {
-        if (!(error instanceof EnvironmentError) || !error.code.startsWith('API_')) throw error;
+        if (!(error instanceof EnvironmentError) || error instanceof ProgramError) throw error;
         await session.discard();
         return run(invocation, session);
       }));

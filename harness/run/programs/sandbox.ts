@@ -78,10 +78,8 @@ async function start(
     program,
     ...args,
   ];
-  const { failed, stdout, stderr, timedOut, isMaxBuffer, isTerminated, exitCode, shortMessage } = await execa(
-    command,
-    rest,
-    {
+  const { failed, stdout, stderr, timedOut, isMaxBuffer, isTerminated, exitCode, shortMessage, durationMs } =
+    await execa(command, rest, {
       cwd: join(home, 'work'),
       env: environmentIn(home),
       extendEnv: false,
@@ -91,11 +89,11 @@ async function start(
       killSignal: 'SIGKILL',
       cancelSignal: signal,
       reject: false,
-    },
-  );
+    });
   if (signal.aborted || !failed) return { stdout };
-  if (isMaxBuffer || (isTerminated && !timedOut) || GO.starved.pattern.test(stderr))
-    return { stdout: '', isOverCap: true };
+  // The cap on CPU kills, but so does a machine that is out of memory. On two threads the cap takes at least this long.
+  const isOverCpu = isTerminated && !timedOut && durationMs >= (LIMITS.programCpuSeconds * 1000) / 2;
+  if (isMaxBuffer || isOverCpu || GO.starved.pattern.test(stderr)) return { stdout: '', isOverCap: true };
   // Both programs answer a fault of their input with 1.
   if (exitCode !== 1 || /^(?:unshare|prlimit): /.test(stderr))
     throw new EnvironmentError(

@@ -42,7 +42,8 @@ async function create(call: Write, dryRun: boolean, context: StageContext): Prom
   if (resource.kind === 'Binding') return bound(call, context);
   const path = pathOf(resource, namespace, reply.object.metadata.name);
   const { warnings } = preview ?? reply;
-  return { ...sanitized, warnings, ...(await track({ resource, path, applied: object }, reply.object, context)) };
+  const applied = call.verb === 'apply' ? object : undefined;
+  return { ...sanitized, warnings, ...(await track({ resource, path, applied }, reply.object, context)) };
 }
 
 /** Sends the page's own text where it can, and `body` in its place if there is one. */
