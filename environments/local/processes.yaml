@@ -75,6 +75,8 @@ then:
       - --kube-api-qps=500
       - --kube-api-burst=1000
 
+# This starts once the API server is wholly ready. Any sooner, it would wait a full second before it looked again.
+last:
   - name: kube-controller-manager
     program: kube-controller-manager
     args:

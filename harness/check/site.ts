@@ -104,7 +104,7 @@ export class Site {
 
   /** The docs pages that could depend on another file. */
   pagesThatNameFiles(mentions: (text: string) => boolean = () => true): Page[] {
-    return this.pagesWhere((text) => NAMES_A_FILE.test(text) && mentions(text));
+    return this.pagesWhere((text) => mentions(text) && NAMES_A_FILE.test(text));
   }
 
   /** The docs pages that could take an object from one of these pages. */

@@ -59,7 +59,7 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
 export function readPage(workspace: Workspace, path: string, pasted = false): string {
   const text = readText(workspace, path, isManifestFile(path) && !pasted ? LIMITS.fileBytes : LIMITS.pageBytes);
   if (text === undefined) throw new InputError('NO_SUCH_PAGE', `${path} does not exist. Check the path.`);
-  if (entriesIn(text) > LIMITS.yamlEntries) throw overLimit(path, TOO_MANY_ENTRIES);
+  if (text.length > LIMITS.yamlEntries && entriesIn(text) > LIMITS.yamlEntries) throw overLimit(path, TOO_MANY_ENTRIES);
   return text;
 }
 

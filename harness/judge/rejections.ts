@@ -122,9 +122,12 @@ function mayLack(errors: FieldError[], origin: Origin): boolean {
 }
 
 /** An error is not the step's own where it is only about a placeholder, or what an excerpt leaves out. */
-function isOwn({ type, path }: FieldError, origin: Origin, object: unknown): boolean {
+function isOwn({ type, path, message }: FieldError, origin: Origin, object: unknown): boolean {
   if (type !== 'unknown' && touchesPlaceholder(origin, path)) return false;
   if (type === 'denied' && origin.placeholders.length > 0) return false;
+  // The server copies some fields, such as `clusterIP` to `clusterIPs`, and then refuses the copy.
+  const isQuoted = (placeholder: Path): boolean => message.includes(`"${at(object, ...placeholder)}"`);
+  if (type === 'invalid' && !isWritten(origin, path) && origin.placeholders.some(isQuoted)) return false;
   const value = at(object, ...path);
   if (type === 'invalid' && typeof value === 'string' && isWritten(origin, path) && readsAsBlank(value)) return false;
   if (!origin.isExcerpt) return true;

@@ -124,7 +124,7 @@ function detailsOf(
 }
 
 function notesOn(steps: Step[], stage: number, seen: StageObservation, before: StageObservation | undefined): string[] {
-  const departures = steps.flatMap(({ label, call }, index) => {
+  const departures = steps.flatMap(({ label, call, origin, skip }, index) => {
     const observed = seen.objects.find((each) => each.stage === stage && each.step === index);
     // A verdict never rests on an advisory probe, so it is not among the probes that two runs must share.
     if (observed && call.verb === 'probe' && call.isAdvisory) {
@@ -134,7 +134,9 @@ function notesOn(steps: Step[], stage: number, seen: StageObservation, before: S
           .join(', ')}`,
       ];
     }
-    const note = seen.steps[index]?.note ?? observed?.note;
+    const isCompleted = observed && !skip && origin?.manifest.role === 'outline';
+    const note =
+      seen.steps[index]?.note ?? observed?.note ?? (isCompleted && 'is abridged, and ran with the rest filled in');
     return note ? [`${label} ${note}`] : [];
   });
   const evictedIn = (objects: Observed[] = []): string[] =>

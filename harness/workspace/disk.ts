@@ -32,7 +32,7 @@ function typeOf(entry: Dirent | Stats): FolderEntry['type'] | undefined {
 export function diskTree(root: string): Tree {
   function open<T>(path: string, use: (full: string) => T): T | undefined {
     // On Windows a backslash in a name is a separator, and could climb out.
-    if (pathFrom(root, join(root, path)) === undefined) throw Unreadable.outside(path);
+    if (inside(path.replaceAll(sep, '/')) === undefined) throw Unreadable.outside(path);
     try {
       return use(join(root, path));
     } catch (cause) {

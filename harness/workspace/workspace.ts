@@ -42,8 +42,12 @@ export class Unreadable extends InputError {
   }
 }
 
+/** Nearly every path is one, and a large repository has too many to tidy each. */
+const PLAIN_PATH = /^\w[\w.-]*(?:\/\w[\w.-]*)*$/;
+
 /** `path` tidied, or undefined if it leaves the root. */
 export function inside(path: string): string | undefined {
+  if (PLAIN_PATH.test(path)) return path;
   const tidy = posix.normalize(path).replace(/(.)\/$/, '$1');
   return /^(\/|\.\.(\/|$))/.test(tidy) || tidy.includes('\0') ? undefined : tidy;
 }

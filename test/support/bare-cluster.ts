@@ -42,9 +42,9 @@ export async function startBareCluster(apiServerArgs: string[] = []): Promise<Ba
     await writeClusterFiles(folder, credentials, circumstances, [addonSpec('kai')]);
     const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
     const api = new Api(access, control.failed);
-    const { first, then } = environmentData<Record<string, ProcessData[]>>('local/processes.yaml', circumstances);
+    const { first, then, last } = environmentData<Record<string, ProcessData[]>>('local/processes.yaml', circumstances);
     first.find(({ name }) => name === 'kube-apiserver')?.args.push(...apiServerArgs);
-    for (const group of [first, then]) {
+    for (const group of [first, then, last]) {
       await startProcesses({ api, control, folder, programs }, group);
       await awaitApiServer(api);
     }

@@ -151,7 +151,7 @@ async function startAll(
   task: Task,
 ): Promise<void> {
   const { api, programs } = host;
-  const { first, then } = environmentData<Record<'first' | 'then', ProcessData[]>>(
+  const { first, then, last } = environmentData<Record<'first' | 'then' | 'last', ProcessData[]>>(
     'local/processes.yaml',
     circumstances,
   );
@@ -174,8 +174,8 @@ async function startAll(
   const startAddon = async ({ local }: AddonSpec): Promise<void> => {
     for (const part of local.parts) if (startsAtBoot(part, options)) await startPart(host, part);
   };
-  await Promise.all([startPart(host, core), ...addons.map(startAddon)]);
-  await awaitApiServer(api);
+  const startLast = (): Promise<void> => awaitApiServer(api).then(() => startProcesses(host, last));
+  await Promise.all([startPart(host, core), startLast(), ...addons.map(startAddon)]);
 }
 
 export async function awaitApiServer(api: Api, state: 'ready' | 'usable' = 'ready'): Promise<void> {
