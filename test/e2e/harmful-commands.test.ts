@@ -163,7 +163,7 @@ describeInBothModes('a harmful command', ({ tryPage, newRunner }) => {
       'plain/values.schema.json': JSON.stringify({ allOf: [{ $ref: url }, { $ref: `file://${pipe}` }] }),
       ...chart('linked', 'a: {{ .Files.Get "base/kustomization.yaml" | fail }}'),
     };
-    const commands = [...flags, `-f ${pipe}`, `-f ${url}`].map((each) => `helm install a ./plain ${each}`);
+    const commands = [...flags, `-f ${pipe}`, `-f ${url}`].map((each) => `helm template a ./plain ${each}`);
     const root = folderWith({ ...files, 'page.md': shell([...commands, 'helm install a ./linked'].join('\n')) });
     symlinkSync(join(folder, 'base'), join(root, 'linked/base'));
     const { examples } = await checkProject(newRunner(), await openProject([`${root}/page.md`], { root }));

@@ -67,7 +67,7 @@ describe('a cluster whose first page had no use for KAI', () => {
     const resources = { cpu: NO_LIMIT, memory: NO_LIMIT, gpu: NO_LIMIT };
     const queues = Array.from({ length: 9 }, (_, index) => block(queue(`team-${index}`, { resources })));
     const large =
-      directive('expect pending reason="enough resources"') + block(kaiPod('large', 'default-queue', {}, gpus(5)));
+      directive('expect pending reason="topped at 4"') + block(kaiPod('large', 'default-queue', {}, gpus(5)));
     const results = await tryPage(queues.join('') + large);
     expect(results.map(({ status, outcome }) => `${status} ${outcome}`)).toEqual([
       ...queues.map(() => 'passed running'),

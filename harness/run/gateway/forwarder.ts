@@ -43,6 +43,10 @@ export class Forwarder {
     this.hasAsked = true;
     const address = addressOf(asked.segments, this.resources);
     if (!address) return NOT_FOUND;
+    if (address.subresource === 'proxy') {
+      this.wasFound ??= false;
+      return NOT_FOUND;
+    }
     if (address.subresource === 'eviction') {
       this.sent = { ...this.sent, ...dryRunOnly('it would evict pods') };
       return undefined;

@@ -97,16 +97,16 @@ describe('a break blocks', () => {
       ['broken!'],
     ],
     ...[
-      ['lost -f', applies('-f a.yaml'), applies('a.yaml')],
-      ['mistyped verb', applies('-f a.yaml'), shell('kubectl aply -f a.yaml')],
+      ['lost -f', applies('-f a.yaml'), applies('a.yaml'), 'broken!'],
+      ['mistyped verb', applies('-f a.yaml'), shell('kubectl aply -f a.yaml'), 'broken!'],
       ['wrong label', GOOD, GOOD.replace('yaml', 'json')],
       ['lost fence', GOOD, GOOD.replace('```yaml\n', '')],
     ].map(
-      ([slip, before, after]): Case => [
+      ([slip, before, after, row = 'no-longer-tested!']): Case => [
         `by a ${slip}`,
         { 'a.md': before, 'a.yaml': sound('a') },
         { 'a.md': after },
-        ['no-longer-tested!'],
+        [row],
       ],
     ),
     [
@@ -234,7 +234,7 @@ describe('nothing else blocks, such as', () => {
       'a reworded "save as"',
       { 'a.md': `Save this as web.yaml:\n\n${GOOD}${applies('-f web.yaml')}` },
       { 'a.md': `Your file looks so:\n\n${GOOD}${applies('-f web.yaml')}` },
-      ['unchanged', 'no-longer-tested'],
+      ['unchanged', 'unchanged'],
     ],
     [
       'a directive on a parent',
