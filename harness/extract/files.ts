@@ -4,7 +4,15 @@ import type { Skip } from '../result/fault.js';
 import { LIMITS } from '../source/limits.js';
 import { type Snippet, wholeFile } from '../source/snippet.js';
 import { isManifestFile, isYaml } from '../workspace/file-types.js';
-import { type FolderEntry, inside, readText, typeAt, Unreadable, type Workspace } from '../workspace/workspace.js';
+import {
+  ancestorsOf,
+  type FolderEntry,
+  inside,
+  readText,
+  typeAt,
+  Unreadable,
+  type Workspace,
+} from '../workspace/workspace.js';
 import type { Include } from './dialects/dialect.js';
 import type { Page } from './example.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
@@ -42,19 +50,27 @@ export class PageFiles {
       const prefixes = Object.keys(this.urls).filter((prefix) => isUnder(reference, prefix));
       const [prefix] = prefixes.sort((a, b) => b.length - a.length);
       const rest = unescaped(reference.slice(prefix?.length).replace(/[?#].*/, ''));
-      return prefix === undefined ? [] : confined([posix.join(this.urls[prefix] ?? '', rest)]);
+      return prefix === undefined ? this.servedAs(reference) : confined([posix.join(this.urls[prefix] ?? '', rest)]);
     }
     if (/^([/~]|[A-Za-z]:)/.test(reference)) return [];
     return confined([posix.join(posix.dirname(this.page), reference), reference]);
   }
 
+  /** Hugo and Docusaurus serve `static/` as it is. A file's name alone, with no folder, could be any site's. */
+  private servedAs(url: string): string[] {
+    const path = unescaped(/^[^/]*\/\/[^/]*\/([^?#]*)/.exec(url)?.[1] ?? '');
+    if (!path.includes('/') || path.includes('..') || !isManifestFile(path)) return [];
+    const files = confined(ancestorsOf(this.page).map((folder) => posix.join(folder, 'static', path)));
+    return files.filter((file) => typeAt(this.workspace, file) === 'file');
+  }
+
   /** A site's tool knows its own root and we do not, so each ancestor of the page is tried. */
   includeCandidates({ path, folders }: Include): string[] {
     if (isUrl(path)) return this.candidates(path);
-    const parts = this.page.split('/');
-    const ancestors = parts.map((_, up) => posix.join('.', ...parts.slice(0, -1 - up)));
     const all = [...this.includeFolders, ...folders];
-    return confined(ancestors.flatMap((ancestor) => all.map((folder) => posix.join(ancestor, folder, path))));
+    return confined(
+      ancestorsOf(this.page).flatMap((ancestor) => all.map((folder) => posix.join(ancestor, folder, path))),
+    );
   }
 
   /** The first candidate that is a file. Throws `Unreadable`. */

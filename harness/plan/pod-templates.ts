@@ -1,4 +1,4 @@
-// Pod templates inside custom kinds that no operator here acts on. They get what can be learnt without one.
+// Pod templates inside custom kinds. They get what can be learnt without an operator, which may not say why it fails.
 import { type Fields, fieldsAt, isFields, type Path } from '../data/json.js';
 import { nearest } from '../data/nearest.js';
 import { manifestsOf } from '../extract/example.js';
@@ -16,10 +16,10 @@ export interface LooseTemplate {
   podSet: Fields;
 }
 
-export function looseTemplatesOf({ example }: Stage, { addons }: ClusterSnapshot): LooseTemplate[] {
+export function looseTemplatesOf({ example }: Stage): LooseTemplate[] {
   return (example.skip ? [] : manifestsOf(example)).flatMap((manifest) => {
     const { value } = manifest;
-    if (!isFields(value) || !groupOf(apiVersionOf(value)).includes('.') || addons.workloadKindOf(value)) return [];
+    if (!isFields(value) || !groupOf(apiVersionOf(value)).includes('.')) return [];
     return (
       templatePathsIn(value)
         // The operator fills in a template's own variables, which need not be valid as they stand.

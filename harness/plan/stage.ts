@@ -29,8 +29,9 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   const before = [...prerequisites.steps, ...labels.map(asPrerequisite)].map(adapt);
   const world = [...page.snapshot.objects, ...objectsOf([...earlier, ...before, ...subjects])];
 
-  const loose = looseTemplatesOf(stage, page.snapshot);
-  const faults = lint(stage.steps, loose, world, page);
+  const loose = looseTemplatesOf(stage);
+  const unoperated = loose.filter(({ manifest }) => !page.snapshot.addons.workloadKindOf(manifest.value));
+  const faults = lint(stage.steps, unoperated, world, page);
   if (faults.some(({ severity }) => !severity)) return { ...stage, faults, steps: [] };
 
   const own = withProbes(subjects, world, page);

@@ -18,16 +18,17 @@ function familyOf(root) {
   return [...family];
 }
 
-/** Bytes: the sum of the resident peaks of a process and all that it starts. */
+/** Bytes: the most that the resident peaks of a process and its living descendants add up to at one time. */
 export async function peakMemory(subprocess) {
-  const peaks = new Map();
+  let most = 0;
+  const peakOf = (pid) => Number(/VmHWM:\s+(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0) * 1024;
   const sample = () => {
-    for (const pid of familyOf(subprocess.pid)) {
-      const kilobytes = Number(/VmHWM:\s+(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0);
-      peaks.set(pid, Math.max(peaks.get(pid) ?? 0, kilobytes * 1024));
-    }
+    most = Math.max(
+      most,
+      familyOf(subprocess.pid).reduce((total, pid) => total + peakOf(pid), 0),
+    );
   };
   const timer = setInterval(sample, 100);
   await subprocess.finally(() => clearInterval(timer));
-  return [...peaks.values()].reduce((a, b) => a + b, 0);
+  return most;
 }

@@ -118,3 +118,16 @@ it('reads linked files, and remembers those that it missed', () => {
   expect(page.linked).toMatchObject([{ value: { metadata: { name: 'near' } } }]);
   expect(page.inputs.paths).toContain('docs/gone.yaml');
 });
+
+it("takes a URL for the file that the site's static folder has at that path", () => {
+  const page = ['examples/pod.yaml', 'pod.yaml', 'examples/other.yaml']
+    .map((path) => fence('sh', `kubectl apply -f https://docs.example/${path}`))
+    .join('');
+  const pod = 'apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n';
+  const examples = examplesIn(page, { 'static/examples/pod.yaml': pod, 'static/pod.yaml': pod });
+  expect(examples.map(({ files, skip }) => skip?.code ?? files[0])).toEqual([
+    'static/examples/pod.yaml',
+    'remote-file',
+    'remote-file',
+  ]);
+});
