@@ -29,7 +29,7 @@ bundles:
         members: [kubeflow.org_pytorchjobs.yaml]
 
 local:
-  apiServerMiB: 100
+  apiServerMiB: 40
   parts:
     - name: the training operator
       bundles: [kubeflow]

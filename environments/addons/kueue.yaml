@@ -45,7 +45,7 @@ bundles:
         members: [manifests.yaml]
 
 local:
-  apiServerMiB: 150
+  apiServerMiB: 100
   absent:
     - Kueue's admission checks and MultiKueue
     - when: { isolated: false }

@@ -28,7 +28,7 @@ bundles:
         members: [leaderworkerset.x-k8s.io_leaderworkersets.yaml]
 
 local:
-  apiServerMiB: 150
+  apiServerMiB: 60
   parts:
     - name: LeaderWorkerSet's controller
       bundles: [lws]

@@ -40,7 +40,7 @@ bundles:
         members: [ray.io_rayclusters.yaml, ray.io_rayjobs.yaml, ray.io_rayservices.yaml]
 
 local:
-  apiServerMiB: 400
+  apiServerMiB: 180
   parts:
     - name: KubeRay
       bundles: [ray]

@@ -15,7 +15,7 @@ export class Control {
   readonly closed: Promise<void>;
   private readonly failure = new AbortController();
   readonly failed: AbortSignal = this.failure.signal;
-  private readonly waiting = new Map<number, (result: unknown) => void>();
+  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   private nextId = 0;
 
   /** Undefined when no supervisor lives in `folder`. */
@@ -37,10 +37,13 @@ export class Control {
     lines.on('line', (line) => {
       const message: SupervisorMessage = JSON.parse(line);
       if ('exit' in message) this.noteExit(message.exit);
-      else this.waiting.get(message.id)?.(message.result);
+      else this.waiting.get(message.id)?.resolve(message.result);
     });
     this.closed = new Promise((resolve) => socket.on('close', () => resolve()));
-    this.closed.then(() => this.failure.abort(supervisorError('has ended')));
+    this.closed.then(() => {
+      this.failure.abort(supervisorError('has ended'));
+      for (const { reject } of this.waiting.values()) reject(supervisorError('has ended'));
+    });
   }
 
   call<Op extends keyof Operations>(
@@ -48,16 +51,16 @@ export class Control {
     argument: Operations[Op][0],
     timeoutMs: number = DEADLINE_MS,
   ): Promise<Operations[Op][1]> {
+    if (this.socket.closed) return Promise.reject(supervisorError('has ended'));
     const id = this.nextId++;
+    const timer = setTimeout(() => this.waiting.get(id)?.reject(supervisorError('does not answer')), timeoutMs).unref();
     return new Promise<Operations[Op][1]>((resolve, reject) => {
-      const timer = setTimeout(() => reject(supervisorError('does not answer')), timeoutMs).unref();
-      this.closed.then(() => reject(supervisorError('has ended')));
-      this.waiting.set(id, (result) => {
-        clearTimeout(timer);
-        resolve(result as Operations[Op][1]);
-      });
+      this.waiting.set(id, { resolve, reject });
       this.socket.write(`${JSON.stringify({ id, op, argument })}\n`);
-    }).finally(() => this.waiting.delete(id));
+    }).finally(() => {
+      clearTimeout(timer);
+      this.waiting.delete(id);
+    });
   }
 
   close(): void {

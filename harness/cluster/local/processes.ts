@@ -14,7 +14,7 @@ export function processesOf({ folder, programs }: Booted, control: Control): Pro
       await control.call('end', name);
       await Promise.all(Object.entries(files).map(([file, text]) => writeFile(join(folder, file), text)));
       const process: Process = {
-        log: async () => process.exit?.log ?? (await control.call('logs', undefined))[name] ?? '',
+        log: async () => process.exit?.log ?? control.call('log', name),
         async end() {
           await Promise.all([control.call('end', name), exited]);
           await Promise.all(Object.keys(files).map((file) => rm(join(folder, file), { force: true })));

@@ -60,6 +60,8 @@ async function perform(call: SupervisorRequest, socket: Socket): Promise<unknown
       return children.start(call.argument).finally(() => children.end(call.argument.name));
     case 'probe':
       return probe(call.argument);
+    case 'log':
+      return children.logs()[call.argument] ?? '';
     case 'logs':
       return children.logs();
     case 'stop':

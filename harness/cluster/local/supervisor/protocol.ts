@@ -33,6 +33,8 @@ export interface Operations {
   run: [ProcessSpec, Exit];
   /** Connects to a port on the cluster's loopback or, with a `path`, GETs that. Gives what is wrong, if anything. */
   probe: [{ port: number; path?: string }, string | undefined];
+  /** Of the process with this name. */
+  log: [string, string];
   logs: [undefined, Record<string, string>];
   stop: [undefined, undefined];
 }
