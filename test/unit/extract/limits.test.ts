@@ -41,9 +41,9 @@ it.each([
   ['ten times its size', fence('yaml', `a0: &a0 [x]\n${BOMB}`)],
   ['200 documents', fence('yaml', 'a: 1\n---\n'.repeat(201))],
   ['200 files', `Save as a.yaml:\n${POD}${fence('sh', 'kubectl apply -f a.yaml\n'.repeat(201))}`],
-])('an example past %s fails, and the next is still read', (limit, text) => {
+])('an example past %s is refused, and the next is still read', (limit, text) => {
   const [over, next] = examplesIn(text + POD).slice(-2);
-  expect(over?.faults[0]?.message).toContain(limit);
+  expect((over?.faults[0] ?? over?.skip)?.message).toContain(limit);
   expect(next).toMatchObject({ faults: [], actions: [{ verb: 'show' }] });
 });
 

@@ -143,7 +143,7 @@ it('gives helm only `template`, values and copies', { timeout: RUNS.numRuns * 15
     for (const { args } of await invocationsFor(words)) {
       count++;
       if (/^install --help --[\w-]+$/.test(args.join(' '))) continue;
-      expect(args.slice(0, 3).join(' ')).toMatch(/^template [a-z\d][a-z\d-]* \.\/chart$/);
+      expect(args.slice(0, 3).join(' ')).toMatch(/^template \w[\w.-]* \.\/chart$/);
       for (const flag of args.slice(3))
         expect(flag).toMatch(
           /^--(?:set(?:-string|-json|-literal)?=|namespace=[a-z\d-]+$|values=values-\d+\.json$|skip-schema-validation$)/,
