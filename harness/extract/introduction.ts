@@ -35,7 +35,8 @@ const MIGRATION =
   /(?<![a-z])(?:migrat(?:e|ing|ion)[ _-]from|upgrad(?:e|ing)|deprecat|breaking|(?:differences|changes) between)/i;
 const NEW_FORM = /\b(?:new|now|after|becomes?|should|must|instead)\b/i;
 const COUNTER_COMMENT = /^\s*# ?(?:before|old|invalid|incorrect|wrong|bad)(?: ?[(:]| example|\s*$)/i;
-const RESULT_COMMENT = /^\s*# ?(?:(?:result|output)s?\b|(?:will|would) (?:create|generate|produce|result)\b)/i;
+const RESULT_COMMENT =
+  /^\s*# ?(?:(?:result|output)s?\b|(?:note: )?generated \w+ from\b|(?:will|would) (?:create|generate|produce|result)\b)/i;
 
 /** After a full stop or a heading, or before a list item. */
 const SENTENCE_BREAK = /(?<=[.!?])\s+|。|(?<=^#.{0,200})\n|\n(?=\s*[*>-] )/m;
