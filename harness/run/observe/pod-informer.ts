@@ -10,18 +10,12 @@ export class PodInformer {
   readonly live = new Map<string, Pod>();
   /** The last state of each deleted pod, until it is cleared. */
   readonly gone = new Map<string, Pod>();
-  private changedAt = 0;
   private readonly wakers = new Set<() => void>();
 
   static async open(api: Api): Promise<PodInformer> {
     const informer = new PodInformer();
     void informer.watch(api, await informer.list(api));
     return informer;
-  }
-
-  /** How long ago any pod last changed. */
-  get quietMs(): number {
-    return performance.now() - this.changedAt;
   }
 
   /** Resolves at the next event, or after `maxMs`. */
@@ -65,7 +59,6 @@ export class PodInformer {
   private record(type: string, pod: Pod): void {
     if (type === 'DELETED') this.live.delete(pod.metadata.uid);
     (type === 'DELETED' ? this.gone : this.live).set(pod.metadata.uid, pod);
-    this.changedAt = performance.now();
     for (const wake of this.wakers) wake();
   }
 }

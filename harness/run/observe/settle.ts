@@ -48,8 +48,7 @@ export async function settle(objects: Stored[], connection: Connection, mayEvict
     const unsure = states.filter((state) => blocked.includes(state) || (mayEvict && state.pods.length > 0));
     if (unsure.length === 0) return states;
 
-    // While other pods change, a controller is more likely behind than stalled, and a touch would add to its work.
-    if (Math.min(performance.now() - hurriedAt, pods.quietMs) >= TOUCH_MS) {
+    if (performance.now() - hurriedAt > TOUCH_MS) {
       await byObserver(blocked, (observer, own) => observer.hurry?.(own));
       hurriedAt = performance.now();
     }
