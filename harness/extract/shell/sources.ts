@@ -1,12 +1,14 @@
 // What a command can read: the files of the repository and of the page, and what is piped to it.
 import { type Place, type Snippet, textOf } from '../../source/snippet.js';
 import { Unreadable } from '../../workspace/workspace.js';
-import { readReference, type Surroundings } from '../applied-files.js';
+import { readFile, readReference, type Surroundings } from '../applied-files.js';
 import { type Content, joinContents, skipped } from '../example.js';
 import { type Reading, readYaml } from '../yaml/read.js';
 import type { Command } from './commands.js';
 import type { WorkingFolder } from './folder.js';
 import { stdinOf } from './streams.js';
+
+const isStdin = (reference: string): boolean => ['-', '/dev/stdin'].includes(reference);
 
 export class Sources {
   readonly place: Place;
@@ -25,7 +27,8 @@ export class Sources {
   manifests(reference: string, reading: Reading & { recursive?: boolean }): Content {
     const input = this.resolve(reference);
     if (!input) return skipped('', 'unsupported-command', 'its input comes from a program, and no shell is run');
-    if (!Array.isArray(input)) return readYaml(input, reading);
+    if (!Array.isArray(input))
+      return input.file === this.place.file ? readYaml(input, reading) : readFile(input, reading);
     return joinContents(input.map((path) => readReference(path, reading, this.place, this.around)));
   }
 
@@ -45,6 +48,9 @@ export class Sources {
     }
   }
 
+  /** A file that another command of the pipeline reads. */
+  readonly open = (path: string): Snippet | undefined => (isStdin(path) ? undefined : this.file(path));
+
   /** Where in the repository a path may lead, with and without the `cd` of an earlier block. */
   candidates(reference: string): string[] {
     const { files, folder } = this.around;
@@ -55,7 +61,7 @@ export class Sources {
 
   private resolve(reference: string): Snippet | string[] | undefined {
     if (reference.startsWith('<(')) return undefined;
-    const input = ['-', '/dev/stdin'].includes(reference) ? stdinOf(this.pipeline) : [reference];
+    const input = isStdin(reference) ? stdinOf(this.pipeline, this.open) : [reference];
     return Array.isArray(input) ? input.map((path) => this.folder.locate(path)) : input;
   }
 }

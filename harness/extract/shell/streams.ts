@@ -5,6 +5,7 @@ import { isUrl } from '../files.js';
 import type { SavedFiles } from '../saved.js';
 import { type Command, unwrapped } from './commands.js';
 import type { WorkingFolder } from './folder.js';
+import { parseSed, substituted } from './sed.js';
 
 const PASSES_ON = ['cat', 'echo', 'envsubst', 'tee'];
 const DOWNLOADS = ['curl', 'wget'];
@@ -15,28 +16,40 @@ const operandsOf = ({ words }: Command): string[] =>
     .slice(1)
     .filter((word) => !word.startsWith('-'));
 
-/** The text or the files that reach the last of `commands`, if no program changes them on the way. */
-export function stdinOf(commands: Command[]): Snippet | string[] | undefined {
+/** Opens a file that a command names. Undefined if only the reader has it. */
+type Open = (path: string) => Snippet | undefined;
+
+/** The text or the files that reach the last of `commands`, if it is plain what each program on the way does. */
+export function stdinOf(commands: Command[], open: Open): Snippet | string[] | undefined {
   for (const [back, command] of commands.toReversed().entries()) {
     const program = programOf(command);
     const urls = DOWNLOADS.includes(program) ? operandsOf(command).filter(isUrl) : [];
     if (urls.length > 0) return urls;
-    if (back > 0 && !PASSES_ON.includes(program)) return undefined;
+    if (back > 0 && !PASSES_ON.includes(program)) return sedOutputOf(commands.slice(0, -back), open);
     const files = command.input ? [command.input] : program === 'cat' ? operandsOf(command) : [];
     if (command.text || files.length > 0) return command.text ?? files;
   }
   return undefined;
 }
 
+/** What the last of `commands` writes, if it is a plain sed with one input. */
+function sedOutputOf(commands: Command[], open: Open): Snippet | undefined {
+  const sed = parseSed(unwrapped(commands.at(-1)?.words ?? []));
+  const input = sed && (sed.files.length > 0 ? sed.files : stdinOf(commands, open));
+  const template = Array.isArray(input) ? (input.length === 1 ? open(input[0] ?? '') : undefined) : input;
+  return sed && template && substituted(template, sed);
+}
+
 /** Notes the files that a pipeline makes or changes. */
-export function noteWrites(commands: Command[], saved: SavedFiles, folder: WorkingFolder): void {
+export function noteWrites(commands: Command[], saved: SavedFiles, folder: WorkingFolder, open: Open): void {
   for (const [index, command] of commands.entries()) {
     const { words, output, appends } = command;
     const program = programOf(command);
-    const input = PASSES_ON.includes(program) ? stdinOf(commands.slice(0, index + 1)) : undefined;
     const isAdded = appends || (program === 'tee' && words.some((word) => ['-a', '--append'].includes(word)));
     const isEdited = ['sed', 'yq'].includes(program) && words.some((word) => /^(?:-i|--in-?place)/.test(word));
     const written = program === 'tee' ? operandsOf(command) : isEdited ? words.slice(-1) : output ? [output] : [];
+    const read = PASSES_ON.includes(program) ? stdinOf : sedOutputOf;
+    const input = written.length > 0 ? read(commands.slice(0, index + 1), open) : undefined;
     for (const path of written.map((each) => folder.locate(each))) {
       const isWhole = !Array.isArray(input) && !(isAdded && saved.find(path));
       saved.add(path, isWhole ? input : undefined, true);

@@ -10,6 +10,7 @@ import { type Command, parsePipelines } from './commands.js';
 import { WorkingFolder } from './folder.js';
 import { readPrinted } from './printed.js';
 import { readPipeline } from './read.js';
+import { Sources } from './sources.js';
 import { splitCommands, type Typed } from './split.js';
 import { noteWrites } from './streams.js';
 
@@ -47,7 +48,8 @@ function readTyped(typed: Typed, folder: WorkingFolder, around: Surroundings): P
   }
   return parsePipelines(source).flatMap((commands) => {
     folder.follow(commands[0]?.words ?? []);
-    noteWrites(commands, around.saved, folder);
+    if (commands.length > 0)
+      noteWrites(commands, around.saved, folder, new Sources(commands, source, folder, around).open);
     const all = readPipeline(commands, typed, folder, around);
     // A bug report's reading commands show what happened on the reporter's cluster, and are not part of the case.
     if (!around.pasted) around.asides.push(...all.filter(({ content }) => content.isAside));

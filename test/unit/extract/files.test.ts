@@ -67,7 +67,7 @@ describe('a file that the reader makes', () => {
     );
   });
 
-  it.each(['helm template . > near.yaml', 'sed -i s/a/b/ near.yaml'])('is not known after %s', (command) => {
+  it.each(['helm template . > near.yaml', 'sed -i /a/d near.yaml'])('is not known after %s', (command) => {
     expect(last(fence('sh', command) + apply('near.yaml'))).toBe('skip unsupported-command');
   });
 

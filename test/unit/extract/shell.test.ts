@@ -76,7 +76,15 @@ it.each([
   ['kubectl apply -f *.yaml', ['2 skip unsupported-command']],
   ['curl -s https://elsewhere.example/a.yaml | kubectl apply -f -', ['2 skip remote-file']],
   ['kubectl apply -f <(helm template .)', ['2 skip unsupported-command']],
-  ['sed s/a/b/ a.yaml | kubectl apply -f -', ['2 skip unsupported-command']],
+  [`sed 's/name: a/name: c/' a.yaml | kubectl apply -f -`, ['2 apply c']],
+  [`cat a.yaml | sed -e 's|e: a|e: cc|' -e s/cc/d/g | sed 's/e: d/e: e.f/' | kubectl apply -f -`, ['2 apply e.f']],
+  [`sed 's/name: a/name: c/' a.yaml > /tmp/c.yaml\nkubectl create -f /tmp/c.yaml`, ['3 create c']],
+  [`sed -i 's/name: a/name: c/' a.yaml\nkubectl create -f a.yaml`, ['3 create c']],
+  ...['s/^a/b/', 's/a/&b/', 's/a/b/w', "'s/$A/b/'", '"s/a/$(id)/"', '/a/d', '-n s/a/b/', 's/a/b/ b.yaml'].map(
+    (script) => [`sed ${script} a.yaml | kubectl apply -f -`, ['2 skip unsupported-command']],
+  ),
+  ['sed s/a/b/ mine.yaml | kubectl apply -f -', ['2 skip unsupported-command']],
+  [`sed ${'-e s/./aaaaaaaa/g '.repeat(20)} a.yaml | kubectl apply -f -`, ['2 skip unsupported-command']],
   ['kubectl patch pod a -p "$PATCH"', ['2 skip unsupported-command']],
   [`kubectl patch pod a \\\n  -p '{"a": 1 "b": 2}'`, ['2 patch pod a']],
   ['# kubectl apply -f a.yaml', []],
@@ -92,6 +100,15 @@ it.each([
   ['patch pod a -p "$(cat b.yaml)"', { type: 'strategic', value: { metadata: { name: 'b' } } }],
 ])('tells planning what kubectl %s would merge', (command, patch) => {
   expect(examplesIn(fence('sh', `kubectl ${command}`), FILES)[0]?.kubectl?.patch).toMatchObject(patch);
+});
+
+it('places what sed fills in at the line of its template', () => {
+  const [example] = examplesIn(fence('sh', `sed 's/name: a/name: c/' a.yaml | kubectl apply -f -`), FILES);
+  const line =
+    yaml('a')
+      .split('\n')
+      .findIndex((each) => each.includes('name: a')) + 1;
+  expect(locate(manifestOf(example), ['metadata', 'name'])).toMatchObject({ file: 'docs/a.yaml', line });
 });
 
 it('keeps the commands that only read, in their order, and lets no directive fall on one', () => {
