@@ -73,7 +73,8 @@ local:
             health: { healthProbeBindAddress: "0" }
             webhook: { host: 127.0.0.1, port: 9448, certDir: k8s-webhook-server/serving-certs }
             clientConnection: { qps: 500, burst: 1000 }
-            featureGates: { VisibilityOnDemand: false, MultiKueue: false }
+            # The last acts only on a job that asks to be elastic, and a page that has one tells its reader to turn it on.
+            featureGates: { VisibilityOnDemand: false, MultiKueue: false, ElasticJobsViaWorkloadSlices: true }
             integrations:
               frameworks:
                 - batch/job
@@ -122,7 +123,10 @@ k3s:
     repository: kueue/charts/kueue
     bareVersion: true
     namespace: kueue-system
-    values: [{ controllerManager: { manager: { resources: { requests: { cpu: 10m, memory: 32Mi } } } } }]
+    values:
+      - controllerManager:
+          manager: { resources: { requests: { cpu: 10m, memory: 32Mi } } }
+          featureGates: [{ name: ElasticJobsViaWorkloadSlices, enabled: true }]
   ready:
     - { get: /apis/apps/v1/namespaces/kueue-system/deployments/kueue-controller-manager, condition: Available }
     - *refusesQueue

@@ -52,7 +52,7 @@ export interface Planning {
   /** Adds to an excerpt what a whole object would have. */
   complete?(object: Fields): Fields;
   /** Why this cluster cannot show whether `object` works. */
-  skipReason?(object: Fields, capabilities: Capabilities): Skip | undefined;
+  skipReason?(object: Fields, capabilities: Capabilities, shown: Fields[]): Skip | undefined;
   /** What to send, one after another, to learn whether `object` works. */
   probes?(object: Fields, world: Fields[], image: string): ProbePlan[];
   /** Pods that `object` is waiting for and that the example leaves out, such as the rest of its gang. */
@@ -101,7 +101,7 @@ export interface Running {
   observers?(context: ObserverContext): Observer[];
   /** For its own config file: has the program read it and exit. Resolves to its complaint, if it has one. */
   configLoader?(config: Fields): ((processes: Processes) => Promise<string | undefined>) | undefined;
-  /** What to store in place of an object that is not safe as it is. Such an object cannot be patched or deleted. */
+  /** What to store in place of an object that cannot run as it is. A kind that always has one cannot be patched or deleted. */
   sanitize?(object: Fields): { sent: Fields; note: string } | undefined;
   /** Why objects of one of its kinds must not be stored on this cluster. */
   guard?(resource: unknown, capabilities: Capabilities): string | undefined;

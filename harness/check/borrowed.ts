@@ -40,8 +40,9 @@ export function withBorrowed(page: Page, others: OtherPages): Page {
   const borrow = (path: string, isWanted: (manifest: Manifest) => boolean): void => {
     if (path === page.path) return;
     const lender = others.page(path);
-    // Last first, since an object follows what it refers to, and that is then mentioned too.
-    for (const manifest of definitionsOn(lender).reverse()) {
+    const definitions = definitionsOn(lender);
+    // An object mostly follows what it refers to, which is then mentioned too. The way back finds those that come after it.
+    for (const manifest of [...definitions.toReversed(), ...definitions]) {
       const { value, snippet } = manifest;
       const name = isCrd(value) ? stringAt(value, 'spec', 'names', 'kind') : nameOf(value);
       if (!mentioned.has(name ?? '') || defined.has(idOf(value)) || !isWanted(manifest)) continue;

@@ -42,7 +42,7 @@ export function withSkipReason(step: Step, page: PageIndex): Step {
   const { addons, capabilities } = page.snapshot;
   const reasons = (step.config ? [] : partsOf(step)).flatMap((object) => [
     missingDriver(object),
-    ...addons.planning.map((each) => each.skipReason?.(object, capabilities)),
+    ...addons.planning.map((each) => each.skipReason?.(object, capabilities, page.objects)),
   ]);
   const skip =
     isWrite(step.call) && addons.lacksOperator(step.call.object, capabilities) ? NO_OPERATOR : reasons.find(Boolean);

@@ -1,4 +1,5 @@
 import type { Addon } from '../addon.js';
+import { withoutChecks } from './admission-checks.js';
 import { configFile, configLoader } from './config-file.js';
 import { diagnose } from './diagnose.js';
 import { lint, metadataFieldOf } from './lint.js';
@@ -24,6 +25,7 @@ export const kueue: Omit<Addon, 'name' | 'kinds'> = {
   running: {
     observers: (context) => [new AdmissionObserver(context)],
     configLoader,
+    sanitize: withoutChecks,
     listDerived: (api) => api.list(collectionOf('Workload')),
   },
   judging: { diagnose },

@@ -5,7 +5,7 @@ import { demandOf, podCountOf, templateOf } from '../../kube/workloads.js';
 import type { Skip } from '../../result/fault.js';
 import { LIMITS } from '../../source/limits.js';
 import type { Requirement } from '../addon.js';
-import { metadataEntry } from '../metadata.js';
+import { hasDoubtfulCheck } from './admission-checks.js';
 import {
   clusterQueueOf,
   find,
@@ -37,7 +37,7 @@ export function complete(object: Fields): Fields {
   return { ...object, spec: { ...openQueue(['cpu', 'memory']), ...fieldsAt(object, 'spec') } };
 }
 
-export function skipReason(object: Fields, { runsOperators }: Capabilities): Skip | undefined {
+export function skipReason(object: Fields, { runsOperators }: Capabilities, shown: Fields[]): Skip | undefined {
   const lacking = (message: string): Skip => ({ code: 'not-in-environment', message });
   const isClusterQueue = is(object, 'ClusterQueue');
   if (!isClusterQueue && !is(object, 'LocalQueue') && !isQueued(object)) return undefined;
@@ -46,16 +46,15 @@ export function skipReason(object: Fields, { runsOperators }: Capabilities): Ski
     return lacking('MultiKueue would run it on another cluster');
   if (labelOn(object, `${GROUP}/prebuilt-workload-name`))
     return lacking('it waits for a Workload that is made by hand');
-  if (metadataEntry(object, `${GROUP}/elastic-job`))
-    return lacking('an elastic job needs a feature gate of Kueue that is off');
   // With fewer pods, it might fit a quota that it is too big for.
   if (isQueued(object) && podCountOf(object) > LIMITS.podsPerExample)
     return { code: 'pod-cap', message: `it asks for more than the cap of ${LIMITS.podsPerExample} pods` };
   if (!isClusterQueue) return undefined;
   if (flavorsOf(object).length === 0)
     return { code: 'sketch', message: 'it has no `resourceGroups`, and the server found no fault in the rest' };
-  const hasChecks = ['admissionChecks', 'admissionChecksStrategy'].some((key) => at(object, 'spec', key));
-  return hasChecks ? lacking('its workloads wait for an admission check, which nothing here answers') : undefined;
+  return hasDoubtfulCheck(object, shown)
+    ? lacking('its workloads wait for an admission check, which nothing here answers')
+    : undefined;
 }
 
 /** Kueue picks a flavor from each resource group that the pods draw on, and sends them to its nodes. */

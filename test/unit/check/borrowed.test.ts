@@ -35,6 +35,13 @@ it.each([
   expect(await borrowed({ ...CLASSES, [PAGE]: `[a](${link})\n${POD}` })).toEqual(['low']),
 );
 
+it('takes what a borrowed object names, even if that stands after it', async () => {
+  const naming = (name: string, next: string) => priorityClass(name).replace('value:', `description: ${next}\nvalue:`);
+  const lender = naming('low', 'next') + priorityClass('next');
+  const names = await borrowed({ 'docs/setup/classes.md': lender, [PAGE]: `[a](/setup/classes)\n${POD}` });
+  expect(names).toEqual(['low', 'next']);
+});
+
 it('prefers its own definition', async () => {
   expect(await borrowed({ ...CLASSES, [PAGE]: `[a](/setup/classes)\n${POD}${priorityClass('low')}` })).toEqual([]);
 });
