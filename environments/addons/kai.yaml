@@ -238,7 +238,7 @@ local:
                     clientConfig: { url: "https://127.0.0.1:9444/mutate--v1-pod", caBundle: "${caBundle}" }
                     rules: [{ apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods] }]
                     matchConditions:
-                      &kaiPods [{ name: kai-pods, expression: "object.spec.schedulerName == 'kai-scheduler'" }]
+                      - &kaiPods { name: kai-pods, expression: "object.spec.schedulerName == 'kai-scheduler'" }
                     namespaceSelector: &userNamespaces
                       matchExpressions:
                         # The last is not in the install. It holds docprobe's empty canary pods, which need no webhook.
@@ -257,7 +257,13 @@ local:
                     sideEffects: None
                     clientConfig: { url: "https://127.0.0.1:9444/validate--v1-pod", caBundle: "${caBundle}" }
                     rules: [{ apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [pods] }]
-                    matchConditions: *kaiPods
+                    matchConditions:
+                      - *kaiPods
+                      # Not in the install. A page's updates name their manager, and KAI's own need no check.
+                      - when: { byHand: false }
+                        use:
+                          name: from-a-page
+                          expression: request.operation == 'CREATE' || has(request.options.fieldManager)
                     namespaceSelector: *userNamespaces
                   - when: { since: v0.17.0 }
                     use:

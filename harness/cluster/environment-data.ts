@@ -1,6 +1,7 @@
 import coerce from 'semver/functions/coerce.js';
 import { parse } from 'yaml';
 import { at, type Fields, isFields } from '../data/json.js';
+import { cacheEntry } from '../runtime/cache.js';
 import { readPackageFile } from '../runtime/package.js';
 
 /** What the entries of a file in environments/ may depend on. Its README has the syntax. */
@@ -17,8 +18,14 @@ const parsed = new Map<string, unknown>();
 
 /** The data of a file in environments/, for one cluster. The files are ours, so their shape is trusted. */
 export function environmentData<T>(file: string, circumstances: Circumstances): T {
-  if (!parsed.has(file)) parsed.set(file, parse(readPackageFile(`environments/${file}`)));
+  if (!parsed.has(file)) parsed.set(file, parseOnce(readPackageFile(`environments/${file}`)));
   return resolve(parsed.get(file), circumstances) as T;
+}
+
+/** Parsing an add-on's file takes a twentieth of a warm run. */
+function parseOnce(text: string): unknown {
+  const cached = cacheEntry('environments', text);
+  return cached.read() ?? cached.keep(parse(text));
 }
 
 /** The data with its variables filled in, and with only the entries that count. */

@@ -1,5 +1,5 @@
 import { at, type Fields, fieldsAt, listAt, stringAt } from '../data/json.js';
-import { cachedJson } from '../runtime/cache.js';
+import { cacheEntry } from '../runtime/cache.js';
 import type { Api } from './api.js';
 import { CRDS_PATH } from './crds.js';
 import { type Discovery, type Kind, withCrds } from './discovery.js';
@@ -18,7 +18,8 @@ export async function readDiscovery(api: Api, known?: Promise<Fields[]>): Promis
   const [crds, version] = await Promise.all([known ?? api.list(CRDS_PATH), api.get('/version')]);
   const customGroups = new Set(crds.map((crd) => stringAt(crd, 'spec', 'group')));
   // Making the schemas costs the API server seconds.
-  const { kinds, bodies, definitions } = await cachedJson('catalogs', version, () => readBuiltIn(api, customGroups));
+  const cached = cacheEntry<BuiltIn>('catalogs', version);
+  const { kinds, bodies, definitions } = cached.read() ?? cached.keep(await readBuiltIn(api, customGroups));
   link(definitions);
   const linked = kinds.map((kind) => ({ ...kind, schema: definitions[kind.schema.ref ?? ''] ?? {} }));
   return withCrds({ kinds: linked, bodies, objectMeta: definitions[OBJECT_META] ?? {} }, crds, 'install');

@@ -58,9 +58,9 @@ export interface Write {
   kubectl?: string[];
 }
 
-/** A run of kubectl. It is shown the built-in kinds, and the custom one that it `serves`. */
+/** A run of kubectl. It is shown the built-in kinds, and the custom ones that it `serves`. */
 export interface KubectlRun extends Invocation {
-  serves?: APIResource & { names?: string[] };
+  serves: (APIResource & { names?: string[] })[];
 }
 
 /** A command on an object that exists or, with no name, on those that it selects. The verb tells planning what it does. */

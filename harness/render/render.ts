@@ -1,7 +1,6 @@
 // Has the reader's programs render what only they can: generators, kustomizations, charts, and YAML that we cannot parse.
-import { ProgramError } from '../cluster/programs/program-error.js';
+import { isClusterFailure } from '../cluster/programs/program-error.js';
 import { type Content, type Example, needsCluster, type Page } from '../extract/example.js';
-import { EnvironmentError } from '../runtime/errors.js';
 import type { Ask } from '../source/invocation.js';
 import { renderChart } from './chart.js';
 import { withPrinted } from './printed.js';
@@ -29,8 +28,7 @@ async function render(example: Example, ask: Ask): Promise<Partial<Content>> {
     for (const printing of printings) content = await withPrinted(content, printing, ask);
     return { ...content, printings: [] };
   } catch (error) {
-    // A program that cannot be had ends the run, as it does in a trial.
-    if (!(error instanceof EnvironmentError) || error instanceof ProgramError) throw error;
+    if (!isClusterFailure(error)) throw error;
     const skip = { code: 'cluster-failed', message: error.message } as const;
     return { actions: [], faults: [], printings: [], kubectl: undefined, skip };
   }

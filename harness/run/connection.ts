@@ -10,6 +10,7 @@ import { CANARY, SchedulerBarrier } from './observe/barrier.js';
 import { OperatorObserver } from './observe/operator-observer.js';
 import { PodInformer } from './observe/pod-informer.js';
 import { PodObserver } from './observe/pod-observer.js';
+import { Toucher } from './observe/toucher.js';
 
 /** A cluster with the means to drive and observe it. */
 export interface Connection {
@@ -34,10 +35,11 @@ export async function connect(
   const api = new Api(cluster.access, AbortSignal.any([signal, cluster.failed]), debug);
   const namespaces = new Namespaces(api);
   const [pods, discovery] = await Promise.all([PodInformer.open(api), readDiscovery(api, cluster.crds?.())]);
-  const barrier = new SchedulerBarrier(cluster, api, pods, addons);
+  const toucher = new Toucher(api, pods, addons);
+  const barrier = new SchedulerBarrier(cluster, api, pods, addons, toucher);
   if (!cluster.isProven) await namespaces.ensure(CANARY);
   await barrier.open(addons.schedulers.filter(({ name }) => !cluster.isDeferred?.(name)));
-  const podObserver = new PodObserver(cluster, api, pods, addons, barrier);
+  const podObserver = new PodObserver(cluster, api, pods, addons, barrier, toucher);
   const observers: Observer[] = [new OperatorObserver(api, pods, addons, podObserver), podObserver];
   const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier) };
   for (const each of addons.running.toReversed())

@@ -1,10 +1,9 @@
 // Many trials on the clusters of some jobs: each once, in batches, with a retry where the cluster broke.
 import type { Cluster, Exit } from '../cluster/cluster.js';
 import { GO } from '../cluster/messages.js';
-import { ProgramError } from '../cluster/programs/program-error.js';
+import { isClusterFailure } from '../cluster/programs/program-error.js';
 import { isNode } from '../plan/nodes/stub-nodes.js';
 import type { Step, Trial } from '../plan/trial.js';
-import { EnvironmentError } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
 import { toBatches } from './batches.js';
 import { Cleaner } from './cleaner.js';
@@ -58,14 +57,16 @@ export async function runAndLeave(session: Session, trial: Trial): Promise<Obser
 
 /** Equal for trials that send the same, and so show the same. */
 export function trialKey(fixtures: string, trial: Trial): string {
-  const essence = ({ role, mode, skip, call, watch }: Step): unknown => [
-    role,
-    mode,
-    !skip,
-    watch,
-    { ...call, manifest: undefined },
-  ];
-  return JSON.stringify([fixtures, stepsOf(trial).map((steps) => steps.map(essence))]);
+  return JSON.stringify([fixtures, stepsOf(trial).map((steps) => steps.map(essenceOf))]);
+}
+
+function essenceOf({ role, mode, skip, call, watch }: Step): unknown {
+  return [role, mode, !skip, watch, { ...call, manifest: undefined }];
+}
+
+/** A command that is only checked gets no further than the gateway, so nothing need be started for it. */
+function reachingCluster(trial: Trial): Step[] {
+  return stepsOf(trial).flatMap((steps) => steps.filter(({ call }) => call.verb !== 'check'));
 }
 
 /** `failures` holds the causes of the latest trials in a row that broke two clusters. */
@@ -98,7 +99,7 @@ async function runBatch(session: Session, batch: Trial[]): Promise<Observation[]
   try {
     const { connection, installed } = await session.ready();
     cluster = connection.cluster;
-    await installed.provideFor(batch.map((trial) => trialKey('', trial)).join());
+    await installed.provideFor(JSON.stringify(batch.flatMap(reachingCluster).map(essenceOf)));
     const cleaner = new Cleaner(connection, installed.pods);
     await makeRoom(batch, installed.snapshot.objects.find(isNode), connection.api, cleaner);
     await Promise.all(
@@ -125,8 +126,7 @@ async function runBatch(session: Session, batch: Trial[]): Promise<Observation[]
 
 function causeOf(error: unknown, { signal }: Task): string {
   signal.throwIfAborted();
-  // Another cluster would not bring a program that cannot be had.
-  if (error instanceof EnvironmentError && !(error instanceof ProgramError)) return error.message;
+  if (isClusterFailure(error)) return error.message;
   throw error;
 }
 

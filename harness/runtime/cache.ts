@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -15,9 +16,11 @@ export function cacheFolder(): string {
 /** Where this platform's programs are, within the cache. */
 export const PROGRAMS = `programs/${process.platform}-${process.arch}`;
 
+const DERIVED = ['catalogs', 'crds', 'environments'] as const;
+
 /** Only what docprobe put there goes, since DOCPROBE_CACHE_DIR may name a folder that holds more. */
 export async function clearCache(): Promise<void> {
-  for (const name of [PROGRAMS, 'derived/catalogs', 'derived/crds']) {
+  for (const name of [PROGRAMS, ...DERIVED.map((each) => `derived/${each}`)]) {
     await rm(join(cacheFolder(), name), { recursive: true, force: true }).catch((cause) => {
       throw new EnvironmentError('CACHE', `cannot clear the cache: ${messageOf(cause)}. Check its permissions.`, {
         cause,
@@ -26,19 +29,31 @@ export async function clearCache(): Promise<void> {
   }
 }
 
-/** What `make` gives, made once for each `key` and release. This cache is a convenience, so its failures are ignored. */
-export async function cachedJson<T>(folder: 'catalogs' | 'crds', key: unknown, make: () => Promise<T>): Promise<T> {
+/** What is kept for a `key` and this release. This cache is a convenience, so its failures are ignored. */
+export function cacheEntry<T>(
+  folder: (typeof DERIVED)[number],
+  key: unknown,
+): { read(): T | undefined; keep(made: T): T } {
   const digest = createHash('sha256')
     .update(JSON.stringify([key, toolVersion]))
     .digest('hex');
   const file = join(cacheFolder(), 'derived', folder, `${digest.slice(0, 16)}.json`);
-  try {
-    return JSON.parse(await readFile(file, 'utf8'));
-  } catch {
-    const made = await make();
-    await mkdir(dirname(file), { recursive: true })
-      .then(() => writeFileAtomic(file, JSON.stringify(made), { fsync: false }))
-      .catch(() => {});
-    return made;
-  }
+  return {
+    read() {
+      try {
+        return JSON.parse(readFileSync(file, 'utf8'));
+      } catch {
+        return undefined;
+      }
+    },
+    keep(made) {
+      try {
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileAtomic.sync(file, JSON.stringify(made), { fsync: false });
+      } catch {
+        // It is made again the next time.
+      }
+      return made;
+    },
+  };
 }

@@ -34,6 +34,11 @@ describe('a cluster whose first page had no use for KAI', () => {
     expect((await processes()).filter((name) => name.startsWith('kai'))).toEqual([]);
   });
 
+  it('checks a command on a kind of KAI without starting it', async () => {
+    expect(verdictsOf(await tryPage(shell('kubectl get queues --wide')))).toEqual([expect.stringMatching(/^failed/)]);
+    expect((await processes()).filter((name) => name.startsWith('kai'))).toEqual([]);
+  });
+
   it('starts KAI for a pod that names it', async () => {
     const results = await tryPage(block(kaiPod('first', 'default-queue')) + block(kaiPod('second', 'absent')));
     expect(verdictsOf(results)).toEqual([RUNS, 'failed pending queue-missing']);

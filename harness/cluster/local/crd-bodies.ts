@@ -5,7 +5,7 @@ import { parseAllDocuments } from 'yaml';
 import type { Fields } from '../../data/json.js';
 import { withoutDescriptions } from '../../kube/crds.js';
 import { isCrd } from '../../kube/discovery.js';
-import { cachedJson } from '../../runtime/cache.js';
+import { cacheEntry } from '../../runtime/cache.js';
 import { InputError } from '../../runtime/errors.js';
 import type { AddonSpec } from '../addon-spec.js';
 import { withConversion } from '../addon-steps.js';
@@ -19,9 +19,10 @@ export async function crdsOf(addons: AddonSpec[], programs: Programs): Promise<F
 }
 
 /** The objects in a folder of `programs`, or else in the file or folder at this path, less their descriptions. */
-export function manifestsIn(name: string, programs: Programs): Promise<Fields[]> {
+export async function manifestsIn(name: string, programs: Programs): Promise<Fields[]> {
   const stamps = stampsOf(programs[name] ?? name);
-  return cachedJson('crds', stamps, async () => (await Promise.all(stamps.map(([file]) => objectsIn(file)))).flat());
+  const cached = cacheEntry<Fields[]>('crds', stamps);
+  return cached.read() ?? cached.keep((await Promise.all(stamps.map(([file]) => objectsIn(file)))).flat());
 }
 
 /** Changes when a manifest that an add-on takes from the user's own folders does. */

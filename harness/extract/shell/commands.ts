@@ -46,7 +46,8 @@ function maskPlaceholders(text: string): string {
   );
 }
 
-const unmask = (word: string): string => word.replaceAll('‹', '<').replaceAll('›', '>');
+const unmask = (word: string): string =>
+  word.replace(/‹([^›]*)›/g, (_, name: string) => `<${name.replace(/^-+|-+$|(?<=-)-+/g, '') || name}>`);
 
 /** The simple commands under a node, grouped by pipe. Loops and conditions are looked into, substitutions are not. */
 function* pipelinesIn(node: unknown): Generator<CommandNode[]> {

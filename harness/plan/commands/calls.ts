@@ -41,7 +41,7 @@ function runOf(command: KubectlCommand, args: string[], kind: Kind | undefined, 
     program: 'kubectl',
     args: args.toSpliced(command.verb.split(' ').length, 0, ...named),
     files,
-    serves: kind?.crd ? { ...resourceOf(kind), names: kind.names } : undefined,
+    serves: kind?.crd ? [{ ...resourceOf(kind), names: kind.names }] : [],
   };
 }
 
@@ -87,7 +87,7 @@ export function targetStep(command: KubectlCommand, target: Target, kind: Kind):
 /** A merge patch of docprobe's own, of a cluster-scoped object. */
 export function mergePatch(resource: APIResource, name: string, patch: unknown): Edit {
   const args = ['patch', '--type=merge', `--patch=${JSON.stringify(patch)}`, resource.plural, name];
-  const kubectl: KubectlRun = { program: 'kubectl', args, files: {} };
+  const kubectl: KubectlRun = { program: 'kubectl', args, files: {}, serves: [] };
   return { verb: 'patch', patchType: 'merge', patch, resource, namespace: '', name, kubectl };
 }
 

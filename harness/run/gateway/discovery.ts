@@ -1,5 +1,6 @@
-// What kubectl is told of the cluster's API: the built-in kinds, and the one custom kind that its command is about.
+// What kubectl is told of the cluster's API: the built-in kinds, and the custom kinds that its command is about.
 // Other trials add and remove CRDs, and a command's result must not depend on those.
+import { groupBy } from '../../data/group.js';
 import { listAt, stringAt } from '../../data/json.js';
 import type { Api } from '../../kube/api.js';
 import { type APIResource, groupOf, rootOf } from '../../kube/objects.js';
@@ -12,7 +13,7 @@ const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDisco
 type Served = KubectlRun['serves'];
 
 export function resourcesFor({ discovery }: Connection, serves: Served): APIResource[] {
-  return [...discovery.kinds.filter(({ crd }) => !crd), ...(serves ? [serves] : [])];
+  return [...discovery.kinds.filter(({ crd }) => !crd), ...serves];
 }
 
 /** Undefined for a request that is about objects. */
@@ -22,13 +23,13 @@ export async function answerDiscovery(
   connection: Connection,
 ): Promise<Answer | undefined> {
   const path = `/${segments.join('/')}`;
-  const builtIn = resourcesFor(connection, undefined);
+  const builtIn = resourcesFor(connection, []);
   if (segments[0] === 'openapi') return openApi(path, resourcesFor(connection, serves));
   if (path === '/api' || path === '/apis') {
     const list = await remembered(connection.api, path, AGGREGATED);
     const groups = new Set(builtIn.map(({ apiVersion }) => groupOf(apiVersion)));
     const own = listAt(list, 'items').filter((group) => groups.has(stringAt(group, 'metadata', 'name') ?? ''));
-    const items = serves && path === '/apis' ? [...own, groupFor(serves)] : own;
+    const items = path === '/apis' ? [...own, ...groupsOf(serves)] : own;
     return { code: 200, body: { ...Object(list), items }, contentType: AGGREGATED };
   }
   if (path === '/version' || builtIn.some(({ apiVersion }) => rootOf(apiVersion) === path))
@@ -51,9 +52,19 @@ const gvkOf = ({ apiVersion, kind }: APIResource): Record<'group' | 'version' | 
   kind,
 });
 
-function groupFor(served: NonNullable<Served>): unknown {
-  const { group, version } = gvkOf(served);
-  const resource = {
+function groupsOf(serves: Served): unknown[] {
+  return [...groupBy(serves, (each) => gvkOf(each).group)].map(([name, inGroup]) => ({
+    metadata: { name },
+    versions: [...groupBy(inGroup, (each) => gvkOf(each).version)].map(([version, inVersion]) => ({
+      version,
+      resources: inVersion.map(entryOf),
+      freshness: 'Current',
+    })),
+  }));
+}
+
+function entryOf(served: Served[number]): unknown {
+  return {
     resource: served.plural,
     singularResource: served.kind.toLowerCase(),
     shortNames: served.names,
@@ -61,7 +72,6 @@ function groupFor(served: NonNullable<Served>): unknown {
     scope: served.namespaced ? 'Namespaced' : 'Cluster',
     verbs: ['create', 'delete', 'get', 'list', 'patch', 'update', 'watch'],
   };
-  return { metadata: { name: group }, versions: [{ version, resources: [resource], freshness: 'Current' }] };
 }
 
 /**

@@ -74,14 +74,12 @@ export function sendByKubectl(call: Write, dryRun: boolean, context: StageContex
   const { resource, object, text, namespace, kubectl: [verb = '', ...rest] = ['apply'] } = call;
   // With no OpenAPI schemas to go by, `apply` makes its patch from the types that are built into kubectl.
   const own = ['--filename=manifest', ...(verb === 'apply' ? ['--openapi-patch=false'] : [])];
-  const isBuiltIn = resourcesFor(context.connection, undefined).some(
-    ({ apiVersion }) => apiVersion === resource.apiVersion,
-  );
+  const isBuiltIn = resourcesFor(context.connection, []).some(({ apiVersion }) => apiVersion === resource.apiVersion);
   const run: KubectlRun = {
     program: 'kubectl',
     args: [verb, ...own, ...rest],
     files: { manifest: call.kubectl && text ? text : JSON.stringify(object) },
-    serves: isBuiltIn ? undefined : resource,
+    serves: isBuiltIn ? [] : [resource],
   };
   // Namespaces outlast their trials, so one that is there need not be the page's.
   const hidden = resource.kind === 'Namespace' ? pathOf(resource, namespace, nameOf(object)) : undefined;

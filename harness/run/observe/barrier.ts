@@ -1,32 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import type { Scheduler } from '../../addons/addon.js';
 import type { Addons } from '../../addons/addons.js';
 import type { Cluster } from '../../cluster/cluster.js';
 import type { Fields } from '../../data/json.js';
-import { type Api, MERGE_PATCH } from '../../kube/api.js';
+import type { Api } from '../../kube/api.js';
 import { NODES, nameOf, OWN_PREFIX, PODS, pathOf } from '../../kube/objects.js';
 import type { Node, Pod } from '../../kube/types.js';
 import { EnvironmentError } from '../../runtime/errors.js';
 import { NotYet, scaled } from '../../runtime/wait.js';
 import type { PodInformer } from './pod-informer.js';
 import { stateOf } from './pod-state.js';
+import { QUIET_MS, type Toucher } from './toucher.js';
 
 /** The namespace of canary pods, and the name of what a scheduler makes for them. */
 export const CANARY = `${OWN_PREFIX}canary`;
-
-/** How long a pod may go untouched. */
-export const TOUCH_MS = 30;
-
-/** A write that changes nothing of meaning, and puts the pod back on its controllers' queues. */
-export function touchPod(api: Api, { metadata }: Pod): Promise<unknown> {
-  const body = { metadata: { annotations: { 'docprobe/touched': randomUUID() } } };
-  return api.send({
-    method: 'PATCH',
-    path: pathOf(PODS, metadata.namespace, metadata.name),
-    body,
-    contentType: MERGE_PATCH,
-  });
-}
 
 /**
  * Shows that a scheduler has seen all that was written so far, by having it run a canary: a pod that is created
@@ -43,6 +29,7 @@ export class SchedulerBarrier {
     private readonly api: Api,
     private readonly pods: PodInformer,
     private readonly addons: Addons,
+    private readonly toucher: Toucher,
   ) {
     this.hasKubelet = cluster.capabilities.images !== 'none';
   }
@@ -136,7 +123,6 @@ export class SchedulerBarrier {
       },
     };
     const created = (await api.must<Pod>({ method: 'POST', path: pathOf(PODS, CANARY), body })) as Pod;
-    let touchedAt = performance.now();
     const check = async (): Promise<undefined | NotYet> => {
       const pod = pods.live.get(created.metadata.uid) ?? created;
       const { phase, message } = stateOf(pod, 'none');
@@ -145,13 +131,10 @@ export class SchedulerBarrier {
       if (message && (partition || scheduler.name !== schedulerName)) return undefined;
       // If every node is cordoned the canary cannot run. Its Unschedulable condition still proves that it was seen.
       if (message && (await api.list<Node>(pathOf(NODES))).every(({ spec }) => spec.unschedulable)) return undefined;
-      if (performance.now() - touchedAt > TOUCH_MS && scheduler.wantsTouch?.(pod)) {
-        await touchPod(api, pod);
-        touchedAt = performance.now();
-      }
+      await this.toucher.hurry([pod]);
       return new NotYet(pod.spec.nodeName ? 'it is bound, but not running' : message || 'it has had no answer');
     };
-    await api.until(`${schedulerName} to run a canary pod`, check, timeoutMs, () => pods.changed(TOUCH_MS));
+    await api.until(`${schedulerName} to run a canary pod`, check, timeoutMs, () => pods.changed(QUIET_MS));
     await api.must(
       { method: 'DELETE', path: `${pathOf(PODS, CANARY, created.metadata.name)}?gracePeriodSeconds=0` },
       404,

@@ -11,11 +11,18 @@ export class PodInformer {
   /** The last state of each deleted pod, until it is cleared. */
   readonly gone = new Map<string, Pod>();
   private readonly wakers = new Set<() => void>();
+  private changedAt = performance.now();
+  private waking: NodeJS.Immediate | undefined;
 
   static async open(api: Api): Promise<PodInformer> {
     const informer = new PodInformer();
     void informer.watch(api, await informer.list(api));
     return informer;
+  }
+
+  /** How long it is since any pod changed. */
+  get quietMs(): number {
+    return performance.now() - this.changedAt;
   }
 
   /** Resolves at the next event, or after `maxMs`. */
@@ -59,6 +66,11 @@ export class PodInformer {
   private record(type: string, pod: Pod): void {
     if (type === 'DELETED') this.live.delete(pod.metadata.uid);
     (type === 'DELETED' ? this.gone : this.live).set(pod.metadata.uid, pod);
-    for (const wake of this.wakers) wake();
+    this.changedAt = performance.now();
+    // Events come in bursts, and each wakes every trial of a batch.
+    this.waking ??= setImmediate(() => {
+      this.waking = undefined;
+      for (const wake of this.wakers) wake();
+    });
   }
 }

@@ -8,9 +8,10 @@ import { lastEvent } from '../../kube/events.js';
 import { labelOf } from '../../kube/objects.js';
 import { type Controller, isOwnedBy, type KubeObject, type Pod } from '../../kube/types.js';
 import { DEFAULT_SCHEDULER, isSuspended, podCountOf, templateOf } from '../../kube/workloads.js';
-import { type SchedulerBarrier, touchPod } from './barrier.js';
+import type { SchedulerBarrier } from './barrier.js';
 import type { PodInformer } from './pod-informer.js';
 import { evictedState, stateOf } from './pod-state.js';
+import type { Toucher } from './toucher.js';
 
 /** What a workload has made so far. */
 interface Progress extends Pick<ObjectState, 'pods' | 'failedCreate'> {
@@ -28,6 +29,7 @@ export class PodObserver implements Observer {
     private readonly informer: PodInformer,
     private readonly addons: Addons,
     private readonly barrier: SchedulerBarrier,
+    private readonly toucher: Toucher,
   ) {}
 
   handles(object: KubeObject): boolean {
@@ -66,14 +68,15 @@ export class PodObserver implements Observer {
     return state(object.kind === 'DaemonSet' && pods.length === 0 ? 'blocked' : 'ready');
   }
 
-  async hurry(states: ObjectState[]): Promise<void> {
-    const stalled = waitingPods(states).filter((pod) => this.schedulerOf(pod).wantsTouch?.(pod));
-    await Promise.all(stalled.map((pod) => touchPod(this.api, pod)));
+  hurry(states: ObjectState[]): Promise<void> {
+    return this.toucher.hurry(waitingPods(states));
   }
 
   /** Passes a canary through each scheduler that has a waiting pod. */
   async confirm(states: ObjectState[]): Promise<string | undefined> {
     const waiting = waitingPods(states);
+    // A pod that is in a controller's back-off would be overtaken by the canary.
+    await this.toucher.touch(waiting);
     const names = new Set(waiting.length > 0 ? waiting.map(({ spec }) => spec.schedulerName) : [DEFAULT_SCHEDULER]);
     const answers = [...names].map(async (name) => {
       const own = waiting.filter(({ spec }) => spec.schedulerName === name);

@@ -4,12 +4,15 @@ import { labelOf } from '../../kube/objects.js';
 import type { KubeObject } from '../../kube/types.js';
 import { NotYet, scaled } from '../../runtime/wait.js';
 import type { Connection } from '../connection.js';
-import { TOUCH_MS } from './barrier.js';
+import { QUIET_MS } from './toucher.js';
 
 const TIMEOUTS_MS = { none: 30_000, pause: 120_000, 'as-written': 600_000 };
 
-/** An object that is blocked in silence is confirmed after this long. It decides when to ask, never what the answer is. */
-const PATIENCE_MS = 300;
+/**
+ * An object that is blocked in silence is confirmed after this long, which is longer while other pods keep the cluster busy.
+ * It decides when to ask, never what the answer is.
+ */
+const PATIENCE_MS = { quiet: 300, busy: 3000 };
 
 /** Controllers write conditions asynchronously, so it takes this many confirmations to conclude that none is coming. */
 const CONFIRMATIONS_OF_SILENCE = 3;
@@ -36,7 +39,6 @@ export async function settle(objects: Stored[], connection: Connection, mayEvict
       }),
     );
   let last = { signature: '', since: 0, confirmations: 0 };
-  let hurriedAt = performance.now();
 
   const check = async (): Promise<ObjectState[] | NotYet> => {
     const states = await read();
@@ -48,15 +50,13 @@ export async function settle(objects: Stored[], connection: Connection, mayEvict
     const unsure = states.filter((state) => blocked.includes(state) || (mayEvict && state.pods.length > 0));
     if (unsure.length === 0) return states;
 
-    if (performance.now() - hurriedAt > TOUCH_MS) {
-      await byObserver(blocked, (observer, own) => observer.hurry?.(own));
-      hurriedAt = performance.now();
-    }
+    await byObserver(blocked, (observer, own) => observer.hurry?.(own));
     const seen = blocked[0]
       ? `${labelOf(blocked[0].object)} is blocked: ${blocked[0].message || 'no reason is given'}`
       : 'nothing is blocked';
     const isSilent = blocked.some(({ message }) => !message);
-    if (isSilent && performance.now() - last.since < PATIENCE_MS) return new NotYet(seen);
+    const patienceMs = PATIENCE_MS[last.confirmations === 0 && pods.quietMs < PATIENCE_MS.quiet ? 'busy' : 'quiet'];
+    if (isSilent && performance.now() - last.since < patienceMs) return new NotYet(seen);
 
     if (mayEvict) await barrier.passControllers();
     const busy = (await byObserver(unsure, (observer, own) => observer.confirm(own))).find(Boolean);
@@ -67,7 +67,7 @@ export async function settle(objects: Stored[], connection: Connection, mayEvict
   };
 
   const timeoutMs = scaled(TIMEOUTS_MS[cluster.capabilities.images]);
-  const settled = await api.until('the pods to run or be refused', check, timeoutMs, () => pods.changed(TOUCH_MS));
+  const settled = await api.until('the pods to run or be refused', check, timeoutMs, () => pods.changed(QUIET_MS));
   return Promise.all(
     settled.map((state) => observers.find(({ name }) => name === state.observer)?.explain?.(state) ?? state),
   );

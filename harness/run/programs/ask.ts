@@ -1,8 +1,8 @@
 // Runs what render/ asks of kubectl and helm. None of it touches an object.
 import { createHash } from 'node:crypto';
-import { ProgramError } from '../../cluster/programs/program-error.js';
+import { isClusterFailure } from '../../cluster/programs/program-error.js';
 import { stringAt } from '../../data/json.js';
-import { EnvironmentError } from '../../runtime/errors.js';
+import { type Discovery, findType, type Kind } from '../../kube/discovery.js';
 import type { Ask, Invocation, Output } from '../../source/invocation.js';
 import { runUntilFirstObject } from '../gateway/kubectl.js';
 import type { Session } from '../session.js';
@@ -19,11 +19,11 @@ export function invocationKey({ program, args, files }: Invocation): string {
 export function askerOf(session: Session): Ask {
   const known = new Map<string, Output>();
   return async (invocation) => {
-    const key = invocationKey(invocation);
+    const key = `${session.fixtures.key} ${invocationKey(invocation)}`;
     const output =
       known.get(key) ??
       (await run(invocation, session).catch(async (error) => {
-        if (!(error instanceof EnvironmentError) || error instanceof ProgramError) throw error;
+        if (!isClusterFailure(error)) throw error;
         await session.discard();
         return run(invocation, session);
       }));
@@ -33,8 +33,11 @@ export function askerOf(session: Session): Ask {
 }
 
 async function run(invocation: Invocation, session: Session): Promise<Output> {
-  const { connection } = await session.ready();
-  if (!invocation.isOffline) return runUntilFirstObject(invocation, connection);
+  const { connection, installed } = await session.ready();
+  if (!invocation.isOffline) {
+    const serves = customKindsIn(invocation, installed.snapshot.discovery);
+    return runUntilFirstObject({ ...invocation, serves }, connection);
+  }
   const { cluster, api } = connection;
   const { signal } = session.task;
   const version =
@@ -42,4 +45,11 @@ async function run(invocation: Invocation, session: Session): Promise<Output> {
   const output = await runInSandbox({ ...invocation, args: [...invocation.args, ...version] }, { cluster, signal });
   signal.throwIfAborted();
   return output;
+}
+
+/** `create role` and `create clusterrole` look up each `--resource`. */
+function customKindsIn({ args }: Invocation, discovery: Discovery): Kind[] {
+  const types = args.flatMap((arg) => /^--resource=(.*)/.exec(arg)?.[1]?.split(',') ?? []);
+  const kinds = types.flatMap((type) => findType(discovery, type.replace(/\/.*/, '')) ?? []);
+  return [...new Set(kinds)].filter(({ crd }) => crd);
 }

@@ -2,7 +2,6 @@
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import pLimit from 'p-limit';
 import type { Cluster } from '../../cluster/cluster.js';
 import { GO } from '../../cluster/messages.js';
@@ -78,6 +77,8 @@ async function start(
     program,
     ...args,
   ];
+  // Loading it takes time, and many pages have no command.
+  const { execa } = await import('execa');
   const { failed, stdout, stderr, timedOut, isMaxBuffer, isTerminated, exitCode, shortMessage, durationMs } =
     await execa(command, rest, {
       cwd: join(home, 'work'),

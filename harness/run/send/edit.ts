@@ -20,6 +20,9 @@ export interface Change extends Omit<Request, 'path'> {
 /** docprobe made the objects that a reader would have made with kubectl, so a conflict between the two is not theirs. */
 const AS_ONLY_MANAGER = '&fieldManager=kubectl&force=true';
 
+/** A webhook in environments/ tells a page's updates from a controller's by this. */
+const AS_NAMED_MANAGER = '&fieldManager=docprobe';
+
 /** A dry run first shows what the change would make of the object. */
 export async function edit(call: Change, dryRun: boolean, context: StageContext): Promise<Sent> {
   const { resource, namespace, name, subresource, method, body, contentType } = call;
@@ -31,7 +34,7 @@ export async function edit(call: Change, dryRun: boolean, context: StageContext)
   // The server ignores a dry run in the query of a DELETE that has a body, so none is ever sent with one.
   const request = method === 'DELETE' ? { method } : { method, body, contentType };
   const target = subresource ? `${path}/${subresource}` : path;
-  const manager = contentType === APPLY_PATCH ? AS_ONLY_MANAGER : '';
+  const manager = contentType === APPLY_PATCH ? AS_ONLY_MANAGER : AS_NAMED_MANAGER;
   const send = (isDry: boolean): Promise<Reply> =>
     api.send({ ...request, path: target + query(isDry, context) + manager });
   const { object, statusError, warnings } = await send(true);

@@ -41,7 +41,7 @@ export function guardByName(
   if (ofAddon) return ofAddon;
   if (addons.lacksOperator(resource, cluster.capabilities)) return 'its operator does not run here';
   const isOperators = findKind(discovery, resource.apiVersion, resource.kind)?.crd && !addons.owns(resource);
-  return isOperators ? "it is for an operator, which would change the cluster's own parts" : undefined;
+  return isOperators ? 'its add-on would act on it outside the example' : undefined;
 }
 
 /** Why an object must not be stored, judged on what the server's dry run made of it. */

@@ -62,7 +62,7 @@ it.each([
   ['kubectl label node {node} a=b', ['2 label node <node>']],
   ['kubectl annotate node [node] a=b', ['2 annotate node <node>']],
   ['kubectl taint node <your node> a:NoSchedule', ['2 taint node <your-node>']],
-  ['kubectl label node {{ node }} a=b', ['2 label node <--node-->']],
+  ['kubectl label node {{ node }} a=b', ['2 label node <node>']],
   ['kubectl label node {your node} a=b', ['2 label node <your-node>']],
   ['kubectl label node NODE_NAME a=b', ['2 label node <NODE_NAME>']],
   ['kubectl label node n model={model}', ['2 skip sketch']],

@@ -25,7 +25,8 @@ describe('k3s without a working engine', () => {
     return () => {
       vi.unstubAllEnvs();
       publisher.close();
-      expect([publisher.requests, readdirSync(folder)]).toEqual([[], []]);
+      const left = readdirSync(folder, { recursive: true }).filter((path) => !/^cache$|^cache.derived/.test(path));
+      expect([publisher.requests, left]).toEqual([[], []]);
       rmSync(folder, { recursive: true });
     };
   });
