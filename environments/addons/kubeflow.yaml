@@ -29,7 +29,7 @@ bundles:
         members: [kubeflow.org_pytorchjobs.yaml]
 
 local:
-  apiServerMiB: 40
+  apiServerMiB: 30
   parts:
     - name: the training operator
       bundles: [kubeflow]

@@ -28,7 +28,7 @@ bundles:
         members: [leaderworkerset.x-k8s.io_leaderworkersets.yaml]
 
 local:
-  apiServerMiB: 60
+  apiServerMiB: 50
   parts:
     - name: LeaderWorkerSet's controller
       bundles: [lws]

@@ -52,7 +52,13 @@ export interface SchedulerProgram {
 /** For an add-on that plays the kubelet to what its operator renders. */
 export interface Processes {
   /** Starts a program, whose exit does not fail the cluster. `files` are written into its folder first. */
-  start(process: { name: string; program: string; args: string[]; files?: Record<string, string> }): Promise<Process>;
+  start(process: {
+    name: string;
+    program: string;
+    args: string[];
+    env?: Record<string, string>;
+    files?: Record<string, string>;
+  }): Promise<Process>;
   /** Stops or resumes one of the cluster's own processes. */
   setPaused(name: string, isPaused: boolean): Promise<void>;
 }

@@ -9,6 +9,9 @@ import { CONFIG_NAME } from './operator-config.js';
 
 const NAMESPACE = 'kai-scheduler';
 
+/** It holds every CRD of the cluster in memory, and has little to do. */
+const ENV = { GOGC: '25' };
+
 const ARGS = [
   `--namespace=${NAMESPACE}`,
   '--metrics-bind-address=0',
@@ -45,7 +48,7 @@ export class ShardRenderer {
     if (quick) return quick;
     await this.operator?.end();
     await this.deleteRendered(name);
-    this.operator = await this.processes.start({ name: 'kai-operator', program: 'operator', args: ARGS });
+    this.operator = await this.processes.start({ name: 'kai-operator', program: 'operator', args: ARGS, env: ENV });
     const rendered = await this.awaitRendered(name, this.operator);
     if (typeof rendered !== 'string') return rendered;
     await this.operator.end();

@@ -9,7 +9,7 @@ const FOR_EVER_MS = 2 ** 31 - 1;
 
 export function processesOf({ folder, programs }: Booted, control: Control): Processes {
   return {
-    async start({ name, program, args, files = {} }) {
+    async start({ name, program, args, env, files = {} }) {
       // An earlier run may have left its own on a warm cluster.
       await control.call('end', name);
       await Promise.all(Object.entries(files).map(([file, text]) => writeFile(join(folder, file), text)));
@@ -20,7 +20,7 @@ export function processesOf({ folder, programs }: Booted, control: Control): Pro
           await Promise.all(Object.keys(files).map((file) => rm(join(folder, file), { force: true })));
         },
       };
-      const exited = control.call('run', { name, command: programs[program] ?? program, args }, FOR_EVER_MS).then(
+      const exited = control.call('run', { name, command: programs[program] ?? program, args, env }, FOR_EVER_MS).then(
         (exit) => Object.assign(process, { exit }),
         // The end of the supervisor fails the cluster, which is how it is reported.
         () => {},

@@ -109,6 +109,7 @@ it('places what sed fills in at the line of its template', () => {
       .split('\n')
       .findIndex((each) => each.includes('name: a')) + 1;
   expect(locate(manifestOf(example), ['metadata', 'name'])).toMatchObject({ file: 'docs/a.yaml', line });
+  expect(example.files).toEqual([]);
 });
 
 it('keeps the commands that only read, in their order, and lets no directive fall on one', () => {
