@@ -101,14 +101,21 @@ export interface Running {
   observers?(context: ObserverContext): Observer[];
   /** For its own config file: has the program read it and exit. Resolves to its complaint, if it has one. */
   configLoader?(config: Fields): ((processes: Processes) => Promise<string | undefined>) | undefined;
-  /** What to store in place of an object that cannot run as it is. A kind that always has one cannot be patched or deleted. */
-  sanitize?(object: Fields): { sent: Fields; note: string } | undefined;
+  /** What to store in place of an object that cannot run as it is. No patch can make an object so. */
+  sanitize?(object: Fields): Sanitized | undefined;
   /** Why objects of one of its kinds must not be stored on this cluster. */
   guard?(resource: unknown, capabilities: Capabilities): string | undefined;
   /** The objects that the add-on makes for pods, so that clean-up need not wait for the garbage collector. */
   listDerived?(api: Api): Promise<KubeObject[]>;
   /** Whether an event is one that healthy pods get too. */
   isNoise?(event: Event): boolean;
+}
+
+export interface Sanitized {
+  sent: Fields;
+  note: string;
+  /** Whether what it lacks would make workloads wait. */
+  isEased?: boolean;
 }
 
 export interface Judging {

@@ -1,6 +1,7 @@
 // The labels and annotations that add-ons read.
 import { type Fields, fieldsAt, type Path } from '../data/json.js';
 import { nearest } from '../data/nearest.js';
+import { apiVersionOf } from '../kube/objects.js';
 import { templateOf } from '../kube/workloads.js';
 import type { RuleId } from '../result/rules.js';
 import type { Diagnosis } from './diagnosis.js';
@@ -38,17 +39,27 @@ export interface Keys {
   annotations: string[];
   /** Those that it writes itself, or reads on other objects. */
   others: string[];
+  /** Those that it reads only on pods. */
+  ofPods: string[];
 }
 
+export const isOnWorkload = ({ path }: MetadataEntry): boolean => path[0] === 'metadata';
+
+/** A built-in workload gives its pods only the template's metadata. An operator may hand down its object's too. */
+const keepsMetadata = (object: Fields): boolean => /^(?:apps|batch)\//.test(apiVersionOf(object));
+
 /** Why the project passes over one of an object's entries, if that is likely not meant. */
-export function diagnoseKey({ key, path }: MetadataEntry, all: MetadataEntry[], keys: Keys): Diagnosis | undefined {
+export function diagnoseKey({ key, path }: MetadataEntry, object: Fields, keys: Keys): Diagnosis | undefined {
   const { project, release, rule, prefix, labels, annotations, others } = keys;
   const known = [...labels, ...annotations, ...others];
   const ignored = (message: string): Diagnosis => ({ rule, message, brief: `"${key}" is ignored`, path });
   if (known.includes(key)) {
     const field = labels.includes(key) ? 'labels' : annotations.includes(key) ? 'annotations' : path.at(-2);
-    if (all.some((each) => each.key === key && each.path.at(-2) === field)) return undefined;
-    return ignored(`${project} reads \`${key}\` only among the \`${field}\`, and ignores it here`);
+    const placed = metadataEntriesOf(object).filter((each) => each.key === key && each.path.at(-2) === field);
+    if (placed.length === 0)
+      return ignored(`${project} reads \`${key}\` only among the \`${field}\`, and ignores it here`);
+    const isAstray = keys.ofPods.includes(key) && keepsMetadata(object) && placed.every(isOnWorkload);
+    return isAstray ? ignored(`${project} reads \`${key}\` only on the pod template, and ignores it here`) : undefined;
   }
   const guess = nearest(key, known);
   if (guess) return ignored(`${project} ignores \`${key}\`; did you mean \`${guess}\`?`);

@@ -34,3 +34,15 @@ export function isMisspelling(word: string, field: string): boolean {
   const isSameWord = ([a, b]: readonly [string, string]): boolean => b.length > 6 && a.slice(0, 3) === b.slice(0, 3);
   return ours.length === theirs.length && distance(word, field) <= 2 && differing.every(isSameWord);
 }
+
+/** One letter is off in one word of a name. `team-a` and `team-b`, `teama` and `teamb`, or `gpu` and `vgpu` are two names. */
+export function isOneLetterOff(name: string, meant: string): boolean {
+  const [words = [], others = []] = [name, meant].map((each) => each.split(/[-./]/));
+  const [[word = '', other = ''] = [], ...more] = words
+    .map((each, index) => [each, others[index]])
+    .filter(([a, b]) => a !== b);
+  const [short = '', long = ''] = [word, other].sort((a, b) => a.length - b.length);
+  const isVariant = short.slice(0, -1) === long.slice(0, -1) || (short.length < 4 && long.endsWith(short));
+  const isWords = /^[a-z]+$/i.test(word + other) && long.length > 3 && !isVariant;
+  return words.length === others.length && more.length === 0 && isWords && editsBetween(word, other) === 1;
+}

@@ -41,6 +41,11 @@ export function readFile(file: Snippet, reading: Reading): Content {
   return { ...readYaml(file, { ...reading, inFile: true }), files: [file.file] };
 }
 
+/** Text that the command at `place` is given: the page's own, or a file's, such as a template that sed has filled in. */
+export function readSnippet(snippet: Snippet, reading: Reading, place: Place): Content {
+  return snippet.file === place.file ? readYaml(snippet, { ...reading, inFile: false }) : readFile(snippet, reading);
+}
+
 /** What `kubectl … -f reference` would read. */
 export function readReference(
   reference: string,
@@ -73,7 +78,7 @@ function readSaved(saved: Saved, reference: string, reading: Reading, place: Pla
   if (!snippet) return skipped('', 'unsupported-command', `a program writes ${reference}, and no shell is run`);
   files.charge(textOf(snippet));
   saved.isPatch ||= reading.verb === 'show';
-  const content = readYaml(snippet, { ...reading, inFile: snippet.file !== place.file });
+  const content = readSnippet(snippet, reading, place);
   const isPiece = content.actions.some((action) => !kindOf(action.manifest.value));
   // "Add this to pod.yaml" names the file, and shows only a piece of it.
   return isPiece && !isCertain && reading.verb !== 'show'

@@ -35,7 +35,7 @@ export function judgeStage(
     fallback: stage.example.place,
   };
   // When something that the example needs is missing, what became of its pods says nothing about it.
-  const doubt = stage.skip ?? failedPrerequisite(stage, seen, index);
+  const doubt = stage.skip ?? failedPrerequisite(stage, seen, index) ?? removedWait(stage, seen);
   const own = seen.objects.filter(
     (each) => each.stage === index && ['subject', 'probe'].includes(stage.steps[each.step]?.role ?? ''),
   );
@@ -69,11 +69,16 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
   const edits = steps.filter(({ call, role }) => isEdit(call) && role === 'subject');
   const edited = edits.map(keyOfStep);
   const editsWorkload = edits.some(({ call }) => isEdit(call) && call.verb !== 'read' && templateOf(call.resource));
-  for (const [position, { role, label, call, exampleId: needs }] of steps.entries()) {
+  const isBlocked = edits.length === 0 && seen.objects.some((each) => each.stage === index && each.phase === 'blocked');
+  for (const [position, { role, label, call, patchedAt, exampleId: needs }] of steps.entries()) {
     const { statusError, isAbsent, isGuarded, complaint } = seen.steps[position] ?? {};
     if (role === 'subject') continue;
     if (complaint)
       return { code: 'prerequisite', message: `it needs ${label}, which kubectl refuses: ${complaint.message}`, needs };
+    if (patchedAt && isBlocked) {
+      const message = `it waits, but the page first patches ${label} at ${patchedAt}; make them one walkthrough to try that`;
+      return { code: 'prerequisite', message };
+    }
     const isUnstored = isWrite(call) && (isGuarded || steps[position]?.mode === 'dry-run');
     if (isUnstored && edited.includes(keyOfStep(steps[position] as Step)))
       return { code: 'not-in-environment', message: `it needs ${label}, which gets only a dry run here` };
@@ -94,6 +99,14 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
     }
   }
   return undefined;
+}
+
+/** A page may expect the very wait that was left out. */
+function removedWait({ steps, example }: Stage, seen: StageObservation): Skip | undefined {
+  const position = seen.steps.findIndex(({ isEased }) => isEased);
+  if (position < 0 || !example.directives.expect.some(({ outcome }) => outcome === 'pending')) return undefined;
+  const message = `it is meant to wait, and ${steps[position]?.label} ${seen.steps[position]?.note}`;
+  return { code: 'not-in-environment', message };
 }
 
 /** What the API server's answer says. */

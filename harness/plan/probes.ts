@@ -14,7 +14,9 @@ export function withProbes(subjects: Step[], given: Fields[], page: PageIndex): 
   const sent = subjects.flatMap((step): Fields[] =>
     step.skip ? [] : (step.podSets ?? [resultOf(step.call, given)].filter(isFields)),
   );
-  const stubs = addons.planning.flatMap((each) => each.stubs?.(sent, given, page.objects) ?? []);
+  const stubs = addons.planning.flatMap(
+    (each) => each.stubs?.(sent, given, [...page.objects, ...labelledOn(page)]) ?? [],
+  );
   const world = [...given, ...stubs];
   const before = stubs.flatMap((stub) => stubStep(stub, discovery));
   const probes = subjects.flatMap((step) => probesOf(step, world, page));
@@ -33,6 +35,14 @@ export function withProbes(subjects: Step[], given: Fields[], page: PageIndex): 
     ...subjects.filter(makesPods),
     ...companions,
   ];
+}
+
+/** Each namespace that a command of the page labels, with those labels. */
+function labelledOn({ byKind }: PageIndex): Fields[] {
+  return (byKind.get('Namespace') ?? []).flatMap(({ step: { call } }) => {
+    const labels = call.verb === 'patch' && at(call.patch, 'metadata', 'labels');
+    return labels ? [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: call.name, labels } }] : [];
+  });
 }
 
 function probesOf({ call, skip, origin }: Step, world: Fields[], page: PageIndex): Step[] {

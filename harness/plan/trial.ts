@@ -104,6 +104,8 @@ export interface Step {
   origin?: Origin;
   /** For a prerequisite, the id of the example that it comes from. */
   exampleId?: string;
+  /** For a prerequisite, where the page patches it before the example, such as "line 12". The patch is not made. */
+  patchedAt?: string;
   /** Why this step cannot show that its example works. */
   skip?: Skip;
   /** The page's command, where kubectl takes the step. */

@@ -3,6 +3,7 @@ import { blockersOf, doubtsOf, oldErrorsOf, placeOf, reasonOf, warningsOf, withQ
 import { escapeLine, escapeLines } from './markup.js';
 import { provenanceOf } from './provenance.js';
 import { byPage, entriesOf, type ShownRow } from './rows.js';
+import { latestRun } from './summary.js';
 import { trialOf, verdictOf, whyBlocking } from './verdict.js';
 
 type Attributes = Record<string, string | number>;
@@ -10,9 +11,10 @@ type Attributes = Record<string, string | number>;
 /** A suite for each page. There are no times, so the same results always give the same file. */
 export function junit(report: Report): string {
   const entries = entriesOf(report);
-  const properties = provenanceOf(report).map(([name, values]) =>
-    element('property', { name, value: values.join('; ') }),
-  );
+  const properties = [
+    ...provenanceOf(report).map(([name, values]) => element('property', { name, value: values.join('; ') })),
+    ...(latestRun(report).warnings ?? []).map((value) => element('property', { name: 'Warning', value })),
+  ];
   const suites = [...byPage(entries)].flatMap(([page, group]) =>
     parent('testsuite', { name: page, ...countsOf(group), skipped: tally(group, 'skipped') }, [
       ...parent('properties', {}, properties),

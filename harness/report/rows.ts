@@ -1,5 +1,6 @@
 import { groupBy } from '../data/group.js';
 import type { Report, Result, Row } from '../result/schema.js';
+import { warningsOf } from './findings.js';
 
 /** A row as every format shows it. A run has rows too: they have no `before`, and block when they fail the check. */
 export interface ShownRow extends Row {
@@ -55,7 +56,10 @@ export function byPage(entries: ShownRow[]): Map<string, ShownRow[]> {
 /** Whether a row of a comparison needs no reader: its verdict stands, and it proves and warns of nothing new. */
 export function isQuiet(row: Row): boolean {
   const { before, after } = row;
-  return !isChanged(row) && !row.probesDiffer && JSON.stringify(before?.expects) === JSON.stringify(after?.expects);
+  const oldWarnings = new Set(warningsOf(before).map(({ rule }) => rule));
+  const isSame = before?.status === after?.status && warningsOf(after).every(({ rule }) => oldWarnings.has(rule));
+  const provesSame = !row.probesDiffer && JSON.stringify(before?.expects) === JSON.stringify(after?.expects);
+  return !isChanged(row) && isSame && provesSame;
 }
 
 export function isChanged(row: Row): boolean {

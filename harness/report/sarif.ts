@@ -1,5 +1,6 @@
 import type * as Sarif from 'sarif';
 import { ruleOf } from '../addons/rules.js';
+import { groupBy } from '../data/group.js';
 import type { Finding, Report } from '../result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, warningsOf, withQuote } from './findings.js';
 import { json } from './json.js';
@@ -9,12 +10,16 @@ import { plain, plainLines } from './text.js';
 import { whyBlocking } from './verdict.js';
 
 export function sarif(report: Report): string {
-  const { toolVersion, environment, revision } = latestRun(report);
+  const { toolVersion, environment, revision, warnings = [] } = latestRun(report);
   const entries = entriesOf(report);
-  const found = entries.flatMap((entry) => resultsOf(report, entry));
+  // A block and the command that applies it have the same fault. The one that blocks is kept.
+  const all = entries.flatMap((entry) => resultsOf(report, entry));
+  const found = [...groupBy(all, faultOf).values()].flatMap(
+    (same) => same.find(({ level }) => level === 'error') ?? same.slice(0, 1),
+  );
   const ids = [...new Set(found.map((result) => result.ruleId ?? ''))].sort();
   // An inconclusive example is a fault of the run, and says nothing about the page.
-  const toolExecutionNotifications = entries.flatMap(doubtsOf).map(
+  const doubts = entries.flatMap(doubtsOf).map(
     (finding): Sarif.Notification => ({
       level: 'error',
       message: messageOf(finding.message),
@@ -23,7 +28,11 @@ export function sarif(report: Report): string {
   );
   // Code scanning may discard the results of a run that was not successful.
   const isJudged = entries.some(({ after }) => after && !['inconclusive', 'skipped'].includes(after.status));
-  const executionSuccessful = isJudged || toolExecutionNotifications.length === 0;
+  const executionSuccessful = isJudged || doubts.length === 0;
+  const toolExecutionNotifications = [
+    ...doubts,
+    ...warnings.map((warning): Sarif.Notification => ({ level: 'warning', message: messageOf(warning) })),
+  ];
   const run: Sarif.Run = {
     tool: { driver: { name: 'docprobe', version: toolVersion, rules: ids.map(descriptorOf) } },
     invocations: [{ executionSuccessful, toolExecutionNotifications }],
@@ -34,6 +43,9 @@ export function sarif(report: Report): string {
   const log: Sarif.Log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
   return json(log);
 }
+
+const faultOf = ({ ruleId, locations, message }: Sarif.Result): string =>
+  JSON.stringify([ruleId, locations, message.text?.split('\n')[0]]);
 
 // What is fixed or known to the baseline is left out. Code scanning opens an alert even for one marked absent or suppressed.
 function resultsOf(report: Report, entry: ShownRow): Sarif.Result[] {

@@ -17,6 +17,8 @@ export interface StepResult {
   note?: string;
   /** Whether it made fewer pods than it asked for. */
   isCapped?: boolean;
+  /** Whether it was stored without something that would make workloads wait. */
+  isEased?: boolean;
   /** Whether it got a dry run in place of being stored, for safety. */
   isGuarded?: boolean;
   /** What was sent in place of the step's own object. */

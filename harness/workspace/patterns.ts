@@ -24,9 +24,12 @@ export function configPath(written: string): string {
   return posix.normalize(slashed.replace(/^\/+/, '')).replace(/(.)\/$/, '$1');
 }
 
+const withBraces = (path: string): string =>
+  path.replace(/@\(([^()]*\|[^()]*)\)/g, (_, choices: string) => `{${choices.replaceAll('|', ',')}}`);
+
 /**
  * The lines of a .gitignore that say what one entry of the config does. Beyond git's own syntax, an entry may start
- * with `./`, hold `{a,b}`, or be a real path with brackets in it.
+ * with `./`, hold `{a,b}` or `@(a|b)`, or be a real path with brackets in it.
  */
 function linesFor(entry: string, workspace: Workspace): string[] {
   const sign = entry.startsWith('!') ? '!' : '';
@@ -35,7 +38,7 @@ function linesFor(entry: string, workspace: Workspace): string[] {
   if (path === '.') return [`${sign}*`];
   const anchor = /^\.?[/\\]/.test(written) || path.includes('/') ? '/' : '';
   const isLiteral = typeAt(workspace, path) !== undefined;
-  const patterns = isLiteral ? [path.replace(/[[\]*?#]/g, '\\$&')] : expandBraces(path);
+  const patterns = isLiteral ? [path.replace(/[[\]*?#]/g, '\\$&')] : expandBraces(withBraces(path));
   return patterns.map((pattern) => `${sign}${anchor}${pattern}${written.endsWith('/') ? '/' : ''}`);
 }
 

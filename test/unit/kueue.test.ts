@@ -1,10 +1,10 @@
 // What is planned for Kueue's objects. test/e2e/kueue.test.ts has what Kueue then says.
 import { describe, expect, it } from 'vitest';
 import { KUEUE } from '../../harness/addons/kueue/messages.js';
-import { isSlip } from '../../harness/addons/kueue/names.js';
 import { lendersTo } from '../../harness/addons/kueue/objects.js';
 import { probes } from '../../harness/addons/kueue/probes.js';
 import { stubs } from '../../harness/addons/kueue/stubs.js';
+import { isOneLetterOff } from '../../harness/data/nearest.js';
 import { labelOf } from '../../harness/kube/objects.js';
 
 const of = (kind: string, name: string, spec = {}, namespace?: string) => ({
@@ -36,11 +36,14 @@ it.each([
   ['user-quee', 'user-queue', true],
   ['user-qeueu', 'user-queue', false],
   ['team-a-queue', 'team-b-queue', false],
+  ['teama', 'teamb', false],
+  ['vgpu-queue', 'gpu-queue', false],
+  ['usr-queue', 'user-queue', true],
   ['pool1', 'pool2', false],
   ['user-queue-2', 'user-queue', false],
   ['user-queue', 'user-queue', false],
 ])('%s is a slip for %s: %s', (name, meant, expected) => {
-  expect(isSlip(name, meant)).toBe(expected);
+  expect(isOneLetterOff(name, meant)).toBe(expected);
 });
 
 it.each([

@@ -5,7 +5,15 @@ import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { metadataEntry } from '../metadata.js';
 import { KAI } from './messages.js';
-import { isQueue, POD_GROUP_ANNOTATION, podGroupNamed, QUEUE_LABEL, queueNamed, UNCAPPED } from './objects.js';
+import {
+  isQueue,
+  POD_GROUP_ANNOTATION,
+  PREEMPTIBILITY_LABEL,
+  podGroupNamed,
+  QUEUE_LABEL,
+  queueNamed,
+  UNCAPPED,
+} from './objects.js';
 
 /** `label` is KAI's word for each resource. Below `least`, a limit was most likely meant in a larger unit. */
 const RESOURCES = [
@@ -61,16 +69,22 @@ export function overQuota({ workload, isProbe }: WaitingPod, group: Fields): Dia
     const message = "the quota is not guaranteed: a pod that cannot be preempted must also fit each parent's quota";
     return { rule: 'kai-quota', message, path: ['spec', 'parentQueue'] };
   }
+  const [priority, queue, preemptibility] = ['priorityClassName', 'queue', 'preemptibility'].map((key) =>
+    stringAt(group, 'spec', key),
+  );
   const written = [...(templateOf(workload)?.path ?? []), 'spec', 'priorityClassName'];
-  const path = at(workload, ...written) ? written : metadataEntry(workload, 'priorityClassName')?.path;
-  const [priority, queue] = ['priorityClassName', 'queue'].map((key) => stringAt(group, 'spec', key));
+  const ofClass = at(workload, ...written) ? written : metadataEntry(workload, 'priorityClassName')?.path;
+  const path = preemptibility ? metadataEntry(workload, PREEMPTIBILITY_LABEL)?.path : ofClass;
   const ownGroup = metadataEntry(workload, POD_GROUP_ANNOTATION)?.value;
-  const field = priority ? 'priorityClassName' : 'preemptibility';
+  const field = preemptibility ? 'preemptibility' : 'priorityClassName';
   const inGroup = ownGroup && { object: podGroupNamed(namespaceOf(workload), ownGroup), path: ['spec', field] };
   const origin = path || workload.kind === 'Pod' ? '' : ` (KAI's default for a ${workload.kind})`;
+  const cause = preemptibility
+    ? `it is marked \`${preemptibility}\``
+    : `priority class \`${priority}\`${origin} is not preemptible`;
   return {
     rule: 'queue-over-quota',
-    message: `priority class \`${priority}\`${origin} is not preemptible, so its pods must fit the quota of queue \`${queue}\``,
+    message: `${cause}, so its pods must fit the quota of queue \`${queue}\``,
     brief: 'not preemptible, and over quota',
     path: path ?? metadataEntry(workload, QUEUE_LABEL)?.path ?? ['metadata'],
     ...inGroup,

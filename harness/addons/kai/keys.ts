@@ -49,6 +49,7 @@ export const KEYS: Keys = {
   labels: LABELS,
   annotations: ANNOTATIONS,
   others: OTHER_KEYS,
+  ofPods: ANNOTATIONS.filter((key) => key.startsWith('gpu-')),
 };
 
 /** What earlier releases called the queue label. */

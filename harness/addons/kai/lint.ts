@@ -1,12 +1,21 @@
 // What KAI passes over in silence: keys that it does not read, and numbers that cannot be meant.
 import { type Fields, numberAt, type Path, stringAt } from '../../data/json.js';
-import { nearest } from '../../data/nearest.js';
+import { isOneLetterOff, nearest } from '../../data/nearest.js';
 import { isKind, nameOf } from '../../kube/objects.js';
 import { templateOf } from '../../kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { diagnoseKey, metadataEntriesOf, metadataEntry } from '../metadata.js';
 import { FORMER_QUEUE_LABEL, KEYS } from './keys.js';
-import { isPodGroup, isQueue, QUEUE_LABEL, RESOURCES, usesKai } from './objects.js';
+import {
+  isPodGroup,
+  isQueue,
+  isShard,
+  POOL_LABEL,
+  PREEMPTIBILITY_LABEL,
+  QUEUE_LABEL,
+  RESOURCES,
+  usesKai,
+} from './objects.js';
 
 /** Below a tenth of a core, or beyond 100 TB, a number was most likely meant in another unit. */
 const UNITS = [
@@ -14,15 +23,18 @@ const UNITS = [
   { name: 'memory', isOdd: (amount: number) => amount > 1e8, advice: 'megabytes, and not in bytes' },
 ];
 
-export function lint(object: Fields, world: Fields[]): Diagnosis[] {
+const PREEMPTIBILITIES = ['preemptible', 'non-preemptible'];
+
+export function lint(object: Fields, world: Fields[], shown: Fields[]): Diagnosis[] {
   const entries = metadataEntriesOf(object);
   const isForKai = templateOf(object) !== undefined && usesKai(object);
   return [
     ...entries.flatMap((entry) =>
-      isForKai || entry.key.includes('/') ? (diagnoseKey(entry, entries, KEYS) ?? []) : [],
+      isForKai || entry.key.includes('/') ? (diagnoseKey(entry, object, KEYS) ?? []) : [],
     ),
-    ...(isForKai || isPodGroup(object) ? ofPriority(object, world) : []),
-    ...(isForKai ? ofFormerLabel(object) : []),
+    ...(isForKai || isPodGroup(object) ? ofPriority(object, world, shown) : []),
+    ...(isForKai ? [...ofFormerLabel(object), ...ofPreemptibility(object)] : []),
+    ...ofPool(object, shown),
     ...(isQueue(object) ? ofQueue(object) : []),
   ];
 }
@@ -34,15 +46,34 @@ function ofFormerLabel(workload: Fields): Diagnosis[] {
   return [{ rule: 'kai-ignored-key', severity: 'warning', message, path: former.path }];
 }
 
+/** A later release may know more values, so only a near miss fails. */
+function ofPreemptibility(workload: Fields): Diagnosis[] {
+  const { value = '', path = [] } = metadataEntry(workload, PREEMPTIBILITY_LABEL) ?? {};
+  const guess = PREEMPTIBILITIES.includes(value) ? undefined : nearest(value, PREEMPTIBILITIES);
+  const message = `KAI ignores the preemptibility \`${value}\`; did you mean \`${guess}\`?`;
+  return guess ? [{ rule: 'kai-ignored-key', message, path }] : [];
+}
+
+/** A pool that has no shard on the page is given one, which would hide a slip in its name. */
+function ofPool(object: Fields, shown: Fields[]): Diagnosis[] {
+  const { value, path = [] } = metadataEntry(object, POOL_LABEL) ?? {};
+  const pools = shown.filter(isShard).flatMap((shard) => stringAt(shard, 'spec', 'partitionLabelValue') ?? []);
+  const guess = value && !pools.includes(value) && pools.find((pool) => isOneLetterOff(value, pool));
+  const message = `no shard on the page has the node pool \`${value}\`; did you mean \`${guess}\`?`;
+  return guess ? [{ rule: 'kai-shard', message, path }] : [];
+}
+
 /** No admission checks a class that a label or a PodGroup names, and KAI falls back to its default. */
-function ofPriority(object: Fields, world: Fields[]): Diagnosis[] {
+function ofPriority(object: Fields, world: Fields[], shown: Fields[]): Diagnosis[] {
   const inSpec: Path = ['spec', 'priorityClassName'];
   const { value, path } = isPodGroup(object)
     ? { value: stringAt(object, ...inSpec), path: inSpec }
     : (metadataEntry(object, 'priorityClassName') ?? {});
-  const classes = world.filter((each) => isKind(each, 'scheduling.k8s.io', 'PriorityClass')).map(nameOf);
-  if (!value || !path || classes.includes(value) || value.startsWith('system-')) return [];
-  const guess = nearest(value, classes);
+  const classesIn = (objects: Fields[]): string[] =>
+    objects.filter((each) => isKind(each, 'scheduling.k8s.io', 'PriorityClass')).map(nameOf);
+  if (!value || !path || classesIn(world).includes(value) || value.startsWith('system-')) return [];
+  // A page's own classes are often numbered.
+  const guess = nearest(value, classesIn(world)) ?? classesIn(shown).find((name) => isOneLetterOff(value, name));
   const message = `PriorityClass \`${value}\` is defined nowhere on the page, so KAI uses a default`;
   return [
     guess

@@ -13,6 +13,7 @@ export const QUEUES_PATH = `/apis/${GROUP}/v2/queues`;
 export const DEFAULT_QUEUE = 'default-queue';
 export const QUEUE_LABEL = 'kai.scheduler/queue';
 export const POOL_LABEL = 'kai.scheduler/node-pool';
+export const PREEMPTIBILITY_LABEL = 'kai.scheduler/preemptibility';
 export const SUBGROUP_LABEL = 'kai.scheduler/subgroup-name';
 export const POD_GROUP_ANNOTATION = 'pod-group-name';
 export const GPU = 'nvidia.com/gpu';

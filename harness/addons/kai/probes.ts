@@ -61,13 +61,15 @@ export function companions(object: Fields, world: Fields[], image: string): Fiel
 
 /** An ordinary preemptible pod: a little CPU and memory and, if the queue speaks of GPUs, one of those. */
 function queueProbe(queue: Fields, world: Fields[], image: string): Fields {
-  // A limit written as 0, with no quota to contradict it, is meant.
+  const lineage = lineageOf(nameOf(queue), world);
+  const setting = (each: Fields, name: string, key: string): unknown => at(each, 'spec', 'resources', name, key);
+  // A limit written as 0 is meant, unless its queue or this one contradicts it.
   const isBarred = (name: string): boolean =>
-    at(queue, 'spec', 'resources', name, 'limit') === 0 && !at(queue, 'spec', 'resources', name, 'quota');
+    !setting(queue, name, 'quota') &&
+    [0, -1].includes(Number(setting(queue, name, 'limit'))) &&
+    lineage.some((each) => setting(each, name, 'limit') === 0 && !setting(each, name, 'quota'));
   const requests = Object.fromEntries(Object.entries(REQUESTS).filter(([name]) => !isBarred(name)));
-  const limits = lineageOf(nameOf(queue), world).map(
-    (each) => numberAt(each, 'spec', 'resources', 'gpu', 'limit') ?? 0,
-  );
+  const limits = lineage.map((each) => numberAt(each, 'spec', 'resources', 'gpu', 'limit') ?? 0);
   const wantsGpu = at(queue, 'spec', 'resources', 'gpu') !== undefined && !isBarred('gpu');
   const gpus = wantsGpu ? Math.min(1, ...limits.filter((limit) => limit > 0)) : 0;
   const metadata = {

@@ -63,7 +63,7 @@ export const kaiRules = {
   'kai-ignored-key': {
     title: 'KAI ignores it',
     cause:
-      'A label or annotation is a near miss of one that KAI reads, is in the wrong one of the two maps, or names a PriorityClass that does not exist. A key or class that is near no known one is only a warning.',
+      'A label or annotation is a near miss of one that KAI reads, stands where KAI does not look for it, or names a PriorityClass that does not exist. A key or class that is near no known one is only a warning.',
     remedy: 'Correct the key, or move it.',
   },
   'kai-quota': {
@@ -75,7 +75,7 @@ export const kaiRules = {
   'kai-shard': {
     title: 'the shard does not work',
     cause:
-      "A SchedulingShard or Config is accepted, but KAI's operator cannot render it, or its scheduler exits. A setting that is dropped in silence is a warning, unless it is a near miss of a real one.",
+      "A SchedulingShard or Config is accepted, but KAI's operator cannot render it, or its scheduler exits. Or a node pool is a near miss of a shard's. A setting that is dropped in silence is a warning, unless it is a near miss of a real one.",
     remedy: "Correct the setting that the program's words name.",
   },
 } satisfies Record<string, Rule>;

@@ -1,6 +1,7 @@
 // Admission checks. Their answers come from an autoscaler or from worker clusters, and there are none here.
 import { at, type Fields, listAt, stringAt, withValue } from '../../data/json.js';
 import { isKind, nameOf } from '../../kube/objects.js';
+import type { Sanitized } from '../addon.js';
 import { GROUP, is } from './objects.js';
 
 const FIELDS = ['admissionChecks', 'admissionChecksStrategy'];
@@ -18,8 +19,8 @@ function checksOf(queue: Fields): { name: string; onFlavors: unknown[] }[] {
 }
 
 /**
- * Whether the queue has a check that might never say yes to a reader either. So it is unless the queue has just one, for
- * a controller of Kueue's own, and the page defines it with all that it names.
+ * Whether the queue has a check that might never say yes to a reader either. Only a lone check is trusted, if its
+ * controller is Kueue's own and the page defines it with all that it names.
  */
 export function hasDoubtfulCheck(queue: Fields, shown: Fields[]): boolean {
   const [first, ...more] = checksOf(queue);
@@ -42,11 +43,12 @@ export function hasDoubtfulCheck(queue: Fields, shown: Fields[]): boolean {
 }
 
 /** A ClusterQueue that admits as it would once its check had said yes. */
-export function withoutChecks(object: Fields): { sent: Fields; note: string } | undefined {
+export function withoutChecks(object: Fields): Sanitized | undefined {
   const names = is(object, 'ClusterQueue') ? checksOf(object).map(({ name }) => name) : [];
   if (names.length === 0) return undefined;
   return {
     sent: FIELDS.reduce((rest, field) => withValue(rest, ['spec', field], undefined), object),
     note: `was stored without its admission check ${names.join(', ')}, which nothing here answers`,
+    isEased: true,
   };
 }

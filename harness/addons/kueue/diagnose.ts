@@ -105,12 +105,16 @@ function ofCoverage({ message, workload, queue }: Held): Diagnosis | undefined {
   };
 }
 
-function ofQuota({ message, workload, queue, objects }: Held): Diagnosis | undefined {
+function ofQuota(held: Held): Diagnosis | undefined {
+  const { message, workload, queue, objects } = held;
   const [, resource, flavor] = KUEUE.overCapacity.pattern.exec(message) ?? [];
   const quota = flavorsOf(queue)
     .find(({ name }) => name === flavor)
     ?.quotas.find((each) => each.resource === resource);
   if (!quota) return undefined;
+  // A flavor with none of the resource was not meant for it, so what rules out another is the cause.
+  const misfit = quota.nominal === 0 && ofFlavor(held);
+  if (misfit) return misfit;
   const cohort = referenceOf(queue, 'Cohort');
   // The rest of its cohort is on another page.
   if (cohort && lendersTo(queue, objects).length === 0) return undefined;

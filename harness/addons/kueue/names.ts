@@ -1,6 +1,6 @@
 // Whether a name that the page does not define lives on another page, or is a mistake.
 import type { Fields } from '../../data/json.js';
-import { editsBetween } from '../../data/nearest.js';
+import { isOneLetterOff } from '../../data/nearest.js';
 import { nameOf } from '../../kube/objects.js';
 import { find, is, type KueueKind, type KueueRef, referencesOf } from './objects.js';
 
@@ -14,20 +14,10 @@ const USUAL: Partial<Record<KueueKind, string>> = {
   ResourceFlavor: 'default-flavor',
 };
 
-/** One letter is off in one whole word. `team-a` and `team-b`, or `pool1` and `pool2`, are two names. */
-export function isSlip(name: string, meant: string): boolean {
-  const [words = [], others = []] = [name, meant].map((each) => each.split(/[-./]/));
-  const [[word = '', other = ''] = [], ...more] = words
-    .map((each, index) => [each, others[index]])
-    .filter(([a, b]) => a !== b);
-  const isWords = /^[a-z]+$/i.test(word + other) && Math.max(word.length, other.length) > 3;
-  return words.length === others.length && more.length === 0 && isWords && editsBetween(word, other) === 1;
-}
-
 /** The name that `reference` is a slip for, among those that the page defines and the usual one. */
 export function slipFor({ kind, name }: KueueRef, shown: Fields[]): string | undefined {
   const defined = shown.filter((each) => is(each, kind)).map(nameOf);
-  return [...defined, USUAL[kind] ?? ''].find((each) => isSlip(name, each));
+  return [...defined, USUAL[kind] ?? ''].find((each) => isOneLetterOff(name, each));
 }
 
 /** What the page shows to be meant by a reference to nothing. Undefined where it takes the object for granted. */

@@ -9,6 +9,7 @@ export const GROUP = 'kueue.x-k8s.io';
 const API_VERSION = `${GROUP}/v1beta2`;
 
 export const QUEUE_LABEL = `${GROUP}/queue-name`;
+export const PRIORITY_LABEL = `${GROUP}/priority-class`;
 export const HOSTNAME = 'kubernetes.io/hostname';
 export const NAME_LABEL = 'kubernetes.io/metadata.name';
 
@@ -74,7 +75,7 @@ export function referencesOf(object: Fields): Reference[] {
     return name ? [{ ...refTo(kind, name), path }] : [];
   };
   if (!isOfKueue(object)) {
-    const [queue, priority] = [QUEUE_LABEL, `${GROUP}/priority-class`].map((key) => labelOn(object, key));
+    const [queue, priority] = [QUEUE_LABEL, PRIORITY_LABEL].map((key) => labelOn(object, key));
     if (!queue?.value) return [];
     return [
       { ...refTo('LocalQueue', queue.value, namespaceOf(object) || 'default'), path: queue.path },
@@ -146,3 +147,7 @@ export function lendersTo(queue: Fields, among: Fields[]): KueueRef[] {
 
 export const isStopped = (queue: Fields | undefined): boolean =>
   /^Hold/.test(stringAt(queue, 'spec', 'stopPolicy') ?? '');
+
+/** A label to which the two give different values. */
+export const clashBetween = (a: Fields, b: Fields): string | undefined =>
+  Object.keys(a).find((key) => Object.hasOwn(b, key) && a[key] !== b[key]);

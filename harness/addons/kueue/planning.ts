@@ -7,6 +7,7 @@ import { LIMITS } from '../../source/limits.js';
 import type { Requirement } from '../addon.js';
 import { hasDoubtfulCheck } from './admission-checks.js';
 import {
+  clashBetween,
   clusterQueueOf,
   find,
   flavorsOf,
@@ -67,10 +68,15 @@ export function nodeChoices(workload: Fields, world: Fields[]): Record<string, s
   return [...groupBy(drawnOn, ({ group }) => String(group)).values()].reduce<Record<string, string>[]>(
     (choices, flavors) =>
       choices
-        .flatMap((labels) => flavors.map(({ name }) => ({ ...labels, ...nodeLabelsOf(name, world) })))
+        .flatMap((labels) => flavors.flatMap(({ name }) => mergesOf(labels, nodeLabelsOf(name, world))))
         .slice(0, MOST_CHOICES),
     [{}],
   );
+}
+
+/** Where two flavors give one label different values, Kueue lets either win. */
+function mergesOf(a: Record<string, string>, b: Record<string, string>): Record<string, string>[] {
+  return [{ ...a, ...b }, ...(clashBetween(a, b) ? [{ ...b, ...a }] : [])];
 }
 
 function nodeLabelsOf(name: string, world: Fields[]): Record<string, string> {

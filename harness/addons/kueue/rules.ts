@@ -26,7 +26,8 @@ export const kueueRules = {
   },
   'kueue/no-flavor': {
     title: 'no flavor suits it',
-    cause: "Each flavor of the ClusterQueue has a taint, node labels or a topology that the workload's pods rule out.",
+    cause:
+      "Each flavor of the ClusterQueue has a taint, node labels or a topology that the workload's pods rule out. Flavors whose node labels contradict each other are a warning.",
     remedy: "Tolerate the flavor's taints, select its nodes, and ask only for the levels of its Topology.",
   },
   'kueue/stopped': {
@@ -37,7 +38,7 @@ export const kueueRules = {
   'kueue/ignored-key': {
     title: 'Kueue ignores it',
     cause:
-      'A label or annotation is a near miss of one that Kueue reads, or is in the wrong one of the two maps. A key under `kueue.x-k8s.io/` that is near no known one is only a warning.',
+      'A label or annotation is a near miss of one that Kueue reads, or stands where Kueue does not look for it. A key under `kueue.x-k8s.io/` that is near no known one is only a warning.',
     remedy: 'Correct the key, or move it.',
   },
 } satisfies Record<string, Rule>;

@@ -1,5 +1,6 @@
 // The queues, flavors and namespaces that a page leaves to other pages.
 import { digestOf } from '../../cluster/addon-spec.js';
+import { groupBy } from '../../data/group.js';
 import { type Fields, fieldsAt, listAt, stringAt, walk } from '../../data/json.js';
 import { isKind, nameOf, namespaceOf } from '../../kube/objects.js';
 import { meantBy, STUB } from './names.js';
@@ -30,10 +31,13 @@ export function stubs(subjects: Fields[], world: Fields[], shown: Fields[]): Fie
     made.unshift(stub);
     referrers.push(stub);
   }
-  const namespaces = new Map(
-    own.flatMap((each) => namespaceFor(each, world, shown)).map((each) => [nameOf(each), each]),
-  );
-  return [...namespaces.values(), ...made];
+  const wanted = own.flatMap((each) => namespaceFor(each, world, shown));
+  const namespaces = [...groupBy(wanted, ({ name }) => name)].map(([name, all]) => ({
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata: { name, labels: Object.assign({}, ...all.map(({ labels }) => labels)) },
+  }));
+  return [...namespaces, ...made];
 }
 
 function* referencesIn(objects: Fields[]): Generator<KueueRef> {
@@ -80,9 +84,12 @@ export const isPodResource = (name: string): boolean =>
 /** Labels that a ClusterQueue's namespaceSelector matches. */
 function selectedLabels(queue: Fields | undefined): Fields {
   const selector = fieldsAt(queue, 'spec', 'namespaceSelector');
-  const asked = listAt(selector, 'matchExpressions')
-    .filter((each) => /^(In|Exists)$/.test(stringAt(each, 'operator') ?? ''))
-    .map((each) => [stringAt(each, 'key'), stringAt(each, 'values', 0) ?? STUB]);
+  // Any value will do for `Exists`, so it gives way.
+  const asked = ['Exists', 'In'].flatMap((operator) =>
+    listAt(selector, 'matchExpressions')
+      .filter((each) => stringAt(each, 'operator') === operator)
+      .map((each) => [stringAt(each, 'key'), stringAt(each, 'values', 0) ?? STUB]),
+  );
   return { ...Object.fromEntries(asked), ...fieldsAt(selector, 'matchLabels') };
 }
 
@@ -92,16 +99,22 @@ export function selectedNamespace(queue: Fields): string {
   return stringAt(labels, NAME_LABEL) ?? (Object.keys(labels).length > 0 ? `${STUB}-${digestOf(labels)}` : STUB);
 }
 
-/** The namespace of `object` with the labels that its queue selects, unless the page gives it labels of its own. */
-function namespaceFor(object: Fields, world: Fields[], shown: Fields[]): Fields[] {
-  const { [NAME_LABEL]: _, ...labels } = selectedLabels(clusterQueueOf(object, world));
+/**
+ * The labels that the queue of `object` selects, for its namespace. One that the page makes or labels gets only those that
+ * the page gives it, sooner or later.
+ */
+function namespaceFor(object: Fields, world: Fields[], shown: Fields[]): { name: string; labels: Fields }[] {
+  const { [NAME_LABEL]: _, ...selected } = selectedLabels(clusterQueueOf(object, world));
   const name = is(object, 'ClusterQueue') ? selectedNamespace(object) : namespaceOf(object);
-  const isLabelled = [...world, ...shown].some(
-    (each) =>
-      isKind(each, '', 'Namespace') &&
-      nameOf(each) === name &&
-      Object.keys(fieldsAt(each, 'metadata', 'labels')).length > 0,
-  );
-  if (isLabelled || Object.keys(labels).length === 0) return [];
-  return [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } }];
+  const versionsIn = (objects: Fields[]): Fields[] =>
+    objects
+      .filter((each) => isKind(each, '', 'Namespace') && nameOf(each) === name)
+      .map((each) => fieldsAt(each, 'metadata', 'labels'));
+  const written = versionsIn(shown);
+  const labels = Object.entries(selected).flatMap(([key, value]) => {
+    if (versionsIn(world).some((each) => Object.hasOwn(each, key))) return [];
+    const given = written.length > 0 ? written.findLast((each) => each[key])?.[key] : value;
+    return given === undefined ? [] : [[key, given]];
+  });
+  return labels.length > 0 ? [{ name, labels: Object.fromEntries(labels) }] : [];
 }

@@ -1,9 +1,9 @@
 // What a command can read: the files of the repository and of the page, and what is piped to it.
 import { type Place, type Snippet, textOf } from '../../source/snippet.js';
 import { Unreadable } from '../../workspace/workspace.js';
-import { readReference, type Surroundings } from '../applied-files.js';
+import { readReference, readSnippet, type Surroundings } from '../applied-files.js';
 import { type Content, joinContents, skipped } from '../example.js';
-import { type Reading, readYaml } from '../yaml/read.js';
+import type { Reading } from '../yaml/read.js';
 import type { Command } from './commands.js';
 import type { WorkingFolder } from './folder.js';
 import { stdinOf } from './streams.js';
@@ -27,8 +27,7 @@ export class Sources {
   manifests(reference: string, reading: Reading & { recursive?: boolean }): Content {
     const input = this.resolve(reference);
     if (!input) return skipped('', 'unsupported-command', 'its input comes from a program, and no shell is run');
-    // A template that sed fills in is not among the example's files, so it is still tried as it stands.
-    if (!Array.isArray(input)) return readYaml(input, { ...reading, inFile: input.file !== this.place.file });
+    if (!Array.isArray(input)) return readSnippet(input, reading, this.place);
     return joinContents(input.map((path) => readReference(path, reading, this.place, this.around)));
   }
 

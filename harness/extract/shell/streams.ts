@@ -32,12 +32,17 @@ export function stdinOf(commands: Command[], open: Open): Snippet | string[] | u
   return undefined;
 }
 
-/** What the last of `commands` writes, if it is a plain sed with one input. */
-function sedOutputOf(commands: Command[], open: Open): Snippet | undefined {
-  const sed = parseSed(unwrapped(commands.at(-1)?.words ?? []));
-  const input = sed && (sed.files.length > 0 ? sed.files : stdinOf(commands, open));
-  const template = Array.isArray(input) ? (input.length === 1 ? open(input[0] ?? '') : undefined) : input;
-  return sed && template && substituted(template, sed);
+/** What the last of `commands` writes, to its stdout or else in place, if it is a plain sed with one input. */
+function sedOutputOf(commands: Command[], open: Open, isInPlace = false): Snippet | undefined {
+  const { words = [], output } = commands.at(-1) ?? {};
+  const sed = parseSed(unwrapped(words));
+  if (sed?.isInPlace !== isInPlace) return undefined;
+  const input = sed.files.length > 0 ? sed.files : stdinOf(commands, open);
+  if (!Array.isArray(input)) return input && substituted(input, sed);
+  const [file = '', another] = input;
+  // The shell empties the file after `>` before sed can read it.
+  const template = another || file === output ? undefined : open(file);
+  return template && substituted(template, sed);
 }
 
 /** Notes the files that a pipeline makes or changes. */
@@ -48,8 +53,8 @@ export function noteWrites(commands: Command[], saved: SavedFiles, folder: Worki
     const isAdded = appends || (program === 'tee' && words.some((word) => ['-a', '--append'].includes(word)));
     const isEdited = ['sed', 'yq'].includes(program) && words.some((word) => /^(?:-i|--in-?place)/.test(word));
     const written = program === 'tee' ? operandsOf(command) : isEdited ? words.slice(-1) : output ? [output] : [];
-    const read = PASSES_ON.includes(program) ? stdinOf : sedOutputOf;
-    const input = written.length > 0 ? read(commands.slice(0, index + 1), open) : undefined;
+    const upTo = written.length > 0 ? commands.slice(0, index + 1) : [];
+    const input = PASSES_ON.includes(program) ? stdinOf(upTo, open) : sedOutputOf(upTo, open, isEdited);
     for (const path of written.map((each) => folder.locate(each))) {
       const isWhole = !Array.isArray(input) && !(isAdded && saved.find(path));
       saved.add(path, isWhole ? input : undefined, true);

@@ -94,7 +94,19 @@ class Resolver implements Prerequisites {
       return;
     }
     this.provideFor(step, position);
-    this.steps.push(asPrerequisite(provider));
+    this.steps.push({ ...asPrerequisite(provider), patchedAt: this.patchOf(provider)?.where });
+  }
+
+  /** A command between an add-on's object and the example that patches the object. */
+  private patchOf({ step, position: madeAt }: Provider): Provider | undefined {
+    const { page, position } = this;
+    if (!isWrite(step.call) || !page.snapshot.addons.owns(step.call.resource)) return undefined;
+    return page.byKind
+      .get(step.call.resource.kind)
+      ?.find(
+        ({ step: other, position: at }) =>
+          at > madeAt && at < position && other.command?.verb === 'patch' && keyOfStep(other) === keyOfStep(step),
+      );
   }
 
   private resolve(reference: Reference, all: Reference[], from: number): void {

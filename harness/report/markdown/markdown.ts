@@ -54,7 +54,7 @@ export function markdown(report: Report): string {
   const moreRows = take((bytes) => fit(tableSection(report, rest, isPaged), bytes), 0.65);
   const moreFindings = take((bytes) => fit({ ...findings, items: otherFindings }, bytes), 0.85);
   const trials = take((bytes) => fit(trialsSection(entries), bytes), 1);
-  const restNoun = notable.length > open.length ? 'more row' : 'unchanged row';
+  const restNoun = rest.every(({ change }) => change === 'unchanged') ? 'unchanged row' : 'more row';
   return joined([
     title,
     table,

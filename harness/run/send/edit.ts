@@ -81,6 +81,9 @@ function guardEdit(
     connection.addons.running.some((each) => each.sanitize?.({ ...resource }))
       ? "it could change the cluster's own parts"
       : undefined,
+    connection.addons.running.some((each) => each.sanitize?.(preview)) && !isDeletion
+      ? 'it could not then run here'
+      : undefined,
     ...(wasInstalled ? [guardExisting(resource, name, isDeletion), guardOwners(preview)] : []),
     !isDeletion && connection.addons.workloadKindOf(resource) ? 'its operator could pass the cap on pods' : undefined,
     ...(isDeletion ? [] : [guardByContent(resource, preview), guardByReference(preview, connection)]),

@@ -35,6 +35,7 @@ it.each([
   [{ exclude: ['old'] }, ['a.md', 'docs/[v1]/a.md', 'docs/a.md']],
   [{ exclude: ['/a.md', 'docs/[v1]', 'docs/old/*', '!keep.md'] }, ['docs/a.md', 'docs/old/keep.md']],
   [{ pages: ['docs/*', '!docs/old', '.github'] }, ['.github/a.md', 'docs/[v1]/a.md', 'docs/a.md']],
+  [{ pages: ['docs/old/@(a|keep).md'] }, ['docs/old/a.md', 'docs/old/keep.md']],
   [{ pages: ['keep.md', './a.md'] }, ['a.md', 'docs/old/keep.md']],
 ])('the config %j leaves %j', async (settings, pages) => {
   const files = empty('a.md', 'docs/a.md', 'docs/[v1]/a.md', 'docs/old/a.md', 'docs/old/keep.md', '.github/a.md');

@@ -83,6 +83,10 @@ it.each([
   ...['s/^a/b/', 's/a/&b/', 's/a/b/w', "'s/$A/b/'", '"s/a/$(id)/"', '/a/d', '-n s/a/b/', 's/a/b/ b.yaml'].map(
     (script) => [`sed ${script} a.yaml | kubectl apply -f -`, ['2 skip unsupported-command']],
   ),
+  ['sed "s/a/a-$i/" a.yaml | kubectl apply -f -', ['2 skip unsupported-command']],
+  ['sed -i s/x/y/ a.yaml | kubectl apply -f -', ['2 skip unsupported-command']],
+  ['sed s/x/y/ a.yaml > a.yaml\nkubectl apply -f a.yaml', ['3 skip unsupported-command']],
+  [`sed s/./${'a'.repeat(9000)}/g a.yaml | kubectl apply -f -`, ['2 skip unsupported-command']],
   ['sed s/a/b/ mine.yaml | kubectl apply -f -', ['2 skip unsupported-command']],
   [`sed ${'-e s/./aaaaaaaa/g '.repeat(20)} a.yaml | kubectl apply -f -`, ['2 skip unsupported-command']],
   ['kubectl patch pod a -p "$PATCH"', ['2 skip unsupported-command']],
@@ -109,7 +113,7 @@ it('places what sed fills in at the line of its template', () => {
       .split('\n')
       .findIndex((each) => each.includes('name: a')) + 1;
   expect(locate(manifestOf(example), ['metadata', 'name'])).toMatchObject({ file: 'docs/a.yaml', line });
-  expect(example.files).toEqual([]);
+  expect(example.files).toEqual(['docs/a.yaml']);
 });
 
 it('keeps the commands that only read, in their order, and lets no directive fall on one', () => {

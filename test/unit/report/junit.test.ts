@@ -55,3 +55,8 @@ test('libxml2, which is strict about characters, accepts any report', ({ skip })
     expect(Number(execFileSync(xmllint, ['--xpath', 'count(//testcase)', '-'], options))).toBe(rowCount(report));
   }
 });
+
+test('a warning of the run is a property', async () => {
+  const { root } = await read(run([passed()], { warnings: ['big.md is not tried'] }));
+  expect(root.testsuite?.[0]?.properties).toContainEqual({ name: 'Warning', value: 'big.md is not tried' });
+});

@@ -49,12 +49,7 @@ test('a run is unsuccessful only when it judged nothing', () => {
 });
 
 test('in a comparison, what blocks is new and what is fixed is gone', () => {
-  expect(marksOf(validated(mixedComparison()))).toEqual([
-    '16 error new',
-    '16 error new',
-    '46 warning unchanged',
-    '50 error new',
-  ]);
+  expect(marksOf(validated(mixedComparison()))).toEqual(['16 error new', '46 warning unchanged', '50 error new']);
 });
 
 test('a rule has its help, a path is percent-encoded, and a message has no link', () => {
@@ -72,4 +67,15 @@ test('any report is valid, and each result points at its rule', () => {
     for (const { ruleId, ruleIndex = -1 } of results) expect(tool.driver.rules?.[ruleIndex]?.id).toBe(ruleId);
   });
   fc.assert(property, SEEDED);
+});
+
+test('a fault that two examples share is one result, and a warning of the run is a notification', () => {
+  const log = validated(run([failed({ id: 'a' }), failed({ id: 'b' })], { warnings: ['big.md is not tried'] }));
+  expect(log.results).toHaveLength(1);
+  expect(log.invocations).toMatchObject([
+    {
+      executionSuccessful: true,
+      toolExecutionNotifications: [{ level: 'warning', message: { text: 'big.md is not tried' } }],
+    },
+  ]);
 });
