@@ -10,6 +10,7 @@ import { addonSpec, defineAddon, isOwnAddon } from '../cluster/addon-spec.js';
 import type { ClusterOptions } from '../cluster/cluster.js';
 import { crdsOf } from '../cluster/local/crd-bodies.js';
 import { bundlesOf } from '../cluster/local/programs.js';
+import { CORE_PROGRAMS } from '../cluster/programs/bundles.js';
 import { getPrograms } from '../cluster/programs/programs.js';
 import { codeOf, InputError } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
@@ -49,6 +50,9 @@ function problemWith(file: AddonFile, folder: string, taken: string[], binDir?: 
   if (taken.includes(program)) return `another add-on has a program named ${program}. Set \`program\` to another name.`;
   if (!module && !image && !(binDir && existsSync(join(binDir, program))))
     return `nothing says where its program is. Give --bin-dir a folder that holds ${program}, or name a \`module\` or an \`image\`.`;
+  // The release would run in silence, in place of the build that was meant.
+  if (binDir && ![program, ...taken, ...CORE_PROGRAMS].some((name) => existsSync(join(binDir, name))))
+    return `--bin-dir ${binDir} holds no program that docprobe knows. Name your build ${program}, or set \`program\` to its name.`;
   const absent = module ? undefined : [crds, webhooks].find((path) => path && !existsSync(resolve(folder, path)));
   return absent && `${absent} does not exist. Its path starts from the folder of this file.`;
 }

@@ -41,7 +41,7 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType, page: string): { pa
     return { path, problem: `${field} is not valid: ${message.replace(/^Invalid \w+: /, '')}. See ${page}.` };
   }
   const guess = nearest(String(stray.at(-1)), known);
-  const advice = guess ? `did you mean \`${guess}\`?` : `the keys here are ${known.join(', ')}.`;
+  const advice = guess ? `did you mean \`${guess}\`?` : `the keys here are ${known.join(', ')}. See ${page}.`;
   return { path: stray, problem: `unknown key \`${stray.join('.')}\`; ${advice}` };
 }
 
@@ -50,5 +50,8 @@ function keysAt(whole: z.ZodType, path: Path): string[] {
     (here, key) => (typeof key === 'number' ? at(here, 'items') : at(here, 'properties', key)),
     z.toJSONSchema(whole),
   );
-  return [...Object.keys(fieldsAt(schema, 'properties')), ...listAt(schema, 'propertyNames', 'enum').map(String)];
+  return [schema, ...listAt(schema, 'anyOf')].flatMap((each) => [
+    ...Object.keys(fieldsAt(each, 'properties')),
+    ...listAt(each, 'propertyNames', 'enum').map(String),
+  ]);
 }

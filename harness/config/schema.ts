@@ -47,7 +47,7 @@ export const configSchema = z.strictObject({
     ])
     .optional()
     .describe(
-      'The add-ons to turn on or, as a map, each with `true`, `false` or a version. KAI is on unless it is `false`.',
+      'The add-ons to turn on or, as a map, each with `true`, `false` or a version. KAI is on unless it is `false`. Only `--addon` can name a file.',
     ),
   versions: z
     .strictObject({

@@ -84,7 +84,8 @@ async function fixExample(
       return new NoEdit(`no edit is proved, since with it the example is ${current?.result.status}`);
     const repair = current.faults.find((fault) => fault.repair && !fault.severity)?.repair;
     if (!repair || count === EDITS_PER_EXAMPLE) {
-      const why = count === 0 ? 'only its author can say what was meant' : 'an edit is not enough';
+      const why =
+        count === 0 ? 'only its author can say what was meant' : 'an edit is not enough, since it then fails again';
       return new NoEdit(`${why}: ${current.faults[0]?.message}`);
     }
     const bytes = repairedFile(edited.workspace, repair);

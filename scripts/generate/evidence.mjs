@@ -20,10 +20,11 @@ export async function writeEvidence() {
     const check = [
       resolve('dist/cli.js'),
       'check',
-      'quick-start.md',
+      'docs-under-test/quick-start.md',
+      '--root=.',
       `--output=terminal=${resolve('reports/quick-start.txt')}`,
     ];
-    await execa(process.execPath, check, { cwd: join(copy, 'docs-under-test'), reject: false });
+    await execa(process.execPath, check, { cwd: copy, reject: false });
     await photograph(join(copy, 'queues.html'), 'docs/report.png');
   } finally {
     rmSync(copy, { recursive: true });

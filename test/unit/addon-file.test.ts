@@ -27,13 +27,13 @@ const SOUND = {
   args: [`--health=\${healthPort}`],
 };
 
-async function nameOf(changes: object): Promise<string> {
+async function nameOf(changes: object, binDir?: string): Promise<string> {
   const folder = folderWith({
     'addon.yaml': stringify({ ...SOUND, ...changes }),
     'crd.yaml': stringify(CRD),
     'empty.yaml': '',
   });
-  return (await namesOf({ addons: [join(folder, 'addon.yaml')] }))[0];
+  return (await namesOf({ addons: [join(folder, 'addon.yaml')], binDir }))[0];
 }
 
 const addonsFor = async (changes: object) => addonsOf({ env: 'local', addons: [await nameOf(changes)] }, task);
@@ -81,4 +81,9 @@ it('stands in the how-to as it is tested', () => {
   expect(readPackageFile('docs/how-to/operator.md').replace(/^ {3}/gm, '')).toContain(
     readFileSync(JOBSET_FILE, 'utf8'),
   );
+});
+
+it('refuses a --bin-dir that holds no known program, since the release would run in place of the build', async () => {
+  const binDir = folderWith({ manager: '' });
+  await expect(nameOf({}, binDir)).rejects.toThrow(/holds no program that docprobe knows. Name your build kettle/);
 });

@@ -44,6 +44,8 @@ export async function readSides(project: Unconfigured, base: Base, changes: Chan
   const warnings: string[] = [];
   const configs = await readConfigs(head, workspace, tipWorkspace, warnings);
 
+  warnings.push(...unusedEdits(configs));
+
   const before = withConfig({ ...head, workspace }, configFor(workspace, configs.old, configs));
   const after = withConfig(head, configFor(head.workspace, configs.head, configs));
   const oldPathOf = oldPaths(changes.renames);
@@ -128,6 +130,14 @@ function configFor(workspace: Workspace, own: Config, { tip, old, head }: Config
     // An upgrade is tried before it lands.
     versions: isDeepStrictEqual(own.versions, old.versions) ? tip.versions : own.versions,
   };
+}
+
+/** Without this, a change that sets up the config would seem to be judged by it. */
+function unusedEdits({ tip, old, head }: Configs): string[] {
+  const edited = (['exclude', 'addons', 'rules', 'placeholders'] as const).filter((key) =>
+    [tip, old].every((other) => !isDeepStrictEqual(head[key], other[key])),
+  );
+  return edited.map((key) => `The change edits \`${key}\` in the config, which counts only once it is merged.`);
 }
 
 const hasFiles = ({ workspace }: Project, location: Location): boolean => filesAt(workspace, location).length > 0;

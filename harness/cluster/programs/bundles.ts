@@ -60,6 +60,10 @@ const CORE_BUNDLES = {
   helm: { files: files('helm'), conda: ['kubernetes-helm'], publisher: 'helm', isClient: true },
 } satisfies Record<string, Omit<Bundle, 'name' | 'version'>>;
 
+export const CORE_PROGRAMS: string[] = Object.values(CORE_BUNDLES).flatMap((each) =>
+  each.files.map(({ name }) => name),
+);
+
 export const coreBundle = (name: keyof typeof CORE_BUNDLES, version: string): Bundle => ({
   name,
   version,

@@ -28,7 +28,7 @@ export function markdown(report: Report): string {
   );
   if (nothingToTry(report)) return joined([title, warnings]);
   const counts = breakdownOf(report).filter(([label]) => label !== 'Warning');
-  const steps = report.kind === 'run' ? nextStepsOf(report).map((step): Fact => ['Next step', [step]]) : [];
+  const steps = nextStepsOf(latestRun(report)).map((step): Fact => ['Next step', [step]]);
   const breakdown = fit(factsSection([...counts, ...steps], ''), FACTS_BYTES);
   const provenance = fit(factsSection(provenanceOf(report), '#### Measured on\n\n'), FACTS_BYTES);
   const command = report.command ? `To repeat it:\n\n${codeBlock(report.command, 'sh')}` : '';

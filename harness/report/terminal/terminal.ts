@@ -43,7 +43,7 @@ export function terminal(report: Report, options: TerminalOptions): string {
     ...(isPaged ? [page] : []),
     ...group.map((entry) => cellsOf(report, entry)),
   ]);
-  const steps = report.kind === 'run' ? [...(isBrief ? adviceOnFailures(report) : []), ...nextStepsOf(report)] : [];
+  const steps = [...(isBrief ? adviceOnFailures(latestRun(report)) : []), ...nextStepsOf(latestRun(report))];
   const paragraphs = [
     entries.length > 0 && !isBrief ? drawTable(columnsOf(report), body, width, paint) : [],
     isFolded ? [paint('dim', `${quiet.length} rows whose verdicts stand are not shown. --verbose lists them.`)] : [],

@@ -36,6 +36,14 @@ describe('compare --base', () => {
     expect(await compare(root)).toMatchObject({ exitCode: 0, rows });
   });
 
+  it('says that a new `exclude` counts only once it is merged', async () => {
+    const root = repositoryWith(OLD_FAILURES);
+    commit(root, { 'docprobe.yaml': 'exclude: [docs/a.md]' });
+    expect((await compare(root)).report.after.warnings).toEqual([
+      expect.stringMatching(/`exclude`.* once it is merged/),
+    ]);
+  });
+
   it('tries every page with --all, or when a CRD changed', async () => {
     const root = repositoryWith({ ...OLD_FAILURES, 'crds/a.yaml': '' });
     expect((await compare(root, '--all')).rows).toEqual(BOTH);

@@ -35,6 +35,7 @@ it.each([
   ['nodes:\n  - name: a\n    lables: {}', ':3: unknown key `nodes.0.lables`; did you mean `labels`?'],
   ['rules:\n  unknown-feild: off', ':2: unknown key `rules.unknown-feild`; did you mean `unknown-field`?'],
   ['colour: red', 'the keys here are pages, exclude'],
+  ['addons:\n  mine.yaml: true', 'the keys here are kai'],
   ['pages: docs', ':1: `pages` is not valid: expected array'],
   ['env: kind', '"local"|"k3s"'],
   ['versions: { kai: latest }', 'expected a version such as'],

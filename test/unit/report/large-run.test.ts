@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { render } from '../../../harness/report/render.js';
-import { failed, passed, run, skipped } from '../../support/reports.js';
+import { comparison, failed, passed, run, skipped } from '../../support/reports.js';
 
 const lacking = (times: number, subject: string, addon?: string) =>
   Array.from({ length: times }, () => skipped({ reason: { code: 'unknown-api', message: '', subject, addon } }));
@@ -30,4 +30,9 @@ it('ends with the steps that would win the most verdicts', () => {
     '  42 examples use gateway.networking.k8s.io: give its CRDs with --crds.',
     '  1 example uses kinds of the add-on ray: turn it on with --addon ray.',
   ]);
+});
+
+it.each(['terminal', 'markdown'] as const)('gives a comparison its next steps too, in %s', (format) => {
+  const after = run(lacking(2, 'ray.io', 'ray'));
+  expect(render(comparison([], { after }), format)).toContain('2 examples use kinds of the add-on ray');
 });
