@@ -59,7 +59,8 @@ export function diagnoseKey({ key, path }: MetadataEntry, object: Fields, keys: 
     if (placed.length === 0)
       return ignored(`${project} reads \`${key}\` only among the \`${field}\`, and ignores it here`);
     const isAstray = keys.ofPods.includes(key) && keepsMetadata(object) && placed.every(isOnWorkload);
-    return isAstray ? ignored(`${project} reads \`${key}\` only on the pod template, and ignores it here`) : undefined;
+    const message = `${project} reads \`${key}\` only on the pod template, and ignores it here`;
+    return isAstray ? { ...ignored(message), isMissing: true } : undefined;
   }
   const guess = nearest(key, known);
   if (guess) return ignored(`${project} ignores \`${key}\`; did you mean \`${guess}\`?`);

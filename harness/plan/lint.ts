@@ -10,7 +10,7 @@ import type { LooseTemplate } from './pod-templates.js';
 import { misspeltScheduler, wrongScheduler } from './scheduler-names.js';
 import { isWrite, type Origin, partsOf, type Step } from './trial.js';
 
-type Source = Pick<Origin, 'manifest' | 'base' | 'within' | 'placeholders'>;
+type Source = Pick<Origin, 'manifest' | 'base' | 'within' | 'placeholders' | 'isExcerpt'>;
 
 /** `world` is what the cluster will hold once the `subjects` are sent. */
 export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], page: PageIndex): Fault[] {
@@ -27,7 +27,7 @@ export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], 
     const name = schedulerNameOf(templateOf(podSet)?.spec);
     const misplaced = manifest.elided ? undefined : wrongScheduler(podSet, name, addons);
     const diagnoses = [...diagnose(podSet), misspeltScheduler(podSet, page) ? undefined : misplaced];
-    return faultsOf(diagnoses, { manifest, base: [], within: [], placeholders: [] });
+    return faultsOf(diagnoses, { manifest, base: [], within: [], placeholders: [], isExcerpt: manifest.elided });
   });
   // The pod sets of one object share its metadata, and a CronJob shares its template with its Job.
   const distinct = new Map(
@@ -36,10 +36,11 @@ export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], 
   return [...distinct.values()];
 }
 
-function faultsOf(diagnoses: (Diagnosis | undefined)[], { manifest, base, within, placeholders }: Source): Fault[] {
+function faultsOf(diagnoses: (Diagnosis | undefined)[], source: Source): Fault[] {
+  const { manifest, base, within, placeholders, isExcerpt } = source;
   const isOwn = (path: Path): boolean => startsWith(path, base) && !placeholders.some((each) => startsWith(path, each));
   return diagnoses.flatMap((diagnosis) => {
-    if (!diagnosis || !isOwn(diagnosis.path)) return [];
+    if (!diagnosis || !isOwn(diagnosis.path) || (diagnosis.isMissing && isExcerpt)) return [];
     const { rule, severity, message, brief, add } = diagnosis;
     const path = [...within, ...diagnosis.path.slice(base.length)];
     const repair = add === undefined ? undefined : ({ manifest, path, op: 'add', value: add } as const);

@@ -38,11 +38,13 @@ function ofJobLabels(object: Fields): Diagnosis[] {
   if (!queue || !isOnWorkload(queue)) return [];
   if (isKind(object, 'batch', 'Job') && priority && !isOnWorkload(priority)) {
     const message = `Kueue reads \`${PRIORITY_LABEL}\` beside the Job's queue label, and ignores it here`;
-    return [{ rule: KEYS.rule, message, path: priority.path }];
+    return [{ rule: KEYS.rule, message, path: priority.path, isMissing: true }];
   }
   const reachesJobs = [...walk(at(object, 'spec'))].some(([path]) => path.at(-1) === QUEUE_LABEL);
   const message = `a CronJob does not pass its labels on, so its Jobs are not queued; put this in \`jobTemplate.metadata.labels\``;
-  return isKind(object, 'batch', 'CronJob') && !reachesJobs ? [{ rule: KEYS.rule, message, path: queue.path }] : [];
+  return isKind(object, 'batch', 'CronJob') && !reachesJobs
+    ? [{ rule: KEYS.rule, message, path: queue.path, isMissing: true }]
+    : [];
 }
 
 /** A cohort needs no object, so a slip in its name makes a new one, with nothing to lend. */
