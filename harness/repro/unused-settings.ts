@@ -6,7 +6,7 @@ export function unusedSettings(text: string, { versions }: Run['environment']): 
     const [word] = title.split(/\W/);
     const named = new RegExp(String.raw`\b${word}\b[^\d\n/]{0,30}?\bv?(\d+\.\d+\.\d+)`, 'i').exec(text)?.[1];
     if (!named || running.includes(named)) return [];
-    const remedy = 'To choose a version, use --kai-version, --addon NAME@VERSION, or `versions` in docprobe.yaml.';
+    const remedy = 'To choose a version, use --addon NAME@VERSION, or `versions` in docprobe.yaml.';
     return [`The report names ${title} v${named}, which was not used: this is ${running}. ${remedy}`];
   });
   const values = [...text.matchAll(/--set(?:-string)?[ =]["']?([\w.[\]-]{1,100})=/g)].map(([, key]) => key);
