@@ -37,4 +37,9 @@ export const HELM = {
     pattern: /missing in charts\/ directory/,
     recorded: 'found in Chart.yaml, but missing in charts/ directory: wick',
   },
+  kindNotListed: {
+    pattern: /unable to build kubernetes objects.*no matches for kind/,
+    recorded:
+      'Error: INSTALLATION FAILED: unable to build kubernetes objects from release manifest: [resource mapping not found for name: "default-parent-queue" namespace: "" from "": no matches for kind "Queue" in version "scheduling.run.ai/v2"',
+  },
 } satisfies Record<string, Message>;

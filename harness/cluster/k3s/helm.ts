@@ -2,12 +2,15 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Access } from '../../kube/api.js';
+import { HELM } from '../../kube/client-messages.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
 import { EnvironmentError } from '../../runtime/errors.js';
 import { WATCHDOG } from '../programs/run-tool.js';
 import type { Chart } from './charts.js';
 
 const HOMES = ['HOME', 'USERPROFILE', 'TMPDIR', 'HELM_CONFIG_HOME', 'HELM_CACHE_HOME', 'HELM_DATA_HOME'];
+
+const RETRIES = 3;
 
 export interface Helm {
   program: string;
@@ -33,9 +36,14 @@ export async function helmInstall(
   }
   const options = { cwd: folder, env, extendEnv: false, reject: false, cancelSignal: signal } as const;
   // On Windows a child ends with its parent anyway.
-  const { failed, stderr, shortMessage } = await (process.platform === 'win32'
-    ? execa(program, args, options)
-    : execa('/bin/sh', ['-c', WATCHDOG, 'sh', program, ...args], { ...options, detached: true }));
+  const run = (): Promise<{ failed: boolean; stderr: string; shortMessage?: string }> =>
+    process.platform === 'win32'
+      ? execa(program, args, options)
+      : execa('/bin/sh', ['-c', WATCHDOG, 'sh', program, ...args], { ...options, detached: true });
+  let result = await run();
+  // A busy server lists a chart's CRDs a little after they are established. helm has made no release by then.
+  for (let left = RETRIES; left > 0 && HELM.kindNotListed.pattern.test(result.stderr); left--) result = await run();
+  const { failed, stderr, shortMessage } = result;
   signal.throwIfAborted();
   if (!failed) return;
   const said = (stderr || shortMessage || '').split('\n').slice(-8).join('\n');
