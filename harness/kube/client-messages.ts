@@ -40,6 +40,6 @@ export const HELM = {
   kindNotListed: {
     pattern: /unable to build kubernetes objects.*no matches for kind/,
     recorded:
-      'Error: INSTALLATION FAILED: unable to build kubernetes objects from release manifest: [resource mapping not found for name: "default-parent-queue" namespace: "" from "": no matches for kind "Queue" in version "scheduling.run.ai/v2"',
+      'Error: INSTALLATION FAILED: unable to build kubernetes objects from release manifest: [resource mapping not found for name: "default-parent-queue" namespace: "" from "": no matches for kind "Queue"',
   },
 } satisfies Record<string, Message>;
