@@ -3,6 +3,7 @@ import { checkProject } from './check/check.js';
 import { openProject } from './check/project.js';
 import { withRunner } from './check/runner.js';
 import { compare as compareRuns } from './compare/compare.js';
+import { requireWhole } from './compare/merge.js';
 import { FORMATS, type Format } from './report/formats.js';
 import { render as renderReport } from './report/render.js';
 import type { Comparison, Run } from './result/schema.js';
@@ -21,7 +22,11 @@ export interface CheckOptions {
 }
 
 /** Tries every example in the pages, folders or globs. It rejects on bad input, or if no cluster starts. */
-export async function check(paths: string | string[], { root, config, signal }: CheckOptions = {}): Promise<Run> {
+export async function check(paths: string | string[], options: CheckOptions = {}): Promise<Run> {
+  const { root, config, signal, ...others } = options;
+  const [unknown] = Object.keys(others);
+  if (unknown)
+    throw new InputError('USAGE', `there is no option \`${unknown}\`. The options are root, config and signal.`);
   const project = await openProject([paths].flat(), { root, config });
   const task = {
     signal: signal ?? new AbortController().signal,
@@ -34,7 +39,7 @@ export async function check(paths: string | string[], { root, config, signal }: 
 
 /** The before/after table of two runs. Pages are paired by path, or with each other if each run has one. */
 export function compare(before: Run, after: Run): Comparison {
-  return compareRuns(before, after);
+  return compareRuns(requireWhole(before, '`before`'), requireWhole(after, '`after`'));
 }
 
 /** The report as text, with no colour. */

@@ -3,6 +3,7 @@ name: docprobe
 
 on:
   pull_request:
+  merge_group:
   # Fills the cache of programs that every pull request may read.
   push:
     branches: [main]

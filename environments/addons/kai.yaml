@@ -1,6 +1,7 @@
 # KAI-Scheduler. On `local` its programs run as processes, and on `k3s` its chart is installed.
 title: KAI-Scheduler
 version: v0.16.9
+supported: ">=0.16.0"
 kinds:
   - scheduling.run.ai/Queue
   - scheduling.run.ai/PodGroup
@@ -13,7 +14,6 @@ bundles:
   - name: kai
     module: &module github.com/kai-scheduler/KAI-scheduler
     buildableBefore: &replaces v0.17.0
-    oldestVersion: &moved v0.13.1
     glibc: &glibc "2.34"
     buildMinutes: 5
     publisher: ghcr
@@ -37,7 +37,6 @@ bundles:
   - name: kai-operator
     module: *module
     buildableBefore: *replaces
-    oldestVersion: *moved
     glibc: *glibc
     publisher: ghcr
     files:
@@ -51,7 +50,6 @@ bundles:
   - name: kai-crds
     module: *module
     buildableBefore: *replaces
-    oldestVersion: *moved
     publisher: ghcr
     files:
       - { name: crds, folder: deployments/kai-scheduler/crds, chart: &chart kai-scheduler/kai-scheduler/kai-scheduler }
@@ -145,10 +143,8 @@ local:
                 - name: minruntime
                 - name: topology
                 - name: snapshot
-                - when: { since: v0.16.0 }
-                  use: { name: sg-nodelocalgreedy }
-                - when: { since: v0.16.0 }
-                  use: { name: sg-multinodegang }
+                - name: sg-nodelocalgreedy
+                - name: sg-multinodegang
                 - name: gpupack
                 - name: nodeplacement
                   arguments: { cpu: binpack, gpu: binpack }

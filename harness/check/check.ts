@@ -1,6 +1,8 @@
 import { takeShard } from '../compare/shards.js';
+import type { Example } from '../extract/example.js';
 import { needsCluster, type Page, trialsIn } from '../extract/example.js';
 import type { Run } from '../result/schema.js';
+import { basisOf } from './basis.js';
 import { requireTargets } from './listing.js';
 import type { Project } from './project.js';
 import type { Runner } from './runner.js';
@@ -27,12 +29,11 @@ export async function checkProject(runner: Runner, project: Project, shard?: Sha
 export async function checkPages(runner: Runner, site: Site, pages: Page[], shard?: Shard): Promise<Run> {
   const { project, listing } = site;
   const units = pages.flatMap(({ examples }) => trialsIn(examples));
-  const share =
-    shard &&
-    takeShard(units, shard, (examples) => ({
-      key: examples[0]?.id ?? '',
-      weight: examples.filter(needsCluster).length,
-    }));
+  const describe = (examples: Example[]): { key: string; weight: number } => ({
+    key: examples[0]?.id ?? '',
+    weight: examples.filter(needsCluster).length,
+  });
+  const share = shard && takeShard(units, shard, describe, basisOf([project], pages));
   const ids = new Set(share?.units.map(([first]) => first?.id));
   const tried = await runner.try(project, pages, share && ((id) => ids.has(id)));
   const untried = listing.strays.filter((path) => site.isLoose(path));

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
 import { compare } from '../compare/compare.js';
+import { requireWhole } from '../compare/merge.js';
 import type { Page } from '../extract/example.js';
 import type { Comparison, Run } from '../result/schema.js';
 import { InputError } from '../runtime/errors.js';
 import { STDIN } from '../workspace/stdin.js';
 import { checkPages, openSite } from './check.js';
-import { type Options, openProject, type Project } from './project.js';
+import { requireDifference } from './idle-options.js';
+import { clusterOptionsOf, type Options, openProject, type Project } from './project.js';
 import { withRemnants } from './remnants.js';
 import type { Runner } from './runner.js';
 import { isSavedReport, readSavedRun } from './saved.js';
@@ -14,8 +16,15 @@ import { Site } from './site.js';
 /** The table of two pages, folders or saved runs. */
 export async function comparePaths(runner: Runner, paths: [string, string], options: Options): Promise<Comparison> {
   if (paths.every((path) => path === STDIN)) throw new InputError('USAGE', 'only one side can be `-`. Name a file.');
+  const isChosen = (value: unknown): boolean =>
+    typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : value !== undefined;
+  if (paths.every(isSavedReport) && Object.values({ ...options, root: undefined }).some(isChosen))
+    throw new InputError(
+      'USAGE',
+      'both sides are saved runs, so no flag for a project or a cluster has an effect. Drop those.',
+    );
   const open = async (path: string): Promise<Site | Run> =>
-    isSavedReport(path) ? readSavedRun(path) : openSite(await openProject([path], options));
+    isSavedReport(path) ? requireWhole(await readSavedRun(path), path) : openSite(await openProject([path], options));
   return compareSides(runner, await open(paths[0]), await open(paths[1]));
 }
 
@@ -27,6 +36,8 @@ export function compareVersions(
   [old, next]: [string, string],
 ): Promise<Comparison> {
   const { options } = project;
+  if (options.versions?.[addon]) throw new InputError('USAGE', `another flag gives ${addon} a third version. Drop it.`);
+  requireDifference(addon, [old, next], clusterOptionsOf(project));
   const under = (version: string): Site =>
     openSite({ ...project, options: { ...options, versions: { ...options.versions, [addon]: version } } });
   return compareSides(runner, under(old), under(next));

@@ -1,11 +1,11 @@
 // Which files of a project are pages, going by their paths alone.
-import { CONFIG_FILES } from '../config/read.js';
+import { CONFIG_FILES, configFilesIn } from '../config/read.js';
 import { count } from '../report/text.js';
 import { InputError } from '../runtime/errors.js';
 import { isDocsPage, isUnreadPage, isYaml } from '../workspace/file-types.js';
 import { baseOf, filesFor, filesUnder, isFoundFromRoot } from '../workspace/find-files.js';
-import { configPath, listMatcher } from '../workspace/patterns.js';
-import { typeAt } from '../workspace/workspace.js';
+import { configPath, isBareName, listMatcher } from '../workspace/patterns.js';
+import { isWithin, typeAt } from '../workspace/workspace.js';
 import { asTyped, fixtureFilesOf, type Project } from './project.js';
 
 export interface Listing {
@@ -30,20 +30,22 @@ const TEST_DATA = /(^|\/)testdata\//;
 const isPageOrYaml = (file: string): boolean => isDocsPage(file) || isUnreadPage(file) || isYaml(file);
 
 export function listProject(project: Project): Listing {
-  const { workspace, targets, isExcluded } = project;
+  const { workspace, readable, targets, config, isExcluded } = project;
   const candidates = filesToMatch(project);
   const searches = targets.length > 0 ? searchTargets(project) : searchConfig(project, candidates);
   const warnings: string[] = [];
   const notExamples = new Set([...fixtureFilesOf(project), ...CONFIG_FILES, project.configFile.path]);
+  const ignored = new Set<string>();
   const isListed = (file: string): boolean => {
     if (!isDocsPage(file) && !isYaml(file)) return false;
     if (notExamples.has(file) || isExcluded(file)) return false;
-    if (typeAt(workspace, file) === 'file') return true;
-    const why = file.includes('\uFFFD') ? 'its name is not UTF-8' : 'it is a link to nothing, or out of the root';
-    warnings.push(`${file} is not read, since ${why}.`);
-    return false;
+    if (typeAt(workspace, file) !== 'file') {
+      warnings.push(`${file} is not read: it is a link to nothing or out of the root, or its name is not UTF-8.`);
+      return false;
+    }
+    if (!readable.includes(workspace.resolve(file).real)) ignored.add(file);
+    return !ignored.has(file);
   };
-
   const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file'));
   const [manifests, strays] = [new Set<string>(), new Set<string>()];
   for (const { files, isNamed } of searches) {
@@ -53,6 +55,9 @@ export function listProject(project: Project): Listing {
       else (isNamed(file) ? manifests : strays).add(file);
     }
   }
+  // Every work tree has ignored files, so they are news only where the user chose the folder.
+  if (ignored.size > 0 && (targets.length > 0 || config.pages))
+    warnings.push(`git ignores ${someOf([...ignored])}. Such a file is tried only if the command names it.`);
   return {
     pages: new Set([...pages].sort()),
     manifests: new Set([...manifests].filter((file) => !pages.has(file)).sort()),
@@ -63,16 +68,16 @@ export function listProject(project: Project): Listing {
 
 const MOST_NAMED = 5;
 
+const someOf = (files: string[]): string =>
+  files.slice(0, MOST_NAMED).join(', ') + (files.length > MOST_NAMED ? `, and ${files.length - MOST_NAMED} more` : '');
+
 function unreadFormats(searches: Search[], { isExcluded }: Project): string[] {
   const unread = [...new Set(searches.flatMap(({ files }) => files))].filter(
     (file) => isUnreadPage(file) && !isExcluded(file),
   );
   if (unread.length === 0) return [];
-  const named =
-    unread.slice(0, MOST_NAMED).join(', ') +
-    (unread.length > MOST_NAMED ? `, and ${unread.length - MOST_NAMED} more` : '');
   return [
-    `docprobe reads only Markdown and reStructuredText, so it misses the examples of ${count(unread.length, 'page')}: ${named}.`,
+    `docprobe reads only Markdown and reStructuredText, so it misses the examples of ${count(unread.length, 'page')}: ${someOf(unread)}.`,
   ];
 }
 
@@ -112,7 +117,7 @@ function filesToMatch({ workspace, config: { pages = [], exclude = [], proposals
   return [...new Set(files)].filter(isPageOrYaml);
 }
 
-/** A warning for each part of the config that has no effect, since that is most likely a mistake. */
+/** A warning for each part of the config that has no effect, or more than it seems to, since that is most likely a mistake. */
 function idleEntriesOf({ workspace, config, configFile, options }: Project, files: string[]): string[] {
   const lists = (['pages', 'exclude', 'proposals'] as const).map((key) => ({ key, entries: config[key] ?? [] }));
   const warnings = lists.flatMap(({ key, entries }) =>
@@ -120,6 +125,14 @@ function idleEntriesOf({ workspace, config, configFile, options }: Project, file
       const where = `\`${entry}\` in \`${key}\` of ${configFile.path}`;
       const matched = files.filter(listMatcher([entry.replace(/^!/, '')], workspace, key === 'proposals'));
       if (matched.length === 0) return [`${where} matches no page or YAML file.`];
+      const deeper =
+        isBareName(entry) && typeAt(workspace, configPath(entry))
+          ? matched.filter((file) => !isWithin(file, configPath(entry)))
+          : [];
+      if (deeper.length > 0 && key !== 'proposals')
+        return [
+          `${where} also matches ${someOf(deeper)}. Write \`/${entry}\` for the root's alone, or \`**/${entry}\` for all.`,
+        ];
       if (!entry.startsWith('!') || !matched.every(listMatcher(entries.slice(0, index + 1), workspace))) return [];
       const remedy =
         'As in a .gitignore, `!` cannot reach into a folder that is matched whole: write `folder/*` for it.';
@@ -127,12 +140,11 @@ function idleEntriesOf({ workspace, config, configFile, options }: Project, file
     }),
   );
   const urls = Object.values(config.urls ?? {}).filter((folder) => !typeAt(workspace, folder));
-  const [first, second] = CONFIG_FILES;
-  const hasBoth = options.config === undefined && CONFIG_FILES.every((name) => typeAt(workspace, name));
+  const [first, ...others] = options.config === undefined ? configFilesIn(workspace) : [];
   return [
     ...warnings,
     ...urls.map((folder) => `\`${folder}\` in \`urls\` of ${configFile.path} does not exist.`),
-    ...(hasBoth ? [`${second} is ignored, since there is a ${first}. Keep one of them.`] : []),
+    ...others.map((other) => `${other} is ignored, since there is a ${first}. Keep one of them.`),
   ];
 }
 

@@ -1,19 +1,20 @@
 // The add-ons that --addon names by their files.
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Addons } from '../addons/addons.js';
 import { builtInAddons } from '../addons/built-in.js';
 import { ADDON_NAMES, isAddonFile } from '../addons/names.js';
 import { ownAddon } from '../addons/own/own.js';
 import type { AddonFile } from '../addons/own/schema.js';
-import { addonSpec, defineAddon, isOwnAddon } from '../cluster/addon-spec.js';
+import { addonSpec, defineAddon, filesOfAddon, isOwnAddon } from '../cluster/addon-spec.js';
 import type { ClusterOptions } from '../cluster/cluster.js';
 import { crdsOf } from '../cluster/local/crd-bodies.js';
 import { bundlesOf } from '../cluster/local/programs.js';
-import { CORE_PROGRAMS } from '../cluster/programs/bundles.js';
 import { getPrograms } from '../cluster/programs/programs.js';
 import { codeOf, InputError } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
+import type { Location } from '../workspace/location.js';
+import { locationOf } from '../workspace/location.js';
 
 /** The add-ons, with a name in place of each file. */
 export async function namesOf({ addons = [], binDir }: Partial<ClusterOptions>): Promise<string[]> {
@@ -23,9 +24,7 @@ export async function namesOf({ addons = [], binDir }: Partial<ClusterOptions>):
     import('../addons/own/schema.js'),
     import('../addons/own/spec.js'),
   ]);
-  const taken = ADDON_NAMES.flatMap((name) =>
-    addonSpec(name).bundles.flatMap(({ files }) => files.map((each) => each.name)),
-  );
+  const taken = ADDON_NAMES.flatMap(filesOfAddon);
   return [...new Set(addons)].map((path) => {
     if (!isAddonFile(path)) return path;
     const file = parseWith(addonFileSchema, readAddonFile(path), path, 'docs/addon-file.md');
@@ -50,11 +49,22 @@ function problemWith(file: AddonFile, folder: string, taken: string[], binDir?: 
   if (taken.includes(program)) return `another add-on has a program named ${program}. Set \`program\` to another name.`;
   if (!module && !image && !(binDir && existsSync(join(binDir, program))))
     return `nothing says where its program is. Give --bin-dir a folder that holds ${program}, or name a \`module\` or an \`image\`.`;
-  // The release would run in silence, in place of the build that was meant.
-  if (binDir && ![program, ...taken, ...CORE_PROGRAMS].some((name) => existsSync(join(binDir, name))))
-    return `--bin-dir ${binDir} holds no program that docprobe knows. Name your build ${program}, or set \`program\` to its name.`;
   const absent = module ? undefined : [crds, webhooks].find((path) => path && !existsSync(resolve(folder, path)));
   return absent && `${absent} does not exist. Its path starts from the folder of this file.`;
+}
+
+/** The files of the user's own add-ons, with the CRDs and webhooks that they name by path. */
+export function addonFilesOf(
+  root: string,
+  { addons = [], addonFiles = [] }: { addons?: string[]; addonFiles?: string[] },
+): Location[] {
+  const manifests = addons.filter(isOwnAddon).flatMap((name) => {
+    const { crds, local } = addonSpec(name);
+    return [crds, ...local.parts.flatMap(({ webhooks }) => webhooks?.manifests ?? [])].filter((path) =>
+      isAbsolute(path),
+    );
+  });
+  return [...addonFiles, ...manifests].map((path) => locationOf(root, path));
 }
 
 /** What is known of the add-ons of a cluster. The kinds of a user's own are read from its CRDs. */

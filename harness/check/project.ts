@@ -1,5 +1,5 @@
 import { basename, relative, resolve } from 'node:path';
-import { ADDON_NAMES, DEFAULT_ADDONS } from '../addons/names.js';
+import { ADDON_NAMES, DEFAULT_ADDONS, isAddonFile } from '../addons/names.js';
 import { isOwnAddon } from '../cluster/addon-spec.js';
 import type { ClusterOptions } from '../cluster/cluster.js';
 import { PROPOSAL_FOLDERS } from '../config/defaults.js';
@@ -7,13 +7,18 @@ import { filesAt } from '../config/manifests.js';
 import { CONFIG_FILES, configLocation, readConfig } from '../config/read.js';
 import type { Config } from '../config/schema.js';
 import { diskWorkspace } from '../workspace/disk.js';
+import type { Membership } from '../workspace/git/repository-files.js';
+import { unignoredIn } from '../workspace/git/repository-files.js';
 import { Inputs } from '../workspace/inputs.js';
 import { type Location, locationOf } from '../workspace/location.js';
 import { listMatcher, type Matcher } from '../workspace/patterns.js';
+import type { Readable } from '../workspace/restricted.js';
 import { findRoot, workspacePath, workTreeOf } from '../workspace/root.js';
 import { readStdin, STDIN } from '../workspace/stdin.js';
 import { overlay, type Workspace } from '../workspace/workspace.js';
-import { namesOf } from './own-addons.js';
+import { requireEffect } from './idle-options.js';
+import { addonFilesOf, namesOf } from './own-addons.js';
+import { readableFor } from './readable.js';
 
 /** What a caller chooses. It outranks the config. */
 export interface Options extends Partial<ClusterOptions> {
@@ -23,12 +28,18 @@ export interface Options extends Partial<ClusterOptions> {
   crds?: string[];
   /** The most clusters to run at once. By default it follows the cores, the memory and the work. */
   jobs?: number;
+  /** The files that `addons` named, once their names have taken their place. */
+  addonFiles?: string[];
 }
 
 /** One version of a repository, and what to try in it. */
 export interface Project {
   root: string;
   workspace: Workspace;
+  /** Tests whether git tracks a path of the workspace, or would. */
+  isInRepository: Membership;
+  /** The part of the workspace that pages are read from. */
+  readable: Readable;
   options: Options;
   /** The files, folders and globs that the command names, from the root. With none, the config's `pages` apply. */
   targets: string[];
@@ -42,23 +53,29 @@ export interface Project {
   tolerates?(problem: string): boolean;
 }
 
-export type Unconfigured = Pick<Project, 'root' | 'workspace' | 'options' | 'targets' | 'configFile'>;
+export type Unconfigured = Pick<
+  Project,
+  'root' | 'workspace' | 'isInRepository' | 'options' | 'targets' | 'configFile'
+>;
 
 /** The project on disk that holds `paths`. With none, it is the current folder's. */
 export async function openProject(paths: string[], options: Options): Promise<Project> {
   const found = await findProject(paths, options);
-  return withConfig(found, await readConfig(found.workspace, found.configFile, options.config !== undefined));
+  const project = withConfig(found, await readConfig(found.workspace, found.configFile, options.config !== undefined));
+  requireEffect(project.options, clusterOptionsOf(project));
+  return project;
 }
 
 export async function findProject(paths: string[], given: Options): Promise<Unconfigured> {
-  const options = { ...given, addons: await namesOf(given) };
+  const options = { ...given, addons: await namesOf(given), addonFiles: given.addons?.filter(isAddonFile) };
   const piped = paths.includes(STDIN) ? await readStdin() : undefined;
   const located = paths.map((path) => (piped && path === STDIN ? piped.name : path));
   const root = findRoot(located, options.root);
   const targets = located.map((path) => workspacePath(root, path));
   const extra = new Map(piped ? [[workspacePath(root, piped.name), piped.bytes]] : []);
   const workspace = overlay(diskWorkspace(root), extra);
-  return { root, workspace, options, targets, configFile: configLocation(root, workspace, options.config) };
+  const configFile = configLocation(root, workspace, options.config);
+  return { root, workspace, isInRepository: unignoredIn(root), options, targets, configFile };
 }
 
 export function withConfig(project: Unconfigured, config: Config): Project {
@@ -69,6 +86,7 @@ export function withConfig(project: Unconfigured, config: Config): Project {
   return {
     ...project,
     config,
+    readable: readableFor(project, config),
     crds: [
       ...(config.crds ?? []).map((path) => ({ path })),
       ...(options.crds ?? []).map((path) => locationOf(root, path)),
@@ -87,13 +105,14 @@ export function fixtureFilesOf({ workspace, crds, setup }: Project): string[] {
   return [...crds, ...setup].flatMap((location) => (location.outside ? [] : filesAt(workspace, location)));
 }
 
-/** What every verdict rests on: the config, the CRDs and the set-up manifests. */
+/** What every verdict rests on: the config, the CRDs, the set-up manifests and the user's own add-ons. */
 export function sharedInputsOf(project: Project): Inputs {
   const { configFile, options } = project;
   const inputs = new Inputs();
   const workspace = inputs.record(project.workspace);
-  const configs = options.config === undefined ? CONFIG_FILES.map((path) => ({ path })) : [configFile];
-  for (const path of fixtureFilesOf({ ...project, workspace, setup: [...project.setup, ...configs] })) {
+  const configs = [configFile, ...(options.config === undefined ? CONFIG_FILES.map((path) => ({ path })) : [])];
+  const addons = addonFilesOf(project.root, options);
+  for (const path of fixtureFilesOf({ ...project, workspace, setup: [...project.setup, ...configs, ...addons] })) {
     filesAt(workspace, { path });
   }
   return inputs;
@@ -102,18 +121,12 @@ export function sharedInputsOf(project: Project): Inputs {
 export function clusterOptionsOf({ root, config, options }: Project): ClusterOptions {
   const charts = Object.entries(config.charts ?? {}).map(([name, path]) => [name, resolve(root, path)]);
   const { source, binDir, runImages } = options;
-  const chosen: Record<string, string | boolean | undefined> = Array.isArray(config.addons)
-    ? Object.fromEntries(config.addons.map((name) => [name, true]))
-    : { ...config.addons };
   const isOn = (name: string): boolean =>
-    Boolean(options.addons?.includes(name)) || Boolean(chosen[name] ?? DEFAULT_ADDONS.includes(name));
-  const versions = Object.fromEntries(
-    Object.entries(chosen).flatMap(([name, choice]) => (typeof choice === 'string' ? [[name, choice]] : [])),
-  );
+    Boolean(options.addons?.includes(name)) || (config.addons?.[name] ?? DEFAULT_ADDONS.includes(name));
   return {
     addons: [...ADDON_NAMES.filter(isOn), ...(options.addons ?? []).filter(isOwnAddon)],
     env: options.env ?? config.env ?? (process.platform === 'linux' ? 'local' : 'k3s'),
-    versions: { ...config.versions, ...versions, ...options.versions },
+    versions: { ...config.versions, ...options.versions },
     charts: { ...Object.fromEntries(charts), ...options.charts },
     source,
     binDir,

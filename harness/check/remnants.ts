@@ -26,7 +26,8 @@ export function withRemnants(comparison: Comparison, pages: { before?: Page; aft
   const rows = comparison.rows.map((row): Row => {
     const { before, after } = byOldPath.get(row.before?.page) ?? {};
     const example = before?.examples.find(({ id }) => id === row.before?.id);
-    if (row.change !== 'removed' || row.before?.status === 'skipped' || !before || !after || !example) return row;
+    if (row.before?.status === 'skipped' || !before || !after || !example) return row;
+    if (row.change !== 'removed') return withMovedChart(row, example, after, remnants);
     if (!appeared.has(after)) appeared.set(after, newLooseLines(before, after));
     const line = findRemnant(example, appeared.get(after) ?? []);
     if (line === undefined) return row;
@@ -36,16 +37,36 @@ export function withRemnants(comparison: Comparison, pages: { before?: Page; aft
     return { ...row, change: 'no-longer-tested', blocking, after: remnant };
   });
   if (remnants.length === 0) return comparison;
+  const replaced = new Set(
+    comparison.rows.flatMap(({ after }, index) => (after === rows[index]?.after ? [] : [after])),
+  );
+  const others = comparison.after.examples.filter((result) => !replaced.has(result));
   return {
     ...comparison,
     rows,
-    after: { ...comparison.after, examples: [...comparison.after.examples, ...remnants].sort(byPlace) },
+    after: { ...comparison.after, examples: [...others, ...remnants].sort(byPlace) },
   };
+}
+
+/** A chart that has left the path in a command is still found by its name, but not by the reader's helm. */
+function withMovedChart(row: Row, { helm, text }: Example, page: Page, remnants: Result[]): Row {
+  const now = page.examples.find(({ id }) => id === row.after?.id);
+  if (helm?.namedBy !== 'path' || now?.helm?.namedBy !== 'name' || now.text !== text || row.after?.status !== 'passed')
+    return row;
+  const reason = {
+    code: 'other-chart',
+    message: `its chart has moved from ${helm.chart?.folder} to ${now.helm.chart?.folder}`,
+  };
+  const after: Result = { ...row.after, status: 'skipped', outcome: undefined, reason };
+  remnants.push(after);
+  return { ...row, change: 'no-longer-tested', blocking: !after.proposal, after };
 }
 
 /** The lines of a page that are in no example and no comment. */
 function looseLines({ path, texts, examples }: Page): Line[] {
-  const shown = (texts.get(path) ?? '').replace(/<!--[\s\S]*?-->/g, (comment) => comment.replace(/[^\n]/g, ''));
+  const shown = (texts.get(path) ?? '').replace(/<!--(?:(?!<!--)[\s\S])*?-->/g, (comment) =>
+    comment.replace(/[^\n]/g, ''),
+  );
   const lines = shown.split('\n').map((text, row) => ({ number: row + 1, text: bare(text) }));
   const taken = new Set(examples.flatMap(({ source }) => source.lines.map((_, row) => source.line + row)));
   return lines.filter(({ number, text }) => text !== '' && !taken.has(number));

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Addons } from '../addons/addons.js';
 import { type Purpose, starterOf } from '../cluster/start.js';
@@ -16,9 +17,10 @@ import { runAndLeave, runTrials } from '../run/run-trials.js';
 import { type Prepared, Session } from '../run/session.js';
 import type { Task } from '../runtime/task.js';
 import { fixturesFor, requireSound } from './fixtures.js';
+import { declaredIn } from './go-types.js';
 import { overridesOf } from './overrides.js';
 import { addonsOf } from './own-addons.js';
-import { clusterOptionsOf, type Project } from './project.js';
+import { clusterOptionsOf, fixtureFilesOf, type Project } from './project.js';
 
 /** What came of trying some pages. */
 export interface Tried {
@@ -43,6 +45,8 @@ export interface RunnerOptions {
 
 /** Takes pages through extract, plan, run and judge. Projects with the same environment share a cluster. */
 export class Runner {
+  /** The full path of each file that a tried page has read. */
+  readonly inputs = new Set<string>();
   private current: { key: string; jobs: Jobs } | undefined;
   /** What trials showed in the current environment. */
   private readonly known = new Map<string, Observation>();
@@ -69,6 +73,8 @@ export class Runner {
 
   /** `isWanted` chooses among the trials, each of which is known by the id of its first example. */
   async try(project: Project, pages: Page[], isWanted: (id: string) => boolean = () => true): Promise<Tried> {
+    for (const path of [...fixtureFilesOf(project), ...pages.flatMap(({ texts }) => [...texts.keys()])])
+      this.inputs.add(join(project.root, path));
     const isNeeded = pages.some(({ examples }) => examples.some(needsCluster));
     const jobs = isNeeded ? await this.jobsFor(project, pages) : undefined;
     const prepared = await jobs?.first.prepare(await fixturesFor(project));
@@ -84,8 +90,9 @@ export class Runner {
     for (const trial of trials) this.task.debug?.(describeTrial(trial));
     const seen = jobs && prepared ? await this.run(jobs, prepared, trials) : [];
     const observations = new Map(trials.map((trial, index) => [trial, seen[index] ?? { stages: [] }]));
+    const declares = declaredIn(project.workspace);
     const judged = planned.flatMap(({ page, trial }) => {
-      const policy = { severities: project.config.rules ?? {}, isProposal: project.isProposal(page.path) };
+      const policy = { severities: project.config.rules ?? {}, isProposal: project.isProposal(page.path), declares };
       return judgeTrial(trial, observations.get(trial) ?? { stages: [] }, page, snapshot.addons, policy);
     });
     for (const { result, stack } of judged) if (stack) this.task.debug?.(`${result.id}: ${stack}`);

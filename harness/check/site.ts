@@ -7,6 +7,8 @@ import { Neighbours } from '../extract/neighbours.js';
 import { hasObject } from '../extract/yaml/shape.js';
 import { InputError } from '../runtime/errors.js';
 import { isDocsPage, isManifestFile } from '../workspace/file-types.js';
+import { restricted } from '../workspace/restricted.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { ancestorsOf, typeAt } from '../workspace/workspace.js';
 import { borrowerTest, type OtherPages, withBorrowed } from './borrowed.js';
 import { type Listing, listProject } from './listing.js';
@@ -24,6 +26,8 @@ export class Site {
   private readonly alone = new Map<string, Page>();
   private readonly texts = new Map<string, string | undefined>();
   private readonly patches = new Map<string, string[]>();
+  /** The workspace as pages see it. */
+  protected readonly files: Workspace;
   private readonly neighbours: Neighbours;
   private applied: Set<string> | undefined;
   private docsPages: string[] | undefined;
@@ -40,18 +44,23 @@ export class Site {
   };
 
   constructor(readonly project: Project) {
-    this.neighbours = new Neighbours(project.workspace);
+    this.files = restricted(project.workspace, project.readable);
+    this.neighbours = new Neighbours(this.files);
   }
 
   get listing(): Listing {
-    this.listed ??= listProject(this.project);
+    this.listed ??= this.list();
     return this.listed;
+  }
+
+  protected list(): Listing {
+    return listProject(this.project);
   }
 
   /** Throws for a page or a fixture that cannot be read, before any cluster is started for the rest. */
   validate(): this {
     const { workspace, crds, setup } = this.project;
-    for (const path of this.listing.pages) readPage(workspace, path);
+    for (const path of this.listing.pages) readPage(this.files, path);
     for (const location of [...crds, ...setup]) requireFiles(workspace, location);
     return this;
   }
@@ -72,7 +81,7 @@ export class Site {
   }
 
   private pageAlone(path: string): Page {
-    const page = this.alone.get(path) ?? extractPage(this.project.workspace, path, this.project.config);
+    const page = this.alone.get(path) ?? extractPage(this.files, path, this.project.config);
     this.alone.set(path, page);
     return page;
   }
@@ -121,11 +130,11 @@ export class Site {
   }
 
   /** Undefined for a file that cannot be read. */
-  private textOf(path: string): string | undefined {
+  protected textOf(path: string): string | undefined {
     if (!this.texts.has(path))
       this.texts.set(
         path,
-        unlessRefused(() => readPage(this.project.workspace, path)),
+        unlessRefused(() => readPage(this.files, path)),
       );
     return this.texts.get(path);
   }

@@ -3,6 +3,7 @@ import { ADDON_NAMES, isAddonFile } from '../addons/names.js';
 import type { Shard } from '../check/check.js';
 import type { Options } from '../check/project.js';
 import { ENVIRONMENT_NAMES, SOURCE_NAMES, VERSION_PATTERN } from '../cluster/names.js';
+import { oneVersionEach } from '../cluster/versions.js';
 import { FORMATS, type Format } from '../report/formats.js';
 
 /** The flags of every command, as commander names them. */
@@ -44,10 +45,15 @@ export function optionsOf(flags: Flags): Options {
     runImages,
     jobs,
     addons: addons.map(([name = '']) => name),
-    versions: {
-      ...given(Object.fromEntries(addons)),
-      ...given({ kai: flags.kaiVersion, k3s: flags.k3sVersion, fakeGpuOperator: flags.fakeGpuOperatorVersion }),
-    },
+    versions: oneVersionEach(
+      [
+        ...addons.map(([name = '', pinned]): [string, string | undefined] => [name, pinned]),
+        ['kai', flags.kaiVersion],
+        ['k3s', flags.k3sVersion],
+        ['fakeGpuOperator', flags.fakeGpuOperatorVersion],
+      ],
+      'the flags',
+    ),
     charts: given({ kai: flags.kaiChart, fakeGpuOperator: flags.fakeGpuOperatorChart }),
   };
 }
@@ -67,7 +73,7 @@ function addon(text: string, earlier: string[] = []): string[] {
 }
 
 function versionPair(text: string): string[] {
-  if (text.split(',').length !== 2) throw new InvalidArgumentError('Give two versions, as in v0.15.2,v0.16.9.');
+  if (text.split(',').length !== 2) throw new InvalidArgumentError('Give two versions, as in v0.16.9,v0.19.0.');
   return text.split(',').map(version);
 }
 

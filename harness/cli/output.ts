@@ -1,57 +1,96 @@
-import { accessSync, appendFileSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { appendFileSync, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Project } from '../check/project.js';
+import { sharedInputsOf } from '../check/project.js';
+import type { Runner } from '../check/runner.js';
+import { isMarkdownReport } from '../report/markdown/markdown.js';
 import { render } from '../report/render.js';
 import { latestRun } from '../report/summary.js';
 import type { Report, Result } from '../result/schema.js';
-import { codeOf, EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
+import { DocprobeError, EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
+import { pathFrom } from '../workspace/disk.js';
+import { isDocsPage, isYaml } from '../workspace/file-types.js';
+import { destinationOf, writeUserFile } from '../workspace/write-file.js';
 import type { Flags } from './flags.js';
 import { print, usesColor } from './terminal.js';
 
-/** Refuses a file that cannot be written, before the work that would be lost with it. */
-export function requireWritable(files: string[]): void {
-  for (const file of files) {
-    try {
-      mkdirSync(dirname(file), { recursive: true });
-      if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
-      accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
-    } catch (cause) {
-      throw new InputError('OUTPUT', `cannot write ${file}: ${messageOf(cause)}. Choose another path.`, { cause });
-    }
-  }
+/** Where a command's reports go, and what they must not replace. */
+export interface Outlet {
+  root: string;
+  /** The paths of all that the command reads. */
+  inputs: Iterable<string>;
 }
 
-export const outputFiles = ({ output = [] }: Flags): string[] => output.map(({ file }) => file);
+/** Before the pages are read, there is no `runner`, and only the files that are named are known. */
+export function outletOf(project: Project, { baseline }: Flags, runner?: Runner): Outlet {
+  const { root, targets } = project;
+  const own = [...targets, ...sharedInputsOf(project).paths].map((path) => join(root, path));
+  const { config, crds = [] } = project.options;
+  return {
+    root,
+    inputs: [...own, ...crds, ...[config, baseline].flatMap((path) => path ?? []), ...(runner?.inputs ?? [])],
+  };
+}
+
+/** Refuses an --output that would lose a file or could not be written. Called early, it saves the run's work too. */
+export function requireWritable({ output = [] }: Flags, { root, inputs }: Outlet): void {
+  if (output.length === 0) return;
+  const read = new Set([...inputs].map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
+  const taken = new Set<string>();
+  for (const { file } of output) {
+    const real = destinationOf(root, file);
+    const refuse = (why: string): never => {
+      throw new InputError('OUTPUT', `--output would replace ${file}, ${why}. Choose another path.`);
+    };
+    const found = statSync(real, { throwIfNoEntry: false });
+    if (found && !found.isFile()) continue;
+    if (taken.has(real)) refuse('which another --output writes');
+    taken.add(real);
+    // A report in the root is read as a page by the next run.
+    if (found && (found.size === 0 || (isDocsPage(real) && isMarkdownReport(readFileSync(real, 'utf8'))))) continue;
+    if (read.has(real)) refuse('which this command reads');
+    if (found && pathFrom(root, real) !== undefined && (isDocsPage(real) || isYaml(real)))
+      refuse('which is a page or a manifest');
+  }
+}
 
 export function warn(warnings: string[] | undefined, task: Task): void {
   for (const warning of warnings ?? []) task.notice(`docprobe: warning: ${warning}`);
 }
 
 /** Writes the report everywhere that was asked. One place that fails does not keep it from the others. */
-export async function emit(
-  report: Report,
-  { format = 'terminal', output = [], verbose }: Flags,
-  task: Task,
-): Promise<void> {
+export async function emit(report: Report, flags: Flags, outlet: Outlet, task: Task): Promise<void> {
+  const { format = 'terminal', output = [], verbose } = flags;
   const summary = format === 'github' ? process.env.GITHUB_STEP_SUMMARY : undefined;
-  const writes = [
-    ...output.map((each) => ({ ...each, write: writeFileSync })),
-    ...(summary ? [{ format: 'markdown', file: summary, write: appendFileSync } as const] : []),
-  ];
-  const failures = writes.flatMap(({ format, file, write }) => {
+  const writes = output.map((each) => (): void => {
+    requireWritable({ output: [each] }, outlet);
+    writeUserFile(outlet.root, each.file, render(report, each.format));
+  });
+  if (summary) writes.push(() => appendSummary(summary, render(report, 'markdown')));
+  const failures = writes.flatMap((write) => {
     try {
-      write(file, render(report, format));
+      write();
       return [];
     } catch (error) {
-      if (!codeOf(error)) throw error;
-      return [`${file} (${messageOf(error)})`];
+      if (error instanceof DocprobeError) return [error];
+      throw error;
     }
   });
   await print(render(report, format, { color: usesColor(), width: process.stdout.columns, verbose }), task);
   // A person reads the terminal's table, and may never open a report of another format.
   if (format !== 'terminal') warn(latestRun(report).warnings, task);
-  if (failures.length > 0)
-    throw new EnvironmentError('OUTPUT', `cannot write ${failures.join(', ')}. Make room there.`);
+  for (const { message } of failures.slice(1)) task.notice(`docprobe: ${message}`);
+  if (failures[0]) throw failures[0];
+}
+
+/** The runner owns that file, and other steps add to it too. */
+function appendSummary(file: string, text: string): void {
+  try {
+    appendFileSync(file, text);
+  } catch (cause) {
+    throw new EnvironmentError('OUTPUT', `cannot write ${file}: ${messageOf(cause)}. Make room there.`, { cause });
+  }
 }
 
 /** A skip is never a pass, so a run that tried nothing must not exit 0. A proposal's findings come from a trial. */

@@ -1,7 +1,9 @@
 // The shape of a file in environments/addons/: how an add-on is got, installed and found to be ready.
 
 import { createHash } from 'node:crypto';
+import satisfies from 'semver/functions/satisfies.js';
 import type { Fields } from '../data/json.js';
+import { InputError } from '../runtime/errors.js';
 import type { ClusterOptions } from './cluster.js';
 import { type Circumstances, environmentData, resolve } from './environment-data.js';
 import type { ChartData } from './k3s/chart-data.js';
@@ -13,6 +15,8 @@ export interface AddonSpec {
   /** Its name in reports. */
   title: string;
   version: string;
+  /** The range of versions that docprobe knows how to run, as npm writes it. */
+  supported?: string;
   /** The custom kinds that are safe to store, as group/kind. */
   kinds: string[];
   /** Those of `kinds` whose operator makes pods. */
@@ -137,5 +141,15 @@ export function addonSpec(
 }
 
 export function addonVersion(name: string, { versions }: Pick<ClusterOptions, 'versions'>): string {
-  return chooseVersions({ [name]: addonSpec(name).version }, versions)[name] ?? '';
+  const { title, version, supported } = addonSpec(name);
+  const chosen = chooseVersions({ [name]: version }, versions)[name] ?? '';
+  if (!supported || satisfies(chosen, supported, { includePrerelease: true })) return chosen;
+  throw new InputError(
+    'VERSION',
+    `docprobe cannot run ${title} ${chosen}. Choose a version in the range ${supported}.`,
+  );
 }
+
+/** The names of an add-on's programs and folders, in the cache and in --bin-dir. */
+export const filesOfAddon = (name: string): string[] =>
+  addonSpec(name).bundles.flatMap(({ files }) => files.map((file) => file.name));

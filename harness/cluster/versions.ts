@@ -1,3 +1,4 @@
+import { InputError } from '../runtime/errors.js';
 import { readPackageFile } from '../runtime/package.js';
 
 /** By program or add-on. */
@@ -16,4 +17,19 @@ export function chooseVersions<T extends Record<string, string>>(defaults: T, ch
     (chosen[name] ?? pinned).replace(/^v?/, pinned.startsWith('v') ? 'v' : ''),
   ]);
   return Object.fromEntries(entries);
+}
+
+export const isSameVersion = (a: string, b: string): boolean => a.replace(/^v/, '') === b.replace(/^v/, '');
+
+/** One version for each program, from places that may each give one. `where` names them in the error. */
+export function oneVersionEach(given: [name: string, version: string | undefined][], where: string): Versions {
+  const versions: Versions = {};
+  for (const [name, version] of given) {
+    if (version === undefined) continue;
+    const earlier = versions[name] ?? version;
+    if (!isSameVersion(earlier, version))
+      throw new InputError('VERSION', `${where} give ${name} two versions, ${earlier} and ${version}. Keep one.`);
+    versions[name] = earlier;
+  }
+  return versions;
 }

@@ -1,4 +1,5 @@
-import type { Result, Run } from '../result/schema.js';
+import type { Finding, Result, Row, Run } from '../result/schema.js';
+import { errorsOf, isUnedited } from './change.js';
 import { compareWithinPages } from './compare.js';
 import { byPlace } from './order.js';
 
@@ -8,7 +9,7 @@ type PageFilter = (page: string) => boolean;
 /** Marks the failures that `baseline` already holds as known, and lists those of its failures that no longer occur. */
 export function applyBaseline(run: Run, baseline: Run, isInScope: PageFilter): Run {
   const rows = compareWithinPages(baseline, run);
-  const known = new Set(rows.filter((row) => row.change === 'still-failing' && !row.blocking).map((row) => row.after));
+  const known = new Set(rows.filter(isKnownFailure).map((row) => row.after));
   const examples = run.examples.map((result) => {
     const { known: _known, ...rest } = result;
     return known.has(result) ? { ...rest, known: true } : rest;
@@ -16,11 +17,27 @@ export function applyBaseline(run: Run, baseline: Run, isInScope: PageFilter): R
   const staleBaseline = rows.flatMap(({ before, after }) => {
     if (before?.status !== 'failed' || !isInScope(before.page)) return [];
     // What a shard lacks may be in another.
-    const isStale = after ? after.status === 'passed' || after.status === 'skipped' : !run.shard;
+    const isStale = after
+      ? after.status === 'passed' || (after.status === 'skipped' && after.reason?.code !== 'unknown-api')
+      : !run.shard;
     return isStale ? [{ page: before.page, line: before.line, heading: before.heading }] : [];
   });
   return { ...run, examples, staleBaseline: staleBaseline.sort(byPlace) };
 }
+
+function isKnownFailure({ change, blocking, before, after }: Row): boolean {
+  if (change !== 'still-failing' || blocking || !before || !after) return false;
+  // Another release may word a fault otherwise. The cluster's words on the same text stay the same.
+  const wordsOf = ({ message, quote }: Finding): string[] =>
+    quote && isUnedited(before, after) ? [message, quote] : [message];
+  const keysOf = (finding: Finding): string[] =>
+    wordsOf(finding).map((words) => `${finding.rule} ${words.replace(INCIDENTAL, '')}`);
+  const known = new Set(errorsOf(before).flatMap(keysOf));
+  return errorsOf(after).every((finding) => keysOf(finding).some((key) => known.has(key)));
+}
+
+/** What differs between two reports of one fault: a line's number, a list's index, and the end of a generated name. */
+const INCIDENTAL = /\bline \d+|\[\d+\]|-[b-df-hj-np-tv-xz24-9]{5,10}\b|-[\da-f]{8}-[\da-f-]{27}/g;
 
 /**
  * The run to store as a baseline, without the fields that change at every commit.
@@ -32,8 +49,9 @@ export function toBaseline(run: Run, old: Run | undefined, isInScope: PageFilter
   const checked = new Set(run.examples.map((result) => result.page));
   const examples = compareWithinPages(old ?? { ...run, examples: [] }, run).flatMap(({ before, after }): Result[] => {
     if (!after) return before && (shard || !(isInScope(before.page) || checked.has(before.page))) ? [before] : [];
-    // A broken run says nothing new about a known failure.
-    const isUnsettled = after.status === 'inconclusive' && before?.status === 'failed';
+    // Neither a broken run nor one that lacks a CRD says anything new about a known failure.
+    const isUntried = after.status === 'inconclusive' || after.reason?.code === 'unknown-api';
+    const isUnsettled = isUntried && before?.status === 'failed';
     return [isUnsettled ? { ...before, id: after.id, line: after.line, heading: after.heading } : after];
   });
   return { ...rest, examples: examples.map(stored).sort(byPlace) };

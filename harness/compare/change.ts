@@ -59,7 +59,12 @@ function changeOf(before: Result | undefined, after: Result | undefined, context
       return { change: before.status === 'failed' ? 'fixed' : 'unchanged', blocking: false };
     case 'failed':
       if (before.status === 'failed') return { change: 'still-failing', blocking: isWorse(before, after) };
-      if (isUncovered(before, after, context)) return { change: 'uncovered', blocking: false };
+      // An old fault must not turn a page red that `check` passed.
+      if (isUncovered(before, after, context))
+        return {
+          change: 'uncovered',
+          blocking: !context.siblings.some(({ before: old }) => old?.page === before.page && old.status === 'failed'),
+        };
       return { change: 'broken', blocking: true };
     case 'skipped':
       if (before.status !== 'passed' && before.status !== 'failed') return { change: 'unchanged', blocking: false };
@@ -72,7 +77,7 @@ function changeOf(before: Result | undefined, after: Result | undefined, context
 }
 
 const isChosen = ({ reason }: Result): boolean => CHOSEN.includes(reason?.code ?? '');
-const errorsOf = ({ findings }: Result): Finding[] => findings.filter(({ severity }) => severity === 'error');
+export const errorsOf = ({ findings }: Result): Finding[] => findings.filter(({ severity }) => severity === 'error');
 
 /** The lines that a reader's kubectl acts on. */
 function linesOf({ text = '' }: Result): string {
@@ -82,7 +87,7 @@ function linesOf({ text = '' }: Result): string {
     .trim();
 }
 
-function isUnedited(before: Result, after: Result): boolean {
+export function isUnedited(before: Result, after: Result): boolean {
   return (
     before.text !== undefined && linesOf(before) === linesOf(after) && isDeepStrictEqual(before.expects, after.expects)
   );
@@ -111,11 +116,10 @@ function isUncovered(before: Result, after: Result, context: PairContext): boole
 
 function isHarmlessSkip(before: Result, after: Result, context: PairContext): boolean {
   const code = after.reason?.code;
-  if (isChosen(after) || after.proposal || code === 'newer-crd') return true;
+  if (isChosen(after) || (before.proposal && after.proposal) || code === 'newer-crd') return true;
   if (code === 'helm-values' && isUnedited(before, after)) return true;
   // At a release, the version that a page pins and the chart's own do not move together.
-  if (code === 'other-chart' && (isUnedited(before, after) || /\d\.\d+\.\d/.test(after.reason?.message ?? '')))
-    return true;
+  if (after.reason?.pinned !== undefined) return true;
   return isRewrapped(before, after, context) || isRetied(after, before, context);
 }
 

@@ -46,7 +46,7 @@ function mergeRuns({ shard: _shard, ...first }: Run, runs: Run[]): Run {
   requireSame(runs, 'numbers of shards', (run) => run.shard?.total, 'Give each the same N in --shard I/N.');
   requireSame(runs, 'commits', (run) => run.revision?.commit, 'Run each on the same commit.');
   requireSame(runs, 'releases of docprobe', (run) => run.toolVersion, 'Run each with the same release.');
-  requireSame(runs, 'sets of examples', (run) => run.shard?.of, 'Run each on the same pages, with the same options.');
+  requireSame(runs, 'sets of examples', (run) => run.shard?.of, 'Run each on the same pages, CRDs and config.');
   requireSame(started, 'environments', (run) => run.environment, 'Run each with the same options, on like machines.');
   requireEachOnce(shards);
 
@@ -91,4 +91,14 @@ function requireEachOnce(shards: NonNullable<Run['shard']>[]): void {
   const list = missing.join(', ') + (count > missing.length ? ` and ${count - missing.length} more` : '');
   const subject = count === 1 ? `Shard ${list} is` : `Shards ${list} are`;
   throw new InputError('SHARD_MISSING', `${subject} missing. Run every shard, and name all ${total} files.`);
+}
+
+/** Refuses one shard as a side of a comparison, where all that the other shards tried would count as removed. */
+export function requireWhole(run: Run, name: string): Run {
+  if (!run.shard || run.shard.total === 1) return run;
+  const { index, total } = run.shard;
+  throw new InputError(
+    'SHARD_MISSING',
+    `${name} is shard ${index}/${total}. Merge the shards first, with \`docprobe report\`.`,
+  );
 }

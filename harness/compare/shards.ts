@@ -14,12 +14,14 @@ const isLighter = (a: Bin, b: Bin): boolean =>
 
 /**
  * One machine's share of the work, in its original order. `index` counts from 1.
- * The split depends only on keys and weights, so machines agree on it without talking.
+ * The split depends only on keys and weights, so machines agree on it without talking. Shards whose `basis` differs
+ * have judged other texts, and do not merge.
  */
 export function takeShard<T>(
   units: T[],
   { index, total }: { index: number; total: number },
   describe: (unit: T) => { key: string; weight: number },
+  basis: string,
 ): { units: T[]; shard: NonNullable<Run['shard']> } {
   if (!Number.isSafeInteger(index) || !Number.isSafeInteger(total) || index < 1 || index > total) {
     throw new InputError('BAD_SHARD', `There is no shard ${index}/${total}. Give --shard I/N, with I from 1 to N.`);
@@ -39,6 +41,13 @@ export function takeShard<T>(
   const work = JSON.stringify(heaviestFirst.map(({ key, weight }) => [key, weight]));
   return {
     units: units.filter((_, position) => bins[index - 1]?.positions.has(position)),
-    shard: { index, total, of: createHash('sha256').update(work).digest('hex').slice(0, 16) },
+    shard: {
+      index,
+      total,
+      of: createHash('sha256')
+        .update(work + basis)
+        .digest('hex')
+        .slice(0, 16),
+    },
   };
 }

@@ -2,18 +2,24 @@ import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { at, fieldsAt, listAt, type Path } from '../data/json.js';
 import { nearest } from '../data/nearest.js';
+import { findBreakingSpace } from '../extract/yaml/spaces.js';
 import { InputError } from '../runtime/errors.js';
 import { locate } from '../source/manifest.js';
 import { placeOfOffset, wholeFile } from '../source/snippet.js';
-import { type Config, configSchema } from './schema.js';
+import type { WrittenConfig } from './schema.js';
+import { configSchema } from './schema.js';
 
-export const parseConfig = (text: string, name: string): Config =>
+export const parseConfig = (text: string, name: string): WrittenConfig =>
   parseWith(configSchema, text, name, 'docs/config.md');
 
 /** `name` is how errors refer to the file, and `page` is its reference. */
 export function parseWith<T>(schema: z.ZodType<T>, text: string, name: string, page: string): T {
   const snippet = wholeFile(name, text);
   const refuse = (line: number, problem: string): InputError => new InputError('CONFIG', `${name}:${line}: ${problem}`);
+  const fence = snippet.lines.findIndex((line) => /^(?:```|~~~)/.test(line));
+  if (fence >= 0) throw refuse(fence + 1, 'this line is a Markdown fence, which is no part of YAML. Remove it.');
+  const space = findBreakingSpace(snippet);
+  if (space) throw refuse(space.place.line, `${space.message.replace(/, and .*/, '')}. Type it again.`);
   const document = parseDocument(text, { prettyErrors: false });
   const [error] = document.errors;
   if (error) throw refuse(placeOfOffset(snippet, error.pos[0]).line, `${error.message}. Mend the YAML.`);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ADDON_NAMES } from '../addons/names.js';
 import { allFindingRules } from '../addons/rules.js';
 import { ENVIRONMENT_NAMES, VERSION_PATTERN } from '../cluster/names.js';
+import type { Versions } from '../cluster/versions.js';
 import type { RuleId } from '../result/rules.js';
 import { PROPOSAL_FOLDERS } from './defaults.js';
 
@@ -88,4 +89,10 @@ export const configSchema = z.strictObject({
     .describe('From a rule id to `error`, `warning` or `off`. An example whose failure is waived counts as skipped.'),
 });
 
-export type Config = z.infer<typeof configSchema>;
+export type WrittenConfig = z.infer<typeof configSchema>;
+
+/** The config with each setting in one spelling. */
+export type Config = Omit<WrittenConfig, 'addons' | 'versions'> & {
+  addons?: Record<string, boolean>;
+  versions?: Versions;
+};

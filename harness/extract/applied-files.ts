@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { kindOf } from '../kube/objects.js';
 import { type Place, type Snippet, textOf } from '../source/snippet.js';
+import type { Inputs } from '../workspace/inputs.js';
 import { Unreadable, type Workspace } from '../workspace/workspace.js';
 import { type Content, emptyContent, faulty, joinContents, type Placed, skipped } from './example.js';
 import { isUrl, type PageFiles, remoteFile } from './files.js';
@@ -19,6 +20,7 @@ export interface Surroundings {
   /** Whether this is a bug report, where YAML stands among logs and output is meant to be tried. */
   pasted: boolean;
   workspace: Workspace;
+  inputs: Inputs;
   /** Where the repository's charts are. */
   chartFolders(): string[];
   /** The commands of the present block that change nothing. They are checked, but the block is not known by them. */
@@ -32,6 +34,7 @@ export function guarded(place: Place, read: () => Content): Content {
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     if (error.code === 'OUTSIDE_ROOT') return skipped('', 'outside-root', error.message);
+    if (error.code === 'WITHHELD') return skipped('', 'ignored-file', error.message);
     if (error.code === 'TOO_LARGE') return skipped('', 'too-large', error.message);
     return faulty('', { rule: 'file-unreadable', message: error.message, place });
   }

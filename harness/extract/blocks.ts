@@ -18,12 +18,16 @@ const LEAD_LINES = 6;
 const LEAD_CHARACTERS = 2000;
 
 /** The blocks of a page in order, and the directives that no block follows. With `pasted`, YAML needs no fence. */
-export function findBlocks(page: Snippet, pasted: boolean): { blocks: Block[]; trailing: Comment[] } {
+export function findBlocks(
+  page: Snippet,
+  pasted: boolean,
+  inRst = isRst(page.file),
+): { blocks: Block[]; trailing: Comment[] } {
   const blocks: Block[] = [];
   let heading = (): string => '';
   let comments: Comment[] = [];
   let proseStart = 0;
-  for (const item of isRst(page.file) ? rstItems(page) : markdownItems(page, pasted)) {
+  for (const item of inRst ? rstItems(page) : markdownItems(page, pasted)) {
     if (item.type === 'comment') {
       for (const comment of commentsIn(item.text, item.place)) comments.push(comment);
     } else if (item.type === 'heading') {

@@ -50,6 +50,8 @@ export interface Example extends Content {
   /** The lines of the page that show it. */
   source: Snippet;
   directives: Directives;
+  /** Whether its heading, its lead or a comment speaks of a mistake. That excuses no fault, but `fix` leaves it alone. */
+  mayBeLesson?: boolean;
 }
 
 export interface Page {

@@ -46,6 +46,7 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
     links: isFile ? [] : linksIn(text),
     pasted,
     workspace,
+    inputs,
     chartFolders: () => chartFoldersIn(files),
     asides: [],
   };

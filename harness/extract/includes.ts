@@ -1,18 +1,32 @@
 import { posix } from 'node:path';
+import type { Snippet } from '../source/snippet.js';
 import { type Place, sliceLines } from '../source/snippet.js';
 import { guarded, readFile, type Surroundings } from './applied-files.js';
 import type { Include } from './dialects/dialect.js';
+import { isInRanges } from './dialects/dialect.js';
 import { type Content, faulty, skipped } from './example.js';
 import { isUrl } from './files.js';
 
+/** The lines between two ranges are emptied, so that each line keeps its number. */
+export function selectedIn(whole: Snippet, { select }: Include): Snippet {
+  const ranges = select?.(whole.lines);
+  if (!ranges) return whole;
+  const lines = whole.lines.map((line, row) => (isInRanges(row, ranges) ? line : ''));
+  return sliceLines(
+    { ...whole, lines },
+    Math.min(...ranges.map(([start]) => start)),
+    Math.max(...ranges.map(([, end]) => end)),
+  );
+}
+
 /** The file that a site's tool would put at `place`. */
 export function readInclude(include: Include, place: Place, { files, saved }: Surroundings): Content {
-  const { path, select } = include;
+  const { path } = include;
   return guarded(place, () => {
     const candidates = files.includeCandidates(include);
     const whole = files.open(candidates);
     if (whole) {
-      const file = select ? sliceLines(whole, ...select(whole.lines)) : whole;
+      const file = selectedIn(whole, include);
       saved.addShown(file, [posix.basename(file.file)]);
       return readFile(file, { verb: 'show' });
     }

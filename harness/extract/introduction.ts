@@ -78,3 +78,12 @@ export function commentsAbove(manifest: Manifest): string[] {
 export const isMarkedWrong = (comments: string[]): boolean => comments.some((line) => COUNTER_COMMENT.test(line));
 
 export const isMarkedResult = (comments: string[]): boolean => comments.some((line) => RESULT_COMMENT.test(line));
+
+const MISTAKE =
+  /\b(?:wrong|bad|incorrect|invalid|mistakes?|pitfalls?|anti-?patterns?|don['’]t do|do not do|not like this)\b|[❌✗✘]/i;
+
+export function speaksOfMistake(heading: string, lead: string, block: string): boolean {
+  return [heading, lead.split('\n').at(-1) ?? '', ...(block.match(/(?<=^|\s)#.*/gm) ?? [])].some((text) =>
+    MISTAKE.test(text),
+  );
+}

@@ -16,7 +16,8 @@ const FILLED_IN: Record<string, Path[]> = {
 };
 
 export function isServerOutput(value: unknown): boolean {
-  const metadata = fieldsAt(value, 'metadata');
+  // A piece may be an object's metadata alone.
+  const metadata = fieldsAt(at(value, 'resourceVersion') === undefined ? at(value, 'metadata') : value);
   // Generators write `creationTimestamp: null` into files that are meant to be applied.
   if (SERVER_METADATA.some((key) => key in metadata && (metadata[key] !== null || key === 'uid'))) return true;
   const mayDeclareStatus = ['Node', 'CustomResourceDefinition'].includes(kindOf(value));

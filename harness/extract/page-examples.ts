@@ -3,11 +3,12 @@
 import { type Fault, internalError } from '../result/fault.js';
 import { InputError } from '../runtime/errors.js';
 import { LIMITS } from '../source/limits.js';
-import { type Snippet, sliceLines, wholeFile } from '../source/snippet.js';
+import { type Snippet, sliceLines, textOf, wholeFile } from '../source/snippet.js';
 import type { Surroundings } from './applied-files.js';
 import { type Block, findBlocks } from './blocks.js';
 import { type Directives, readDirectives } from './directives.js';
 import { type Content, type Example, emptyContent, type Placed } from './example.js';
+import { speaksOfMistake } from './introduction.js';
 import { readBlock } from './read-block.js';
 import { mutatorIn, substitutedIn, withRoles } from './role.js';
 
@@ -36,7 +37,12 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
       // A block of several commands is named and judged by its last.
       const own = index === placed.length - 1 ? directives : { ...directives, id: undefined, expect: [] };
       const where = { place, source: source ?? shown, heading: block.heading(), blockLine: block.place.line };
-      examples.push({ ...underDirectives(content, own, index === 0 ? faults : []), ...where, directives: own });
+      examples.push({
+        ...underDirectives(content, own, index === 0 ? faults : []),
+        ...where,
+        directives: own,
+        mayBeLesson: speaksOfMistake(block.heading(), block.lead, textOf(shown)),
+      });
     }
     if (placed.length === 0) examples.push(...strayDirectives(directives, faults, block.heading));
     for (const { place, content, source = shown } of asides) {

@@ -1,10 +1,14 @@
 import { LIMITS } from '../source/limits.js';
+import type { Place } from '../source/snippet.js';
 import { type Snippet, textOf } from '../source/snippet.js';
-import { isManifestFile } from '../workspace/file-types.js';
+import { isDocsPage, isManifestFile } from '../workspace/file-types.js';
 import type { Surroundings } from './applied-files.js';
+import { guarded } from './applied-files.js';
 import type { Block } from './blocks.js';
-import { type Content, joinContents, type Placed, skipped } from './example.js';
-import { readInclude } from './includes.js';
+import { findBlocks } from './blocks.js';
+import type { Include } from './dialects/dialect.js';
+import { type Content, emptyContent, joinContents, type Placed, skipped } from './example.js';
+import { readInclude, selectedIn } from './includes.js';
 import type { CodeBlock } from './page-items.js';
 import { readTranscript } from './shell/transcript.js';
 import { readYaml } from './yaml/read.js';
@@ -24,9 +28,26 @@ const LOG_LINE = /^(?:[IWEF]\d{4} |\d{4}-\d\d-\d\d|[Ee]rror\b|[Ww]arning\b)/m;
 export function readBlock(block: Block, around: Surroundings): Placed[] {
   if (block.type === 'code') return readCode(block, around);
   for (const include of block.includes) around.files.noteRange(include);
+  const [first] = block.includes;
+  if (first?.isMarkup) return readMarkup(first, block.place, around);
   const includes = block.includes.filter(({ path }) => isManifestFile(path));
   const contents = includes.map((include) => readInclude(include, block.place, around));
   return contents.length > 0 ? [{ place: block.place, content: joinContents(contents) }] : [];
+}
+
+/** The examples of included reStructuredText, each at the directive's line. A file that is a page is tried as one. */
+function readMarkup(include: Include, place: Place, around: Surroundings): Placed[] {
+  if (isDocsPage(include.path)) return [];
+  const contents: Content[] = [];
+  const refusal = guarded(place, () => {
+    const file = around.files.open(around.files.includeCandidates(include));
+    const blocks = file ? findBlocks(selectedIn(file, include), false, true).blocks : [];
+    // Only code is read, so that a file which includes itself ends.
+    for (const block of blocks)
+      if (block.type === 'code') contents.push(...readCode(block, around).map(({ content }) => content));
+    return emptyContent('');
+  });
+  return (refusal.skip || refusal.faults.length > 0 ? [refusal] : contents).map((content) => ({ place, content }));
 }
 
 /** A code block with the two ways to make it an example. */

@@ -1,11 +1,9 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { structuredPatch } from 'diff';
 import { disarm, plain, spellControls } from '../report/text.js';
-import { decode } from '../workspace/encoding.js';
 import type { Fixed } from './fix.js';
 
-/** To git, UTF-8's byte order mark is part of the first line. */
-const textOf = (bytes: Uint8Array): string => (getBOMEncoding(bytes) === 'utf-8' ? '\uFEFF' : '') + decode(bytes);
+/** A byte order mark stays, since to git it is part of the first line. */
+const textOf = (bytes: Uint8Array): string => Buffer.from(bytes).toString();
 
 /** A unified diff, which `git apply` takes from the root. Only what could steer a terminal or a CI log is changed. */
 export function diffOf(files: Fixed['files']): string {

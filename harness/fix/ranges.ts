@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { isInRanges } from '../extract/dialects/dialect.js';
 import type { Page } from '../extract/example.js';
 import { LIMITS } from '../source/limits.js';
 import { readText, typeAt, type Workspace } from '../workspace/workspace.js';
@@ -18,12 +19,11 @@ export function pageWithShiftedRange(
     if (!added && !removed) for (let row = 0; row < count; row++) kept.push([from + row, to + row]);
     [from, to] = [from + (added ? 0 : count), to + (removed ? 0 : count)];
   }
-  const isIn = (row: number, [start, end]: [number, number]): boolean => row >= start && row < end;
   return pages.find(({ ranges }) =>
     ranges.some((range) => {
       if (!typeAt(before, range.file) || before.resolve(range.file).real !== file) return false;
       const [was, is] = [range.select(old), range.select(next)];
-      return kept.some(([oldRow, newRow]) => old[oldRow]?.trim() && isIn(oldRow, was) !== isIn(newRow, is));
+      return kept.some(([oldRow, newRow]) => old[oldRow]?.trim() && isInRanges(oldRow, was) !== isInRanges(newRow, is));
     }),
   );
 }

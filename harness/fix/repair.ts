@@ -1,11 +1,12 @@
 // From a repair of a manifest to the characters that change in its file.
+
+import { isUtf8 } from 'node:buffer';
 import { isCollection, isMap, isNode, isPair, isScalar, type Node, stringify, type YAMLMap } from 'yaml';
 import { type Fields, type Path, withValue } from '../data/json.js';
 import type { Repair } from '../result/fault.js';
 import { LIMITS } from '../source/limits.js';
 import { follow, type Manifest } from '../source/manifest.js';
 import { type Place, placeOfOffset, type Snippet, textOf } from '../source/snippet.js';
-import { decode, encodeLike } from '../workspace/encoding.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** A change to a file. Line and column count from 1, and `insert` has LF line ends. */
@@ -20,16 +21,22 @@ const startOf = (node: unknown): number => (isNode(node) && node.range?.[0]) || 
 
 /** The file with the repair made, or why it cannot be. */
 export function repairedFile(workspace: Workspace, repair: Repair): Uint8Array | NoEdit {
-  const { file } = repair.manifest.snippet;
-  const bytes = workspace.read(file, LIMITS.fileBytes) ?? new Uint8Array();
-  const text = decode(bytes);
-  if (Buffer.compare(encodeLike(bytes, text), bytes) !== 0)
-    return new NoEdit(`${file} is not UTF-8 or UTF-16, so an edit would garble it`);
-  const splices = splicesFor(repair, text.split(/\r\n|\r|\n/));
+  const { snippet } = repair.manifest;
+  const bytes = workspace.read(snippet.file, LIMITS.fileBytes) ?? new Uint8Array();
+  if (!isUtf8(bytes))
+    return new NoEdit(`${snippet.file} is not UTF-8, and fix writes no other encoding. Save it as UTF-8`);
+  const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(Buffer.from(bytes).toString()) ?? [];
+  const lines = text.split(/\r\n|\r|\n/);
+  const splices = splicesFor(repair, lines);
   if (!splices.every((splice) => splice !== undefined))
     return new NoEdit('its YAML is written in a way that has no safe edit');
+  // A column is known only in the text that was sent.
+  const isAsWritten = ({ line }: Splice): boolean =>
+    (lines[line - 1] ?? '').includes(snippet.lines[line - snippet.line]?.trimStart() ?? '');
+  if (!splices.every(isAsWritten))
+    return new NoEdit('a command fills in that line before it is sent, so an edit could lose its placeholder');
   // From the bottom up, so that the lines of each are still where they were.
-  return encodeLike(bytes, splices.sort((a, b) => b.line - a.line).reduce(applySplice, text));
+  return Buffer.from(mark + splices.sort((a, b) => b.line - a.line).reduce(applySplice, text));
 }
 
 /** Every other character stays as it is. New lines end as their neighbour does. */
@@ -85,7 +92,10 @@ function move(manifest: Manifest, path: Path, to: Path, lines: string[]): (Splic
   const parents = to.slice(follow(manifest, to).depth);
   if (!hasOwnLines || holder.items.length === 1 || parents.some((key) => typeof key === 'number')) return [undefined];
   const draw = (indent: number): string => {
-    const inner = own.map((text) => ' '.repeat(indent * parents.length) + text.slice(column - 1));
+    // A comment may start to the left of the field.
+    const inner = own.map(
+      (text) => ' '.repeat(indent * parents.length) + text.slice(Math.min(column - 1, text.search(/[^\s>]|$/))),
+    );
     return [...parents.map((key, level) => `${' '.repeat(indent * level)}${key}:`), ...inner].join('\n');
   };
   const added = intoBlock(manifest, to, lines, false, draw);

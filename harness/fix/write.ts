@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
 import { LIMITS } from '../source/limits.js';
 import { diskWorkspace } from '../workspace/disk.js';
-import { replaceFile, requireReplaceable } from '../workspace/replace-file.js';
+import { destinationOf, writeUserFile } from '../workspace/write-file.js';
 import type { Fixed } from './fix.js';
 
 /** Writes all the edits or none. None is written if any of their files is no longer what was tried. */
@@ -15,22 +15,22 @@ export function writeFixes(root: string, files: Fixed['files']): void {
   }
   const written: Fixed['files'] = new Map();
   try {
-    for (const path of files.keys()) requireReplaceable(join(root, path));
+    for (const path of files.keys()) destinationOf(root, join(root, path));
     for (const [path, edit] of files) {
-      replaceFile(join(root, path), edit.after);
+      writeUserFile(root, join(root, path), edit.after);
       written.set(path, edit);
     }
   } catch (cause) {
-    const stuck = [...written].flatMap(([path, { before }]) => (restores(join(root, path), before) ? [] : [path]));
+    const stuck = [...written].flatMap(([path, { before }]) => (restores(root, path, before) ? [] : [path]));
     const state =
       stuck.length > 0 ? `These could not be put back, and are edited: ${stuck.join(', ')}.` : 'No file was edited.';
     throw new EnvironmentError('WRITE', `${messageOf(cause)} ${state}`, { cause });
   }
 }
 
-function restores(path: string, content: Uint8Array): boolean {
+function restores(root: string, path: string, content: Uint8Array): boolean {
   try {
-    replaceFile(path, content);
+    writeUserFile(root, join(root, path), content);
     return true;
   } catch {
     return false;

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { parseReport } from '../result/read.js';
 import type { Report } from '../result/schema.js';
 import { InputError, messageOf } from '../runtime/errors.js';
+import { decode } from '../workspace/encoding.js';
 import type { GitHub } from './api.js';
 
 const MAX_MIB = 16;
@@ -45,7 +46,7 @@ function unpack(zip: Buffer, name: string): string {
     throw cause instanceof InputError ? cause : unreadable(`it is not a zip archive (${messageOf(cause)})`, cause);
   }
   if (!bytes) throw unreadable(`it holds no ${FILE}`);
-  return new TextDecoder().decode(bytes);
+  return decode(bytes);
 }
 
 function tooLarge(name: string): InputError {

@@ -10,7 +10,8 @@ export interface Exclusion {
   why: string;
 }
 
-const LANGUAGE = '(?:zh|cn|ja|jp|ko|kr|fr|de|es|pt|ru|uk|vi|pl|tr|bn|fa)(?:[-_][a-z]{2,4})?';
+const LANGUAGE =
+  '(?:zh|cn|ja|jp|ko|kr|fr|de|es|pt|ru|uk|vi|pl|tr|bn|fa)(?:[-_](?:hans|hant|cn|tw|hk|jp|kr|fr|ca|de|es|mx|br|pt|ru|ua|vn|pl|tr|bd|ir))?';
 const LANGUAGE_FOLDER = new RegExp(`^(?:i18n|locales?|translations|${LANGUAGE})$`, 'i');
 const LANGUAGE_SUFFIX = new RegExp(String.raw`[-_.]${LANGUAGE}\.\w+$`, 'i');
 const VERSION_FOLDER = /^(?:v|version-|release-)?\d+\.[\dx]+(?:\.[\dx]+)?$/;
@@ -19,7 +20,10 @@ const CURRENT_FOLDER = /^(?:latest|current|docs|next|main|master)$/;
 const BY_NAME: [name: RegExp, why: string][] = [
   [LANGUAGE_FOLDER, 'a translation'],
   [/^(?:\w+_)?versioned_docs$|^archived?$/, 'old versions'],
-  [/^(?:_?posts|blogs?|news|change-?logs?|release[-_]?notes)(?:[-_.].*)?$/i, 'written for the releases of its day'],
+  [
+    /^(?:_?posts|blogs?|news|change-?logs?|release[-_]?notes)(?:[-_.]v?\d[\w.-]*|\.\w+)?$/i,
+    'written for the releases of its day',
+  ],
   [/^(?:vendor|third[-_]party|themes)$/, "other projects' files"],
   [/^(?:tests?|testdata|e2e)$/, 'tests'],
 ];
@@ -35,10 +39,11 @@ export function exclusionsFor(pages: string[]): Exclusion[] {
   const old = oldVersionsAmong(folders);
   const reasonFor = (path: string): string | undefined =>
     old.has(path) ? 'old versions' : BY_NAME.find(([name]) => name.test(posix.basename(path)))?.[1];
+  const guides = new Set(folders.filter((folder) => isNoTranslation(folder, pages)));
   const all = new Set(pages);
   const found = pages.flatMap((page): Exclusion[] => {
     for (const path of [page, ...ancestorsOf(page)].reverse()) {
-      const why = isOnlyLanguage(path, pages) ? undefined : reasonFor(path);
+      const why = guides.has(path) ? undefined : reasonFor(path);
       if (why) return [{ pattern: `/${old.get(path) ?? path}`, why }];
     }
     const suffix = LANGUAGE_SUFFIX.exec(page)?.[0];
@@ -48,10 +53,12 @@ export function exclusionsFor(pages: string[]): Exclusion[] {
   return [...new Map(found.map((each) => [each.pattern, each])).values()];
 }
 
-/** A language's folder is no translation if no page stands beside it. */
-function isOnlyLanguage(folder: string, pages: string[]): boolean {
+/** `es` may be Elasticsearch, so a language's folder is a translation only if one of its pages has a namesake beside it. */
+function isNoTranslation(folder: string, pages: string[]): boolean {
   if (!LANGUAGE_FOLDER.test(posix.basename(folder))) return false;
-  return !pages.some((page) => isWithin(page, posix.dirname(folder)) && !isWithin(page, folder));
+  const near = pages.filter((page) => isWithin(page, posix.dirname(folder)));
+  const originals = new Set(near.filter((page) => !isWithin(page, folder)).map((page) => posix.basename(page)));
+  return !near.some((page) => isWithin(page, folder) && originals.has(posix.basename(page)));
 }
 
 /** Of folders that are named as versions and stand side by side, all but the present one, each with a pattern for it. */

@@ -1,11 +1,12 @@
 // Looks at a repository, with no cluster, for all that its config should say.
 import { basename, posix } from 'node:path';
+import type { Addons } from '../addons/addons.js';
 import { builtInAddons } from '../addons/built-in.js';
 import { ADDON_NAMES, DEFAULT_ADDONS } from '../addons/names.js';
 import { type Unconfigured, withConfig } from '../check/project.js';
 import { attempt, Site } from '../check/site.js';
 import { groupBy } from '../data/group.js';
-import { stringAt } from '../data/json.js';
+import { fieldsAt, stringAt } from '../data/json.js';
 import { type Example, manifestsOf, type Page, shownOn } from '../extract/example.js';
 import { isCrd } from '../kube/discovery.js';
 import { needsCrds } from '../kube/groups.js';
@@ -14,6 +15,7 @@ import { InputError } from '../runtime/errors.js';
 import { isDocsPage, isManifestFile, isUnreadPage } from '../workspace/file-types.js';
 import { filesUnder } from '../workspace/find-files.js';
 import { listMatcher } from '../workspace/patterns.js';
+import { restricted } from '../workspace/restricted.js';
 import { findCrds } from './crds.js';
 import { type Exclusion, entriesFor, exclusionsFor, proposalsAmong } from './pages.js';
 import { findUrls } from './urls.js';
@@ -45,8 +47,8 @@ export interface MissingGroup {
 /** `remotes` is the text of the repository's remote URLs. */
 export function survey(project: Unconfigured, remotes: string): Survey {
   const { root, workspace } = project;
-  const files = filesUnder(workspace, '.');
   const site = new Site(withConfig(project, {}));
+  const files = filesUnder(restricted(workspace, site.project.readable), '.');
   const exclude = exclusionsFor(files.filter(isDocsPage));
   const isExcluded = listMatcher(
     exclude.map(({ pattern }) => pattern),
@@ -68,9 +70,9 @@ export function survey(project: Unconfigured, remotes: string): Survey {
     .pagesWhere(() => true)
     .filter(({ examples }) => examples.length > 0);
   const examples = pages.flatMap((page) => page.examples);
-  const { offered } = builtInAddons([]);
+  const addons = builtInAddons([...ADDON_NAMES]);
   const uses = groupBy(
-    pages.flatMap((page) => page.examples.flatMap((example) => customGroupsOf(example, page, offered))),
+    pages.flatMap((page) => page.examples.flatMap((example) => customGroupsOf(example, page, addons))),
     (group) => group,
   );
   const allText = examples.map(({ text }) => text).join('\n');
@@ -94,10 +96,10 @@ export function survey(project: Unconfigured, remotes: string): Survey {
 }
 
 /** The groups of an example's objects that neither Kubernetes, an add-on nor a CRD on its page serves. */
-function customGroupsOf(example: Example, page: Page, offered: (groupKind: string) => string | undefined): string[] {
+function customGroupsOf(example: Example, page: Page, { offered, planning }: Addons): string[] {
   const objects = manifestsOf(example).map(({ value }) => value);
   const groups = objects
-    .filter((object) => !offered(groupKindOf(object)))
+    .filter((object) => !offered(groupKindOf(object)) && !planning.some((each) => each.configFile?.(fieldsAt(object))))
     .map((object) => groupOf(apiVersionOf(object)));
   const isOnPage = (group: string): boolean =>
     shownOn(page).some((each) => isCrd(each) && stringAt(each, 'spec', 'group') === group);

@@ -134,7 +134,7 @@ function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: 
 }
 
 /** What an observer's account says. */
-function judgeObject(state: Observed, { steps }: Stage, seen: StageObservation, context: BlameContext): Verdict {
+function judgeObject(state: Observed, { steps, limit }: Stage, seen: StageObservation, context: BlameContext): Verdict {
   const step = steps[state.step] as Step;
   const sent = isWrite(step.call) ? step.call.object : state.object;
   const diagnosis = context.addons.judging.map((each) => each.diagnose?.(state, sent, context.shown)).find(Boolean);
@@ -159,7 +159,12 @@ function judgeObject(state: Observed, { steps }: Stage, seen: StageObservation, 
   }
 
   const running = seen.objects.flatMap(({ pods }) => pods).filter(({ phase }) => phase === 'running');
-  const verdict = judgePods(state, step, { running, isCapped: Boolean(seen.steps[state.step]?.isCapped) }, context);
+  const isCapped = Boolean(seen.steps[state.step]?.isCapped);
+  const verdict = judgePods(state, step, { running, isCapped }, context);
+  if (isCapped && limit && verdict.outcome === 'running' && !verdict.faults.some(isError)) {
+    const message = `its first pods run, but those past the cap on pods were not held against ${limit}`;
+    return { faults: verdict.faults, skip: { code: 'pod-cap', message } };
+  }
   if (step.call.verb === 'probe' && step.call.isAdvisory) {
     return { faults: verdict.faults.map((fault) => ({ ...fault, severity: 'warning' })) };
   }

@@ -13,13 +13,24 @@ export interface Policy {
   severities: Partial<Record<string, 'error' | 'warning' | 'off'>>;
   /** A design proposal shows what is not built yet, which is its purpose. */
   isProposal: boolean;
+  /** Whether the repository's own source has this field in a config file. */
+  declares(field: string): boolean;
 }
 
 /** The faults that the page's text or the API server's schema shows, with no other program involved. */
 const SCHEMA_RULES: RuleId[] = ['unknown-field', 'wrong-type', 'invalid-field', 'kind-not-served', 'apply-needs-name'];
 
-export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProposal }: Policy): Verdict {
-  const believed = stage.schemaOnly ? bySchemaOnly(verdict, stage, stage.schemaOnly) : verdict;
+export function underPolicy(verdict: Verdict, stage: Stage, { severities, isProposal, declares }: Policy): Verdict {
+  const isUnreleased = ({ unknownField }: Fault): boolean =>
+    unknownField !== undefined && stage.steps.some(({ config }) => config) && declares(unknownField);
+  const believed = withSeverities(
+    stage.schemaOnly ? bySchemaOnly(verdict, stage, stage.schemaOnly) : verdict,
+    (fault) => (isUnreleased(fault) ? 'warning' : undefined),
+    ({ unknownField }) => ({
+      code: 'newer-crd',
+      message: `the repository's Go types have \`${unknownField}\`, and the running program does not`,
+    }),
+  );
   const rated = withSeverities(
     believed,
     ({ rule }) => severities[rule],

@@ -54,6 +54,7 @@ export function judgeRejection(
           quote: statusError.message,
           place: origin ? placeOf(origin, fieldError.path) : context.fallback,
           repair: fieldError.type === 'wrong-type' && origin ? quoting(fieldError, origin, object) : undefined,
+          unknownField: fieldError.type === 'unknown' ? String(fieldError.path.at(-1)) : undefined,
           ...(fieldError.type === 'unknown' && origin && suggestion(fieldError, origin, object)),
         },
     );

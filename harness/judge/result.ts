@@ -69,7 +69,10 @@ function verdictOn(
   if (!broken || steps.length === 0 || index < seen.length) {
     return judgeStage(stages, index, seen[index] ?? { steps: [], objects: [] }, { shown: shownOn(page), addons });
   }
-  if (!broken.isCrash) return { faults: [], skip: { code: 'cluster-failed', message: broken.message } };
+  if (broken.by !== 'crash') {
+    const clusterDown = broken.by === 'cluster' || undefined;
+    return { faults: [], skip: { code: 'cluster-failed', message: broken.message, clusterDown } };
+  }
   // The stage that was under way is the first with no observation. Those after it were never sent.
   const culprit = stages.find((stage, position) => position >= seen.length && stage.steps.length > 0)?.example;
   if (culprit && culprit !== example) {

@@ -50,8 +50,17 @@ function homesOf(key: string, parent: Path, schema: Schema | undefined): Path[] 
   const below = pathsToField(schemaAt(schema, parent), key, LEVELS_DOWN)
     .filter(([first]) => first !== 'initContainers' && first !== 'ephemeralContainers')
     .map((path) => [...parent, ...path]);
-  const homes = [...above.filter((path) => pathsToField(schemaAt(schema, path), key, 0).length > 0), ...below];
-  return homes.filter(([first]) => first !== 'status');
+  const has = (path: Path): boolean => pathsToField(schemaAt(schema, path), key, 0).length > 0;
+  // A workload's `spec.labels` may be for its own metadata as well as for its template's.
+  const beside = above
+    .map((path) => [...path, 'metadata'])
+    .filter(has)
+    .slice(0, 1);
+  const homes = [...above.filter(has), ...(key === 'name' ? [] : beside), ...below];
+  // A template's name and namespace are accepted, and ignored.
+  const isIgnored = (home: Path): boolean =>
+    home.length > 1 && home.at(-1) === 'metadata' && ['name', 'namespace'].includes(key);
+  return homes.filter((home) => home[0] !== 'status' && !isIgnored(home));
 }
 
 /** Whether each list between the two maps has one item. With more, a move would change which of them the field is for. */

@@ -48,13 +48,6 @@ export const APPLY_PATCH = 'application/apply-patch+yaml';
 /** Longer than the 10 s that the server gives a webhook, so that its own message comes first. */
 const DEADLINE_MS = 15_000;
 
-/** Whether a 500 is the request's own fault. */
-function isMalformed({ method, path }: Request, message: string): boolean {
-  if (API_SERVER.webhookPanic.pattern.test(message)) return true;
-  if (method === 'PATCH') return API_SERVER.malformedPatch.pattern.test(message);
-  return path.includes('/bindings') && API_SERVER.malformedBinding.pattern.test(message);
-}
-
 /**
  * A small client that sends bodies untouched: generated clients drop unknown fields, and so would hide typos.
  * It throws `EnvironmentError` whenever the fault may be the cluster's. It never uses a proxy.
@@ -81,7 +74,7 @@ export class Api {
     });
     if (code < 300) return { object: body as KubeObject, warnings };
     const message = stringAt(body, 'message') ?? stringAt(body) ?? `status ${code}`;
-    const isRequestAtFault = code < 500 ? code !== 401 : isMalformed(call, message);
+    const isRequestAtFault = code < 500 ? code !== 401 : code === 500 && (await this.isOwnFailure(call, message));
     if (!isRequestAtFault) throw new EnvironmentError('API_FAILED', `the API server answered ${code}: ${message}`);
     const causes = listAt(body, 'details', 'causes').map((cause) => ({
       field: stringAt(cause, 'field') ?? '',
@@ -151,6 +144,13 @@ export class Api {
     pause?: WaitOptions['pause'],
   ): Promise<T> {
     return waitFor(what, check, { timeoutMs, pause, signal: this.signal, debug: this.debug });
+  }
+
+  /** The server answers 500 for any error that its code has not classed. From a ready server, that is about the object. */
+  private async isOwnFailure({ method }: Request, message: string): Promise<boolean> {
+    if (API_SERVER.webhookPanic.pattern.test(message)) return true;
+    const isWrite = method !== 'GET' && method !== 'DELETE';
+    return isWrite && !API_SERVER.unwell.pattern.test(message) && (await this.text('/readyz')) === 'ok';
   }
 
   private async exchange(call: Request): Promise<{ code: number; body: unknown; warnings?: string[] }> {

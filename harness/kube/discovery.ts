@@ -23,6 +23,8 @@ export interface Kind extends APIResource {
 
 /** The kinds that a cluster serves, each with its OpenAPI schema. */
 export interface Discovery {
+  /** The API groups that a page uses, which settle a name that two kinds share. */
+  preferredGroups?: string[];
   /** Preferred versions first. */
   kinds: Kind[];
   /** Kinds that are only ever the body of a request to another object, such as Eviction. */
@@ -40,7 +42,13 @@ export function findKind(discovery: Discovery, apiVersion: string, kind: string)
 export function findType(discovery: Discovery, type: string): Kind | undefined {
   const [name = '', ...rest] = type.toLowerCase().split('.');
   const group = rest.join('.').replace(/^v\d\w*\.?/, '');
-  return discovery.kinds.find((each) => each.names.includes(name) && groupOf(each.apiVersion).startsWith(group));
+  const named = discovery.kinds.filter(
+    (each) => each.names.includes(name) && groupOf(each.apiVersion).startsWith(group),
+  );
+  // kubectl takes a built-in kind first. Of two add-ons' kinds, a reader has the one that the page is about.
+  return (
+    named.find(({ crd, apiVersion }) => !crd || discovery.preferredGroups?.includes(groupOf(apiVersion))) ?? named[0]
+  );
 }
 
 export function refOf(object: Fields, namespace: string = namespaceOf(object)): ObjectRef {

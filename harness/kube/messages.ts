@@ -60,13 +60,11 @@ export const API_SERVER = {
   /** Text from the program: it is said only if a policy's informer takes over a second to start. */
   paramsNotSynced: { pattern: /not yet synced to use for admission/, recorded: 'not yet synced to use for admission' },
   /** Faults of a patch, and of a Binding, that come with status 500. */
-  malformedPatch: {
-    pattern: /merge key|cannot restore|unable to find api field|unrecognized type|patch (format|type)/,
-    recorded: 'map: map[image:c] does not contain declared merge key: name',
-  },
-  malformedBinding: {
-    pattern: /^\[?target\./,
-    recorded: 'target.kind: Unsupported value: "Machine": supported values: "Node", "<empty>"',
+  /** A 500 that is about something behind the server, and not about the request. Its text is from etcd's source. */
+  unwell: {
+    pattern:
+      /calling webhook|conversion webhook|etcdserver|rpc error|deadline|canceled|timed? ?out|dial |not yet ready|no space/i,
+    recorded: 'etcdserver: request timed out',
   },
   /** These two follow from how a cluster is set up. The second is text from the program: no default gate draws it. */
   addressRange: {

@@ -42,7 +42,9 @@ export interface PageIndex {
 }
 
 export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
-  const discovery = withCrds(base.discovery, shownOn(page).filter(isCrd), 'page');
+  const shown = shownOn(page);
+  const groups = shown.map((object) => groupOf(apiVersionOf(object)));
+  const discovery = { ...withCrds(base.discovery, shown.filter(isCrd), 'page'), preferredGroups: groups };
   const snapshot = { ...base, discovery };
   const pageKindsAt = pageKindsOf(page, snapshot);
   const stages = page.examples.map((example) =>
@@ -57,11 +59,11 @@ export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
     const { steps = [] } = manifestPart({ verb: 'show', manifest }, snapshot, () => pageKindsAt(0));
     linked.set(manifest.snippet.file, [...(linked.get(manifest.snippet.file) ?? []), ...steps]);
   }
-  const groups: { steps: Step[]; where: string; exampleId?: string }[] = [
+  const blocks: { steps: Step[]; where: string; exampleId?: string }[] = [
     ...stages.map(({ steps, example }) => ({ steps, where: `line ${example.place.line}`, exampleId: example.id })),
     ...[...linked].map(([where, steps]) => ({ steps, where })),
   ];
-  const providers = groups.flatMap(({ steps, ...place }, position) =>
+  const providers = blocks.flatMap(({ steps, ...place }, position) =>
     steps.map((step) => ({ step, siblings: steps, position, ...place })),
   );
   return {

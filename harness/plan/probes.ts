@@ -1,6 +1,9 @@
 // What the add-ons send beside an example's own objects: stubs, probes, and the pods that those objects wait for.
 
-import { at, type Fields, isFields, type Path, stringAt, walk, withValue } from '../data/json.js';
+import { isDeepStrictEqual } from 'node:util';
+import mergePatch from 'json-merge-patch';
+import { applyPatch } from 'rfc6902';
+import { at, type Fields, fieldsAt, isFields, stringAt } from '../data/json.js';
 import { refOf } from '../kube/discovery.js';
 import { keyOf, labelOf, type ObjectRef } from '../kube/objects.js';
 import { withSkipReason } from './modes.js';
@@ -67,26 +70,25 @@ function probesOf({ call, skip, origin }: Step, world: Fields[], page: PageIndex
 /** The object as a write or a patch leaves it. This only shapes its probe: the cluster's own object is what is tried. */
 function resultOf(call: Call, world: Fields[]): Fields | undefined {
   if (isWrite(call)) return call.object;
-  const changes = call.verb === 'patch' ? changesIn(call.patch).filter(([path]) => path[0] === 'spec') : [];
-  if (changes.length === 0) return undefined;
+  if (call.verb !== 'patch') return undefined;
   const key = keyOf(targetOf(call) as ObjectRef);
   const object = world.findLast((each) => keyOf(refOf(each)) === key);
-  return object && changes.reduce((result, [path, value]) => withValue(result, path, value ?? undefined), object);
+  const result = object && patched(object, call.patch);
+  return isDeepStrictEqual(result?.spec, object?.spec) ? undefined : result;
 }
 
-/** The fields that a merge patch or a JSON patch sets, each with its value, or with none if it is removed. */
-function changesIn(patch: unknown): [Path, unknown][] {
-  if (!Array.isArray(patch))
-    return [...walk(patch)].filter(
-      ([path, value]) => path.length > 0 && !isFields(value) && !path.some((key) => typeof key === 'number'),
-    );
-  const keyIn = (token: string): string | number =>
-    /^\d+$/.test(token) ? Number(token) : token.replaceAll('~1', '/').replaceAll('~0', '~');
-  return patch
-    .filter((operation) => /^(add|replace|remove)$/.test(stringAt(operation, 'op') ?? ''))
-    .map((operation): [Path, unknown] => [
-      (stringAt(operation, 'path') ?? '').split('/').slice(1).map(keyIn),
-      at(operation, 'value'),
-    ])
-    .filter(([path]) => !path.includes('-'));
+/** Undefined for a patch that is malformed, which is for the server to refuse. */
+function patched(object: Fields, patch: unknown): Fields | undefined {
+  const copy = structuredClone(object);
+  if (!Array.isArray(patch)) return fieldsAt(mergePatch.apply(copy, fieldsAt(patch)));
+  if (!patch.every((operation) => stringAt(operation, 'path')?.startsWith('/'))) return undefined;
+  // The server may have defaulted a field that the page's object lacks, so there `replace` adds.
+  const operations = patch.map((each) =>
+    each.op === 'replace' && !/\/\d+$/.test(each.path) ? { ...each, op: 'add' } : each,
+  );
+  applyPatch(
+    copy,
+    operations.filter(({ op }) => ['add', 'replace', 'remove'].includes(op)),
+  );
+  return copy;
 }

@@ -1,6 +1,8 @@
 // Adds prerequisites, stubs, probes and nodes to one example's steps.
 
-import { kindOf } from '../kube/objects.js';
+import type { Fields } from '../data/json.js';
+import { refOf } from '../kube/discovery.js';
+import { keyOf, kindOf, labelOf, namespaceOf } from '../kube/objects.js';
 import type { Skip } from '../result/fault.js';
 import { namespaceLabelsFor, withCommand } from './commands/stage.js';
 import { withSuspicions, withUsableStorage } from './links/links.js';
@@ -10,8 +12,10 @@ import { nodesFor } from './nodes/nodes.js';
 import type { PageIndex } from './page-index.js';
 import { looseTemplatesOf, templateSteps } from './pod-templates.js';
 import { asPrerequisite, type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
+import { referencesOf } from './prerequisites/references.js';
 import { withVolumes } from './prerequisites/volumes.js';
 import { withProbes } from './probes.js';
+import type { ClusterSnapshot } from './trial.js';
 import { isWorkloadStep, objectsOf, type Stage, type Step } from './trial.js';
 import { watchFor } from './watch.js';
 
@@ -42,6 +46,7 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   const steps = [...planned.steps, ...loose.flatMap((each) => templateSteps(each, page.snapshot))];
   const whole = {
     ...planned,
+    limit: limitOn(subjects, world, page.snapshot),
     faults: [...faults, ...prerequisites.faults],
     steps: steps.map((step, index) =>
       watch && !planned.skip && index === steps.length - 1 ? { ...step, watch } : step,
@@ -62,8 +67,21 @@ function withSurroundings(
   const steps = [...nodes.steps, ...before, ...own];
   const skip = stage.skip ?? nodes.skip;
   if (skip) return { ...stage, skip, steps: stepsDespiteSkip(steps, own, stage, nodes.skip) };
-  const withStorage = own.some(isWorkloadStep) ? withVolumes(steps, earlier, page) : steps;
+  const withStorage = steps.some(isWorkloadStep) ? withVolumes(steps, earlier, page) : steps;
   return { ...stage, steps: withoutNeedlessStoring(withStorage, own, stage, page) };
+}
+
+/** What could stop the pods of a workload that lie past the cap: a quota, a queue, or the config's own nodes. */
+function limitOn(subjects: Step[], world: Fields[], snapshot: ClusterSnapshot): string | undefined {
+  const workloads = subjects.filter(isWorkloadStep);
+  const namespaces = objectsOf(workloads).map(namespaceOf);
+  const referred = new Set(workloads.flatMap((step) => referencesOf(step, snapshot)).map(keyOf));
+  const limit = world.find((each) =>
+    kindOf(each) === 'ResourceQuota'
+      ? namespaces.includes(namespaceOf(each))
+      : snapshot.addons.owns(each) && referred.has(keyOf(refOf(each))),
+  );
+  return limit ? labelOf(limit) : snapshot.hasOwnNodes ? "the config's nodes" : undefined;
 }
 
 /** A controller retries until what it needs is there, so its place in the block is no fault. */

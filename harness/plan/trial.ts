@@ -141,6 +141,8 @@ export interface Stage {
   skip?: Skip;
   /** What was made up inside the example's own objects, such as a name or a wrapper. */
   supplied: string[];
+  /** What could stop the pods past the cap, such as "ResourceQuota pods". */
+  limit?: string;
   /** Whether it gets a row only if it fails. */
   isQuiet?: boolean;
   /** For a fragment, the kind and the path in which it is tried. */

@@ -29,7 +29,7 @@ async function render(example: Example, ask: Ask): Promise<Partial<Content>> {
     return { ...content, printings: [] };
   } catch (error) {
     if (!isClusterFailure(error)) throw error;
-    const skip = { code: 'cluster-failed', message: error.message } as const;
+    const skip = { code: 'cluster-failed', message: error.message, clusterDown: true } as const;
     return { actions: [], faults: [], printings: [], kubectl: undefined, skip };
   }
 }

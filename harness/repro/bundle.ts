@@ -1,40 +1,36 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { create } from 'tar';
 import { stringify } from 'yaml';
-import { type Fields, walk, withValue } from '../data/json.js';
+import { at, type Fields, walk, withValue } from '../data/json.js';
+import { kindOf } from '../kube/objects.js';
 import { render } from '../report/render.js';
 import type { Result } from '../result/schema.js';
-import { EnvironmentError, InputError, messageOf } from '../runtime/errors.js';
+import { privateValuesOf } from './private-values.js';
+import { Redactor } from './redactor.js';
 import type { Reproduction } from './repro.js';
 import { scriptFiles } from './script.js';
-import { maskerOf, withoutSecrets } from './secrets.js';
 
-const DEFAULT_FOLDER = 'docprobe-repro';
-
-const isTaken = (folder: string): boolean => existsSync(folder) || existsSync(`${folder}.tar.gz`);
-
-/** A folder for a bundle that overwrites nothing. */
-export function bundleFolder(given: string | undefined): string {
-  const folder = given?.replace(/(.)[/\\]+$/, '$1');
-  if (folder && isTaken(folder)) throw new InputError('BUNDLE', `${folder} or its archive exists. Give a new name.`);
-  let free = folder ?? DEFAULT_FOLDER;
-  for (let number = 2; isTaken(free); number++) free = `${DEFAULT_FOLDER}-${number}`;
-  return free;
-}
-
-export function bundleFiles({ run, sent, objects, events, logs, cluster, addons }: Reproduction): Map<string, string> {
-  const { token, key } = cluster?.access ?? {};
-  const mask = maskerOf(sent, [token ?? '', key ?? '']);
+export function bundleFiles({
+  run,
+  page,
+  sent,
+  objects,
+  events,
+  logs,
+  cluster,
+  addons,
+}: Reproduction): Map<string, string> {
+  const { token = '', key = '' } = cluster?.access ?? {};
+  const named = [...objects, ...sent.map(({ call }) => at(call, 'object'))];
+  const redactor = new Redactor([...privateValuesOf(page, sent), token, key], named, addons);
+  const mask = redactor.text;
   const examples = run.examples.map((result) => withoutPageText(result, mask));
+  const live = objects.map((object) =>
+    stringify(redactor.object(withoutValues(object), kindOf(object)), { lineWidth: 0 }),
+  );
   return new Map([
-    ...scriptFiles(sent.map((step) => withoutSecrets(step, mask, addons))),
+    ...scriptFiles(sent.map((step) => redactor.step(step))),
     ['report.md', render({ ...run, examples }, 'markdown')],
     ['versions.json', `${JSON.stringify({ docprobe: run.toolVersion, ...run.environment }, null, 2)}\n`],
-    [
-      'live-objects.yaml',
-      mask(objects.map((object) => stringify(withoutValues(object), { lineWidth: 0 })).join('---\n')),
-    ],
+    ['live-objects.yaml', live.join('---\n')],
     ['events.txt', mask(events.map((line) => `${line}\n`).join(''))],
     ...Object.entries(logs).map(([name, log]) => [`logs/${name}.log`, mask(log)] as const),
   ]);
@@ -48,26 +44,13 @@ function withoutValues(object: Fields): Fields {
   return paths.reduce((rest, path) => withValue(rest, path, undefined), object);
 }
 
+/** The fields of a result that hold one of a fixed set of words. */
+const OWN_WORDS = ['status', 'outcome', 'severity', 'rule', 'code'];
+
 /** Lines around a fault may belong to a Secret that did not even parse. */
 function withoutPageText({ text: _text, ...result }: Result, mask: (text: string) => string): Result {
   const findings = result.findings.map(({ excerpt: _excerpt, ...finding }) => finding);
-  return JSON.parse(JSON.stringify({ ...result, findings }), (_, value) =>
-    typeof value === 'string' ? mask(value) : value,
+  return JSON.parse(JSON.stringify({ ...result, findings }), (key, value) =>
+    typeof value === 'string' && !OWN_WORDS.includes(key) ? mask(value) : value,
   );
-}
-
-/** Writes the folder, and an archive of it to attach. Resolves to the archive's path. */
-export async function writeBundle(folder: string, files: Map<string, string>): Promise<string> {
-  try {
-    for (const [path, text] of files) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), text, { mode: path.endsWith('.sh') ? 0o755 : 0o644 });
-    }
-    const file = `${folder}.tar.gz`;
-    // Portable leaves out the user's name.
-    await create({ file, gzip: true, portable: true, cwd: dirname(resolve(folder)) }, [basename(folder)]);
-    return file;
-  } catch (cause) {
-    throw new EnvironmentError('BUNDLE', `cannot write ${folder}: ${messageOf(cause)}. Try --bundle DIR.`, { cause });
-  }
 }

@@ -1,10 +1,12 @@
 import type { Addons } from '../addons/addons.js';
 import { fixturesFor } from '../check/fixtures.js';
 import { asTyped, type Project } from '../check/project.js';
+import { readableForReport } from '../check/readable.js';
 import type { Runner } from '../check/runner.js';
 import { toRun } from '../check/to-run.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { type Fields, withValue } from '../data/json.js';
+import type { Page } from '../extract/example.js';
 import { manifestsOf, needsCluster, shownOn } from '../extract/example.js';
 import { extractPage } from '../extract/extract.js';
 import { deleteNow } from '../kube/delete.js';
@@ -15,12 +17,14 @@ import type { Run } from '../result/schema.js';
 import type { Connection } from '../run/connection.js';
 import { withNodes } from '../run/environment.js';
 import { InputError } from '../runtime/errors.js';
+import { restricted } from '../workspace/restricted.js';
 import { readEvents } from './events.js';
 import { type SentStep, sentSteps } from './sent.js';
 import { unusedSettings } from './unused-settings.js';
 
 export interface Reproduction {
   run: Run;
+  page: Page;
   sent: SentStep[];
   addons: Addons;
   /** The nodes, pods and add-ons' objects as the cluster has them. */
@@ -36,7 +40,10 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
   const [path = ''] = project.targets;
   if (project.workspace.list(path))
     throw new InputError('USAGE', `${asTyped(project.root, path)} is a folder. Give the report's file, or -.`);
-  const read = extractPage(project.workspace, path, { ...project.config, pasted: true });
+  const read = extractPage(restricted(project.workspace, readableForReport(project)), path, {
+    ...project.config,
+    pasted: true,
+  });
   if (!read.examples.some(needsCluster)) {
     const [fault] = read.examples.flatMap(({ faults }) => faults);
     const problem = fault
@@ -65,6 +72,7 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
   const { connection, installed } = await session.ready();
   const { api, addons, cluster } = connection;
   return {
+    page,
     run: toRun({
       ...tried,
       environment:

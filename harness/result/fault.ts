@@ -26,6 +26,8 @@ export interface Fault {
   brief?: string;
   quote?: string;
   repair?: Repair;
+  /** The key that a decoder did not know. */
+  unknownField?: string;
 }
 
 /** Why an example, or a part of it, is not tried. */
@@ -37,6 +39,10 @@ export interface Skip {
   /** What the cluster lacks, such as an API group, and the add-on that has it. Reports count skips by these. */
   subject?: string;
   addon?: string;
+  /** The version that the page pins, of a chart that the repository has at another. */
+  pinned?: string;
+  /** Set where no cluster would stay up, so that the example had no chance. */
+  clusterDown?: boolean;
   /** Set for an exception in docprobe's own code, which leaves the example inconclusive. */
   stack?: string;
 }

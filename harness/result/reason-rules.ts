@@ -98,6 +98,12 @@ export const reasonRules = {
     cause: 'The path, or a symbolic link on it, leads out of the root.',
     remedy: 'Move the file, or set `--root`.',
   },
+  'ignored-file': {
+    title: 'a file that git ignores',
+    cause:
+      'The page names a file that git ignores or, in `repro`, does not track. Such a file may be private, so it is not read.',
+    remedy: 'Add the file to git. If it is generated, name it or its folder in the command, or in `pages`.',
+  },
   'unsupported-command': {
     title: 'a command that is not run',
     cause:
@@ -124,13 +130,13 @@ export const reasonRules = {
   },
   'page-unreadable': {
     title: 'its page could not be read',
-    cause: 'In a comparison, the page was too large or not text before the change, so the example was not tried then.',
+    cause: 'Only in saved comparisons: the page was too large or not text before the change.',
     remedy: 'None is needed.',
   },
   'newer-crd': {
     title: 'newer than the programs',
     cause:
-      "The example is valid under the project's CRDs, and uses a field or value that the running programs do not know, so what they made of it proves nothing.",
+      "The example uses a field or value that the project's own CRDs or Go types have, and that the running programs do not know, so what they made of it proves nothing.",
     remedy:
       'Give programs that are built from the same source with `--bin-dir`, or raise `versions` once it is released.',
   },

@@ -44,6 +44,11 @@ const resultSchema = z.looseObject({
       needs: z.string().optional().describe('The id of the example that this one needs, when that is what stops it.'),
       subject: z.string().optional().describe('What the cluster lacks, such as an API group.'),
       addon: z.string().optional().describe('The add-on that has it.'),
+      pinned: z
+        .string()
+        .optional()
+        .describe('The version that the page pins, of a chart that the repository has at another.'),
+      clusterDown: z.boolean().optional().describe('No cluster would stay up, whatever was tried on it.'),
     })
     .optional()
     .describe('Why the example was skipped or is inconclusive.'),
@@ -69,7 +74,11 @@ const runSchema = z.looseObject({
   revision: z.looseObject({ commit: z.string(), dirty: z.boolean() }).optional(),
   command: z.string().optional().describe('The command that repeats the run, from the root.'),
   shard: z
-    .looseObject({ index: line, total: line, of: z.string().describe('A digest of all the work that was divided.') })
+    .looseObject({
+      index: line,
+      total: line,
+      of: z.string().describe('A digest of all the work that was divided, and of the texts and the config behind it.'),
+    })
     .optional(),
   environment: z.looseObject({
     name: z.string().describe('"none" when nothing needed a cluster.'),

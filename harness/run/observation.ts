@@ -52,6 +52,6 @@ export interface StageObservation {
 export interface Observation {
   /** One for each stage. After a scheduler's crash there are only those before it, and after another failure, none. */
   stages: StageObservation[];
-  /** `isCrash` says that a scheduler panicked, on two clusters. */
-  broken?: { message: string; isCrash: boolean };
+  /** Why it was not seen to its end: a scheduler panicked, a wait ran out on a cluster that was up, or the cluster went down. */
+  broken?: { message: string; by: 'crash' | 'timeout' | 'cluster' };
 }

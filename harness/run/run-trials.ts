@@ -4,6 +4,7 @@ import { GO } from '../cluster/messages.js';
 import { isClusterFailure } from '../cluster/programs/program-error.js';
 import { isNode } from '../plan/nodes/stub-nodes.js';
 import type { Step, Trial } from '../plan/trial.js';
+import { codeOf } from '../runtime/errors.js';
 import type { Task } from '../runtime/task.js';
 import { toBatches } from './batches.js';
 import { Cleaner } from './cleaner.js';
@@ -13,7 +14,7 @@ import { makeRoom } from './room.js';
 import { runStages } from './run-stages.js';
 import type { Prepared, Session } from './session.js';
 
-/** After this many trials in a row have each broken two clusters, the machine is at fault and the rest are not tried. */
+/** After this many trials in a row have each seen two clusters go down, the machine is at fault and the rest are not tried. */
 const GIVE_UP_AFTER = 3;
 
 const stepsOf = (trial: Trial): Step[][] => trial.stages.map(({ steps }) => steps);
@@ -51,7 +52,7 @@ export async function runAndLeave(session: Session, trial: Trial): Promise<Obser
       stages.push(stage);
     return { stages };
   } catch (error) {
-    return { stages: [], broken: { message: causeOf(error, session.task), isCrash: false } };
+    return { stages: [], broken: { message: causeOf(error, session.task), by: 'cluster' } };
   }
 }
 
@@ -73,7 +74,7 @@ function reachingCluster(trial: Trial): Step[] {
 async function runWithRetry(session: Session, batch: Trial[], failures: string[]): Promise<Observation[]> {
   const notTried = (): Observation => ({
     stages: [],
-    broken: { message: `not tried, since clusters kept failing: ${failures.at(-1)}`, isCrash: false },
+    broken: { message: `not tried, since clusters kept failing: ${failures.at(-1)}`, by: 'cluster' },
   });
   if (failures.length >= GIVE_UP_AFTER) return batch.map(notTried);
   const first = await runBatch(session, batch);
@@ -85,10 +86,10 @@ async function runWithRetry(session: Session, batch: Trial[], failures: string[]
   for (const trial of batch) {
     if (failures.length >= GIVE_UP_AFTER) break;
     const [second] = (await runBatch(session, [trial])) as [Observation];
-    if (second.broken) second.broken.isCrash &&= first[0].broken.isCrash;
-    if (second.broken && !second.broken.isCrash) failures.push(second.broken.message);
+    if (second.broken?.by === 'crash' && first[0].broken.by !== 'crash') second.broken.by = 'cluster';
+    if (second.broken?.by === 'cluster') failures.push(second.broken.message);
     else failures.length = 0;
-    retried.push(second.broken?.isCrash === false ? { ...second, stages: [] } : second);
+    retried.push(second.broken && second.broken.by !== 'crash' ? { ...second, stages: [] } : second);
   }
   return batch.map((_, index) => retried[index] ?? notTried());
 }
@@ -113,13 +114,14 @@ async function runBatch(session: Session, batch: Trial[]): Promise<Observation[]
     return runs.map(({ stages }) => ({ stages }));
   } catch (error) {
     const message = causeOf(error, session.task);
-    const isCrash = cluster?.exits().some(isSchedulerPanic) ?? false;
+    const isTimeout = cluster !== undefined && !cluster.failed.aborted && codeOf(error) === 'TIMEOUT';
+    const by = cluster?.exits().some(isSchedulerPanic) ? 'crash' : isTimeout ? 'timeout' : 'cluster';
     session.task.progress(`The cluster failed: ${message}`);
     await session.discard();
     // A crash that comes after the last observation is laid to the last stage.
     return runs.map(({ trial, stages }) => ({
       stages: stages.slice(0, trial.stages.length - 1),
-      broken: { message, isCrash },
+      broken: { message, by },
     }));
   }
 }

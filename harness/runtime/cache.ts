@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { join, resolve } from 'node:path';
 import { EnvironmentError, messageOf } from './errors.js';
 import { toolVersion } from './package.js';
+import { writeWhole } from './write-whole.js';
 
 /** The folder for what can be made again: programs, and the schemas of each Kubernetes version. */
 export function cacheFolder(): string {
@@ -48,8 +48,7 @@ export function cacheEntry<T>(
     },
     keep(made) {
       try {
-        mkdirSync(dirname(file), { recursive: true });
-        writeFileAtomic.sync(file, JSON.stringify(made), { fsync: false });
+        writeWhole(file, JSON.stringify(made));
       } catch {
         // It is made again the next time.
       }

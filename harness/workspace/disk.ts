@@ -64,8 +64,6 @@ export function diskTree(root: string): Tree {
       if (known) return known;
       const entries = (open(folder, (full) => readdirSync(full, { withFileTypes: true })) ?? []).flatMap((entry) => {
         const type = typeOf(entry);
-        // A name that is not UTF-8 is garbled here, and leads nowhere.
-        if (!entry.name.includes('\uFFFD')) types.set(folder === '.' ? entry.name : `${folder}/${entry.name}`, type);
         return type ? [{ name: entry.name, type }] : [];
       });
       listings.set(folder, entries);

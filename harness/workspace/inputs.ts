@@ -1,5 +1,5 @@
 import { isManifestFile } from './file-types.js';
-import { ancestorsOf, type Workspace } from './workspace.js';
+import { ancestorsOf, isWithin, type Workspace } from './workspace.js';
 
 /** What some work read of a workspace, by real path. If none of it changes, the work gives the same result. */
 export class Inputs {
@@ -7,6 +7,8 @@ export class Inputs {
   readonly paths = new Set<string>();
   /** Each folder that was listed, for the manifests in it or below it. */
   readonly folders = new Set<string>();
+  /** Each folder of which every file counts, as a chart's does. */
+  readonly trees = new Set<string>();
 
   /** `workspace`, with each use of it recorded here. */
   record(workspace: Workspace): Workspace {
@@ -33,7 +35,7 @@ export class Inputs {
   /** Whether a change to any of these real paths could change what was read. */
   includeAny(changed: Iterable<string>): boolean {
     for (const path of changed) {
-      if (this.paths.has(path)) return true;
+      if (this.paths.has(path) || [...this.trees].some((folder) => isWithin(path, folder))) return true;
       if (isManifestFile(path) && ancestorsOf(path).some((folder) => this.folders.has(folder))) return true;
     }
     return false;

@@ -1,8 +1,9 @@
 // The two languages of paths: the config's lists read as .gitignore does, and the command line's as a shell's globs.
 import { posix } from 'node:path';
-import expandBraces from 'brace-expansion';
+import { expand as expandBraces } from 'brace-expansion';
 import ignore from 'ignore';
 import picomatch from 'picomatch';
+import { InputError } from '../runtime/errors.js';
 import { typeAt, type Workspace } from './workspace.js';
 
 export type Matcher = (path: string) => boolean;
@@ -24,6 +25,12 @@ export function configPath(written: string): string {
   return posix.normalize(slashed.replace(/^\/+/, '')).replace(/(.)\/$/, '$1');
 }
 
+/** Whether an entry of the config matches at any depth. */
+export const isBareName = (entry: string): boolean => !/^\.?[/\\]/.test(entry) && !configPath(entry).includes('/');
+
+/** Each becomes a pattern that every file is tested against. */
+const MOST_EXPANSIONS = 1000;
+
 const withBraces = (path: string): string =>
   path.replace(/@\(([^()]*\|[^()]*)\)/g, (_, choices: string) => `{${choices.replaceAll('|', ',')}}`);
 
@@ -36,9 +43,16 @@ function linesFor(entry: string, workspace: Workspace): string[] {
   const written = entry.slice(sign.length);
   const path = configPath(written);
   if (path === '.') return [`${sign}*`];
-  const anchor = /^\.?[/\\]/.test(written) || path.includes('/') ? '/' : '';
+  const anchor = isBareName(written) ? '' : '/';
   const isLiteral = typeAt(workspace, path) !== undefined;
-  const patterns = isLiteral ? [path.replace(/[[\]*?#]/g, '\\$&')] : expandBraces(withBraces(path));
+  const patterns = isLiteral
+    ? [path.replace(/[[\]*?#]/g, '\\$&')]
+    : expandBraces(withBraces(path), { max: MOST_EXPANSIONS + 1 });
+  if (patterns.length > MOST_EXPANSIONS)
+    throw new InputError(
+      'CONFIG',
+      `\`${entry}\` in the config stands for more than ${MOST_EXPANSIONS} patterns. Use \`*\`.`,
+    );
   return patterns.map((pattern) => `${sign}${anchor}${pattern}${written.endsWith('/') ? '/' : ''}`);
 }
 

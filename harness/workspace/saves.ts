@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type FSWatcher, watch } from 'chokidar';
+import { watch } from 'chokidar';
 import { EnvironmentError, messageOf } from '../runtime/errors.js';
 import { pathFrom } from './disk.js';
 import { isSearched } from './find-files.js';
@@ -8,6 +8,8 @@ import { isWithin } from './workspace.js';
 /** An editor's save is several events, and the file is whole only after the last. */
 const QUIET_MS = 40;
 
+const isVisible = (path: string): boolean => path === '.' || path.split('/').every(isSearched);
+
 /** Notes the files that change under a root. */
 export class Saves {
   private paths = new Set<string>();
@@ -15,26 +17,37 @@ export class Saves {
   private timer: NodeJS.Timeout | undefined;
   private failure: unknown;
 
-  private constructor(private readonly watcher: FSWatcher) {}
+  /** The hidden paths that are watched too. */
+  private readonly hidden = new Set<string>();
 
-  /** Resolves once every folder but the hidden ones and dependencies is watched. `named` are watched even if hidden. */
-  static async watch(root: string, named: string[]): Promise<Saves> {
-    const isNamed = (path: string): boolean =>
-      named.some((each) => isWithin(path, each) && each !== '.') || named.some((each) => isWithin(each, path));
-    const ignored = (full: string): boolean => {
-      const path = pathFrom(root, full) ?? '.';
-      return path !== '.' && !isNamed(path) && !path.split('/').every(isSearched);
-    };
-    const saves = new Saves(
-      watch(root, { ignored, ignoreInitial: true, followSymlinks: false, ignorePermissionErrors: true }),
-    );
-    saves.watcher.on('all', (_, full) => saves.note(pathFrom(root, full) ?? '.'));
-    saves.watcher.on('error', (error) => {
-      saves.failure = error;
-      saves.wake?.();
-    });
-    await once(saves.watcher, 'ready').catch(() => {});
+  private constructor(private readonly root: string) {}
+
+  /** Resolves once every folder but the hidden ones and dependencies is watched. Saves in `outside` are noted by their full paths. */
+  static async watch(root: string, outside: string[]): Promise<Saves> {
+    const saves = new Saves(root);
+    await saves.listen([root], (path) => !isVisible(path));
+    if (outside.length > 0) await saves.listen(outside, () => false);
     return saves;
+  }
+
+  /** Watches those of the paths that are hidden, whether or not they exist yet. */
+  async add(paths: string[]): Promise<void> {
+    const fresh = paths.filter((path) => !isVisible(path) && !this.hidden.has(path));
+    for (const path of fresh) this.hidden.add(path);
+    const isWanted = (path: string): boolean => fresh.some((each) => isWithin(path, each) || isWithin(each, path));
+    if (fresh.length > 0) await this.listen([this.root], (path) => !isWanted(path));
+  }
+
+  private async listen(tops: string[], isIgnored: (path: string) => boolean): Promise<void> {
+    const nameOf = (full: string): string => pathFrom(this.root, full) ?? full;
+    const ignored = (full: string): boolean => isIgnored(nameOf(full));
+    const watcher = watch(tops, { ignored, ignoreInitial: true, followSymlinks: false, ignorePermissionErrors: true });
+    watcher.on('all', (_, full) => this.note(nameOf(full)));
+    watcher.on('error', (error) => {
+      this.failure = error;
+      this.wake?.();
+    });
+    await once(watcher, 'ready').catch(() => {});
   }
 
   /** The paths that changed since the last call, once there are any or `signal` aborts. */

@@ -34,6 +34,10 @@ export class Unreadable extends InputError {
     return new Unreadable('OUTSIDE_ROOT', `${path} is outside the root, so it is not read. Move it, or set --root.`);
   }
 
+  static withheld(path: string, why: string): Unreadable {
+    return new Unreadable('WITHHELD', `${path} is not read, since ${why}. Add it to git, or name it in the command.`);
+  }
+
   static tooLarge(path: string, maxBytes: number): Unreadable {
     return new Unreadable(
       'TOO_LARGE',
@@ -61,12 +65,12 @@ export function ancestorsOf(path: string): string[] {
 export const isWithin = (path: string, folder: string): boolean =>
   folder === '.' || path === folder || path.startsWith(`${folder}/`);
 
-/** What is at `path`. A path that leads out of the root holds nothing. */
+/** What is at `path`. A path that leads out of the root, or to what is withheld, holds nothing. */
 export function typeAt(workspace: Workspace, path: string): Resolved['type'] {
   try {
     return workspace.resolve(path).type;
   } catch (error) {
-    if (error instanceof Unreadable && error.code === 'OUTSIDE_ROOT') return undefined;
+    if (error instanceof Unreadable && ['OUTSIDE_ROOT', 'WITHHELD'].includes(error.code)) return undefined;
     throw error;
   }
 }

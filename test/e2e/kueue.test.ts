@@ -69,6 +69,16 @@ describeUnless(NO_NAMESPACES, 'with Kueue', () => {
     expect(clusters).toHaveLength(1);
   });
 
+  it("spares a field of the Configuration that the repository's own Go types have", async () => {
+    const page = ['brandNew', 'brandNwe'].map((field) =>
+      block({ apiVersion: `config.${API}`, kind: 'Configuration', [field]: true }),
+    );
+    const results = await tryPage(page.join(''), {
+      'apis/config/v1beta2/types.go': 'BrandNew bool `json:"brandNew,omitempty"`',
+    });
+    expect(results.map(({ status, reason }) => reason?.code ?? status)).toEqual(['newer-crd', 'failed']);
+  });
+
   it.each(OPERATED)('follows %s %s through admission', async (apiVersion, kind, specOf) => {
     const metadata = { name: 'gang', labels: { 'kueue.x-k8s.io/queue-name': 'small' } };
     const page =

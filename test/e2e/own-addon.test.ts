@@ -7,6 +7,7 @@ import { stringify } from 'yaml';
 import { namesOf } from '../../harness/check/own-addons.js';
 import { addonSpec } from '../../harness/cluster/addon-spec.js';
 import { stampOfOwnManifests } from '../../harness/cluster/local/crd-bodies.js';
+import { withValue } from '../../harness/data/json.js';
 import { packagePath } from '../../harness/runtime/package.js';
 import { JOBSET_FILE } from '../support/bundles.js';
 import { docprobe } from '../support/cli.js';
@@ -15,6 +16,7 @@ import { folderWith } from '../support/folder.js';
 import { ACCEPTED, NO_NAMESPACES, object, RUNS, verdictsOf } from '../support/hazards.js';
 import { block, directive, podSpec } from '../support/pages.js';
 import { ownTmp } from '../support/processes.js';
+import { pullRequest } from '../support/pull-request.js';
 
 const NO_KAI = { 'docprobe.yaml': 'addons: { kai: false }' };
 
@@ -105,6 +107,29 @@ describeUnless(NO_NAMESPACES, 'an operator from --bin-dir', () => {
     ]);
     expect(examples[2].findings[0].quote).toContain('the hob is off');
     expect(overrides).toContainEqual(expect.stringMatching(/^builds kettle sha256:[\da-f]{12}$/));
+  });
+
+  it('is judged on each side of the gate by the CRD of that side', async () => {
+    const strict = withValue(KETTLE_CRD, ['spec', 'versions', 0, 'schema', 'openAPIV3Schema'], { type: 'object' });
+    const root = pullRequest(
+      {
+        ...NO_KAI,
+        'page.md': kettle('boils'),
+        'crd.yaml': stringify(KETTLE_CRD),
+        'kettle.yaml': stringify({ name: 'kettle', crds: 'crd.yaml', args: [`\${healthPort}`] }),
+        'bin/kettle': `#!/bin/sh\n${TOY}\n`,
+      },
+      { 'crd.yaml': stringify(strict) },
+    );
+    chmodSync(join(root, 'bin/kettle'), 0o755);
+    const { stdout } = await docprobe(root, [
+      'compare',
+      '--base=main',
+      '--addon=kettle.yaml',
+      '--bin-dir=bin',
+      '--format=json',
+    ]);
+    expect(JSON.parse(stdout).rows).toMatchObject([{ change: 'broken', blocking: true }]);
   });
 
   it.each([

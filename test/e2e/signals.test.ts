@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { docprobe } from '../support/cli.js';
 import { describeUnless } from '../support/extras.js';
 import { folderWith } from '../support/folder.js';
-import { gpus, MODES, RUNS, verdictsOf } from '../support/hazards.js';
-import { block, directive, kaiPod, pod, queue } from '../support/pages.js';
+import { gpus, MODES, object, RUNS, verdictsOf } from '../support/hazards.js';
+import { block, directive, kaiPod, pod, queue, shell } from '../support/pages.js';
 import { expectNoProcess, ownTmp, processesUnder, signalUnder, startCheck, until } from '../support/processes.js';
 
 /** The last pod waits out its victim's minimum runtime, so the run is still going when the signal comes. */
@@ -78,3 +78,20 @@ for (const { title, isolated, obstacle, setting } of MODES) {
     });
   });
 }
+
+it('ends helm when it is killed, and the next run removes the copies of the chart', async () => {
+  const env = { TMPDIR: ownTmp() };
+  const root = folderWith({
+    'slow.md': shell('helm install a ./slow'),
+    'slow/Chart.yaml': 'apiVersion: v2\nname: slow\nversion: 0.1.0\n',
+    'slow/templates/slow.yaml': '{{ range until 20000 }}{{ range until 20000 }}{{ end }}{{ end }}',
+    'quick.md': block(object('v1', 'ConfigMap', 'a')),
+  });
+  const helms = () => processesUnder(env.TMPDIR).filter(({ name }) => name === 'helm');
+  const run = docprobe(root, ['check', 'slow.md'], { env });
+  await until(() => helms().length > 0);
+  run.kill('SIGKILL');
+  await vi.waitFor(() => expect(helms()).toEqual([]), 3000);
+  await docprobe(root, ['check', 'quick.md'], { env });
+  expect(readdirSync(env.TMPDIR)).toEqual([]);
+});

@@ -73,7 +73,7 @@ export function replayer(snapshot = recordedSnapshot()): (folder: string, path: 
   return async (folder, path) => {
     const { project, page: extracted } = await openPage(folder, path);
     const [page] = await renderPages([extracted], ask);
-    const policy = { severities: {}, isProposal: project.isProposal(path) };
+    const policy = { severities: {}, isProposal: project.isProposal(path), declares: () => false };
     return planPage(page, snapshot)
       .flatMap((trial) => judgeTrial(trial, observationOf(trial), page, snapshot.addons, policy))
       .map(({ result }) => result)

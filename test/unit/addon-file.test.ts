@@ -82,8 +82,3 @@ it('stands in the how-to as it is tested', () => {
     readFileSync(JOBSET_FILE, 'utf8'),
   );
 });
-
-it('refuses a --bin-dir that holds no known program, since the release would run in place of the build', async () => {
-  const binDir = folderWith({ manager: '' });
-  await expect(nameOf({}, binDir)).rejects.toThrow(/holds no program that docprobe knows. Name your build kettle/);
-});

@@ -46,7 +46,9 @@ export function overLimit({ message, workload, isProbe }: WaitingPod, lineage: F
   }
   if (limit === undefined) {
     const text = `\`${key}.limit\` is omitted${whose}, so it is 0, whatever the quota; -1 is no limit`;
-    return { ...common, rule: 'queue-limit-omitted', message: text, path: [...path, 'limit'], add: UNCAPPED.limit };
+    // An author who wrote a quota of 0 may mean that the queue gets none.
+    const add = numberAt(queue, ...path, 'quota') === 0 ? undefined : UNCAPPED.limit;
+    return { ...common, rule: 'queue-limit-omitted', message: text, path: [...path, 'limit'], add };
   }
   if (limit > 0 && limit < least) {
     const text = `\`${key}.limit\` of \`${nameOf(queue)}\` is in ${unit}, so ${limit} fits no pod; ${scale}`;

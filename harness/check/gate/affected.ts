@@ -16,13 +16,14 @@ export interface Affected {
   key: string;
   before?: Page;
   after?: Page;
-  /** The base's path, if the page could not be read there. */
-  wasUnreadable?: string;
+  /** The page under the change's own config, if that differs and has it tried. */
+  own?: Page;
 }
 
 export interface GateScope {
   before: SearchedSite;
   after: SearchedSite;
+  own?: SearchedSite;
   changes: Changes;
   /** Whether to try the unchanged pages too. */
   all: boolean;
@@ -35,18 +36,18 @@ const SITE_SETTINGS = /(^|\/)mkdocs\.ya?ml$/;
 
 /** The pages with examples that read differently on the two sides or, with `all`, every page with examples. */
 export function affectedPages(scope: GateScope): Affected[] {
-  const { before, after, changes, all } = scope;
+  const { before, after, own, changes, all } = scope;
   const listed = (site: Site): string[] => [...site.listing.pages, ...site.listing.manifests];
   const newPathOf = (path: string): string => changes.renames.get(path) ?? path;
   const oldPaths = new Map(listed(before).map((path) => [newPathOf(path), path]));
-  const keys = [...new Set([...listed(after), ...oldPaths.keys()])].sort();
+  const keys = [...new Set([...listed(after), ...(own ? listed(own) : []), ...oldPaths.keys()])].sort();
   const isSiteChanged = [...changes.paths.keys()].some((path) => SITE_SETTINGS.test(path));
   const suspects = all || isSiteChanged ? undefined : suspectsIn(scope, keys);
 
   return keys.flatMap((key) => {
     if (suspects && !suspects.has(key)) return [];
     const pair = readPair(key, oldPaths.get(key), scope);
-    const hasExamples = [pair?.before, pair?.after].some((page) => page?.examples.length);
+    const hasExamples = [pair?.before, pair?.after, pair?.own].some((page) => page?.examples.length);
     return pair && hasExamples && (all || readingOf(pair.before) !== readingOf(pair.after)) ? [pair] : [];
   });
 }
@@ -102,7 +103,7 @@ function suspectsIn({ before, after, changes }: GateScope, keys: string[]): Set<
 
 /** Undefined for a page that cannot be read, and not through any fault of the change. */
 function readPair(key: string, oldPath: string | undefined, scope: GateScope): Affected | undefined {
-  const { before, after, willExclude, warnings } = scope;
+  const { before, after, own, willExclude, warnings } = scope;
   const wasTried = oldPath !== undefined && before.isTried(oldPath);
   const old = wasTried ? attempt(() => before.page(oldPath)) : undefined;
   // A page that leaves the targets, or stops looking like a manifest, is followed: that could hide what else was done.
@@ -116,5 +117,11 @@ function readPair(key: string, oldPath: string | undefined, scope: GateScope): A
     warnings.push(`${key} is not tried: ${next.message}`);
     return undefined;
   }
-  return old instanceof InputError ? { key, after: next, wasUnreadable: oldPath } : { key, before: old, after: next };
+  // A page that the base could not read counts as new.
+  return {
+    key,
+    before: old instanceof InputError ? undefined : old,
+    after: next,
+    own: own?.isTried(key) ? own.page(key) : undefined,
+  };
 }

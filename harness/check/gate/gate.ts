@@ -2,20 +2,26 @@
 import { compare } from '../../compare/compare.js';
 import { takeShard } from '../../compare/shards.js';
 import { needsCluster, type Page } from '../../extract/example.js';
-import type { Comparison, Result } from '../../result/schema.js';
+import type { Comparison } from '../../result/schema.js';
 import { InputError } from '../../runtime/errors.js';
+import { withScratch } from '../../runtime/scratch.js';
 import { isDocsPage, isManifestFile } from '../../workspace/file-types.js';
 import { type Changes, changesSince } from '../../workspace/git/changes.js';
+import type { Base } from '../../workspace/git/revisions.js';
 import { filesNotCheckedOut, findBase } from '../../workspace/git/revisions.js';
 import { configPath, globMatcher, listMatcher } from '../../workspace/patterns.js';
+import { basisOf } from '../basis.js';
 import type { Shard } from '../check.js';
+import { requireEffect } from '../idle-options.js';
 import { requireTargets } from '../listing.js';
-import { findProject, type Options, type Project, sharedInputsOf } from '../project.js';
+import { clusterOptionsOf, findProject, type Options, type Project, sharedInputsOf } from '../project.js';
 import { withRemnants } from '../remnants.js';
 import type { Runner } from '../runner.js';
 import { toRun, withOmissions, withRevision } from '../to-run.js';
 import { type Affected, affectedPages } from './affected.js';
+import { withOwnConfig } from './own-config.js';
 import { SearchedSite } from './searched-site.js';
+import type { Sides } from './sides.js';
 import { readSides } from './sides.js';
 
 export interface GateOptions {
@@ -28,64 +34,90 @@ export interface GateOptions {
 export async function compareBase(
   runner: Runner,
   paths: string[],
-  { ref, all, shard }: GateOptions,
+  gate: GateOptions,
   options: Options,
 ): Promise<{ comparison: Comparison; tip: string }> {
   const head = await findProject(paths, options);
-  const base = findBase(head.root, ref);
+  const base = findBase(head.root, gate.ref);
   const changes = changesSince(head.root, base.mergeBase);
-  const changed = [...changes.paths.keys()];
-  const sides = await readSides(head, base, changes);
+  return withScratch(async (scratch) => {
+    const sides = await readSides(head, base, changes, scratch);
+    requireJudgeable(sides, changes);
+    return { comparison: await compareSides(runner, sides, changes, base, gate), tip: base.tip };
+  });
+}
+
+function requireJudgeable({ before, after, own }: Sides, changes: Changes): void {
+  const chosen = own?.project ?? after;
+  requireEffect(chosen.options, clusterOptionsOf(chosen));
+  for (const side of new Set([after, chosen])) requireCheckedOut(side, changes);
+  requireTargets(after, before);
+  requireSameCharts(before, [...changes.paths.keys()]);
+}
+
+async function compareSides(
+  runner: Runner,
+  sides: Sides,
+  changes: Changes,
+  base: Base,
+  { all, shard }: GateOptions,
+): Promise<Comparison> {
   const { willExclude, warnings } = sides;
-  requireCheckedOut(sides.after, changes);
-  requireTargets(sides.after, sides.before);
-  requireSameCharts(sides.before, changed);
   for (const folder of changes.unknown) {
     warnings.push(`This clone lacks the base's commit of the submodule ${folder}, so its files count as new.`);
   }
-
   const [before, after] = sitesOf(sides.before, sides.after, changes, warnings);
-  const affectsAll = [sides.before, sides.after].some((side) => sharedInputsOf(side).includeAny(changed));
-  const affected = affectedPages({ before, after, changes, all: all || affectsAll, willExclude, warnings });
-  const share = shard && takeShard(unitsOf(affected), shard, describeUnit);
-  const pairs = share?.units.flat() ?? affected;
-  const [oldPages, newPages] = [pairs.flatMap((pair) => pair.before ?? []), pairs.flatMap((pair) => pair.after ?? [])];
+  const own = sides.own && new SearchedSite(sides.own.project, changes);
+  const affectsAll =
+    own !== undefined ||
+    [sides.before, sides.after].some((side) => sharedInputsOf(side).includeAny(changes.paths.keys()));
+  const affected = affectedPages({ before, after, own, changes, all: all || affectsAll, willExclude, warnings });
+
+  const judged = [before, after, own].flatMap((site) => site?.project ?? []);
+  const share =
+    shard &&
+    takeShard(
+      unitsOf(affected),
+      shard,
+      describeUnit,
+      basisOf(
+        judged,
+        affected.flatMap((each) => [each.before, each.after, each.own].flatMap((page) => page ?? [])),
+      ),
+    );
+  const pages = share?.units.flat() ?? affected;
+  const extra = share && { shard: share.shard };
 
   // What is wrong with the base's CRDs or set-up is not this change's doing, on either side.
-  const old = await runner.try({ ...before.project, tolerates: () => true }, oldPages);
+  const old = await runner.try(
+    { ...before.project, tolerates: () => true },
+    pages.flatMap((each) => each.before ?? []),
+  );
+  const beforeRun = { ...toRun(old), revision: { commit: base.mergeBase, dirty: false }, ...extra };
   const tolerates = (problem: string): boolean => !affectsAll || old.warnings.includes(problem);
-  const next = await runner.try({ ...after.project, tolerates }, newPages);
 
-  const beforeRun = { ...toRun(old), revision: { commit: base.mergeBase, dirty: false } };
-  const afterRun = withRevision(toRun(next), after.project, newPages);
-  beforeRun.examples.push(...pairs.flatMap((pair) => unreadResults(pair, before.project, afterRun.examples)));
-  const untried = after.listing.strays.filter((path) => changes.paths.has(path) && after.isLoose(path));
-  // An entry that matches on either side has its use: the change may be moving its folder.
-  const idle = after.listing.warnings.filter(
-    (line) => !line.includes(' matches no ') || before.listing.warnings.includes(line),
-  );
-  const extra = share && { shard: share.shard };
-  const comparison = compare(
-    { ...beforeRun, ...extra },
-    { ...withOmissions(afterRun, [...warnings, ...idle], untried), ...extra },
-    changes.renames,
-  );
-  return { comparison: withRemnants(comparison, pairs), tip: base.tip };
+  const compareWith = async (site: SearchedSite, side: 'after' | 'own'): Promise<Comparison> => {
+    const newPages = pages.flatMap((each) => each[side] ?? []);
+    const run = withRevision(toRun(await runner.try({ ...site.project, tolerates }, newPages)), site.project, newPages);
+    const untried = site.listing.strays.filter((path) => changes.paths.has(path) && site.isLoose(path));
+    // An entry that matches on either side has its use: the change may be moving its folder.
+    const idle = site.listing.warnings.filter(
+      (line) => side === 'own' || !line.includes(' matches no ') || before.listing.warnings.includes(line),
+    );
+    return compare(beforeRun, { ...withOmissions(run, [...warnings, ...idle], untried), ...extra }, changes.renames);
+  };
+  const underBase = withRemnants(await compareWith(after, 'after'), pages);
+  return own && sides.own ? withOwnConfig(underBase, await compareWith(own, 'own'), sides.own.keys) : underBase;
 }
 
 /** A config whose `pages` match nothing would pass every change, so the whole root is tried in their place. */
-function sitesOf(
-  before: Project,
-  after: Project,
-  { links }: Changes,
-  warnings: string[],
-): [SearchedSite, SearchedSite] {
-  const sites: [SearchedSite, SearchedSite] = [new SearchedSite(before, links), new SearchedSite(after, links)];
+function sitesOf(before: Project, after: Project, changes: Changes, warnings: string[]): [SearchedSite, SearchedSite] {
+  const sites: [SearchedSite, SearchedSite] = [new SearchedSite(before, changes), new SearchedSite(after, changes)];
   const { targets, config } = after;
   if (targets.length > 0 || !config.pages || sites.some(({ listing }) => listing.pages.size > 0)) return sites;
   warnings.push(...sites[1].listing.warnings, 'No page is left by `pages`, so every page of the root is tried.');
   const whole = (side: Project): SearchedSite =>
-    new SearchedSite({ ...side, config: { ...side.config, pages: undefined } }, links);
+    new SearchedSite({ ...side, config: { ...side.config, pages: undefined } }, changes);
   return [whole(before), whole(after)];
 }
 
@@ -119,31 +151,8 @@ function unitsOf(affected: Affected[]): Affected[][] {
 }
 
 function describeUnit(unit: Affected[]): { key: string; weight: number } {
-  const examples = unit.flatMap(({ before, after }) => [...(before?.examples ?? []), ...(after?.examples ?? [])]);
-  return { key: unit.map(({ key }) => key).join('\n'), weight: examples.filter(needsCluster).length };
-}
-
-/** For a page that the base could not read, a result for each example that its bytes already held. */
-function unreadResults({ after, wasUnreadable }: Affected, { workspace }: Project, results: Result[]): Result[] {
-  if (!after || !wasUnreadable) return [];
-  const bytes = workspace.read(wasUnreadable, Number.POSITIVE_INFINITY) ?? new Uint8Array();
-  const asciiOf = (text: string): string => text.replace(/[^!-~]/g, '');
-  const oldText = asciiOf(Buffer.from(bytes).toString('latin1'));
-  const wereThere = after.examples.filter(({ source }) =>
-    source.lines.every((line) => oldText.includes(asciiOf(line))),
+  const examples = unit.flatMap(({ before, after, own }) =>
+    [before, after, own].flatMap((page) => page?.examples ?? []),
   );
-  const reason = { code: 'page-unreadable', message: 'the page could not be read before the change' };
-  return results
-    .filter(({ id }) => wereThere.some((example) => example.id === id))
-    .map(({ id, line, heading, text, expects }) => ({
-      id,
-      page: wasUnreadable,
-      line,
-      heading,
-      status: 'skipped',
-      reason,
-      findings: [],
-      text,
-      expects,
-    }));
+  return { key: unit.map(({ key }) => key).join('\n'), weight: examples.filter(needsCluster).length };
 }

@@ -1,10 +1,15 @@
 // Extracting every page of a large site takes minutes, so those that cannot read a file are ruled out by their text.
 import { posix } from 'node:path';
 import type { Page } from '../../extract/example.js';
+import { PageFiles } from '../../extract/files.js';
+import { linksIn } from '../../extract/links.js';
 import { InputError } from '../../runtime/errors.js';
 import { isDocsPage, isManifestFile } from '../../workspace/file-types.js';
+import type { Changes } from '../../workspace/git/changes.js';
 import { ancestorsOf, typeAt } from '../../workspace/workspace.js';
+import type { Listing } from '../listing.js';
 import type { Project } from '../project.js';
+import { fixtureFilesOf } from '../project.js';
 import { attempt, Site } from '../site.js';
 
 /** An argument of `-f` that is neither stdin nor a manifest's name, and so may be a folder. */
@@ -23,12 +28,37 @@ export class SearchedSite extends Site {
   private searches = 0;
   private readonly matching = new Map<RegExp, Page[]>();
 
-  /** `links` are the symbolic links that either side has. */
   constructor(
     project: Project,
-    private readonly links: string[],
+    private readonly changes: Pick<Changes, 'paths' | 'links'>,
   ) {
     super(project);
+  }
+
+  /** A manifest that a page only links to is the reader's too, so it is tried when it or a file beside it changes. */
+  protected override list(): Listing {
+    const listing = super.list();
+    const { workspace, config, isExcluded } = this.project;
+    const folders = new Set([...this.changes.paths.keys()].filter(isManifestFile).map((path) => posix.dirname(path)));
+    if (folders.size === 0) return listing;
+    const fixtures = new Set(fixtureFilesOf(this.project));
+    const linked = [...listing.pages].filter(isDocsPage).flatMap((page) => {
+      const files = new PageFiles(this.files, page, config.urls ?? {});
+      return linksIn(this.textOf(page) ?? '').flatMap(
+        (link) => files.candidates(link).find((path) => typeAt(this.files, path) === 'file') ?? [],
+      );
+    });
+    const wanted = new Set(
+      linked.filter(
+        (path) =>
+          [path, workspace.resolve(path).real].some((each) => folders.has(posix.dirname(each))) &&
+          !listing.pages.has(path) &&
+          !fixtures.has(path) &&
+          !isExcluded(path),
+      ),
+    );
+    const manifests = new Set([...listing.manifests, ...wanted].sort());
+    return { ...listing, manifests, strays: listing.strays.filter((path) => !wanted.has(path)) };
   }
 
   /** The docs pages whose inputs may include one of these real paths, other than as a docs page. */
@@ -38,9 +68,11 @@ export class SearchedSite extends Site {
     if (files.size === 0) return [];
     const rendering = [...this.pagesMatching(USES_KUSTOMIZE), ...this.chartUsers([...files])];
     // Any file may lie behind a link to a folder.
-    if (this.links.some((link) => files.has(link))) return [...this.pagesThatNameFiles(), ...rendering];
+    if (this.changes.links.some((link) => files.has(link))) return [...this.pagesThatNameFiles(), ...rendering];
     const real = new Set(paths);
-    const aliases = this.links.filter((link) => typeAt(workspace, link) && real.has(workspace.resolve(link).real));
+    const aliases = this.changes.links.filter(
+      (link) => typeAt(workspace, link) && real.has(workspace.resolve(link).real),
+    );
     const wanted = [...files, ...aliases];
     // Of a name with spaces, only the last word is sure to be written as it is.
     const written = wanted.map((path) => posix.basename(path).replace(/.* /, ''));

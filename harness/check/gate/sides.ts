@@ -1,67 +1,76 @@
-// The two versions of the project that the gate compares, and the config that each is judged by.
+// The versions of the project that the gate compares.
+
 import { isDeepStrictEqual } from 'node:util';
 import { PROPOSAL_FOLDERS } from '../../config/defaults.js';
 import { filesAt } from '../../config/manifests.js';
-import { configLocation, configTextAt, readConfig } from '../../config/read.js';
 import type { Config } from '../../config/schema.js';
-import { InputError } from '../../runtime/errors.js';
 import { diskTree } from '../../workspace/disk.js';
 import { isDocsPage } from '../../workspace/file-types.js';
-import { type Changes, changesSince } from '../../workspace/git/changes.js';
+import type { Changes } from '../../workspace/git/changes.js';
+import { changesSince } from '../../workspace/git/changes.js';
+import type { Membership } from '../../workspace/git/repository-files.js';
 import type { Base } from '../../workspace/git/revisions.js';
 import { treeBefore } from '../../workspace/git/tree-before.js';
 import type { Location } from '../../workspace/location.js';
-import { listMatcher, type Matcher } from '../../workspace/patterns.js';
-import { type Tree, workspaceOf } from '../../workspace/tree.js';
-import { ancestorsOf, typeAt, type Workspace } from '../../workspace/workspace.js';
-import { type Project, type Unconfigured, withConfig } from '../project.js';
-import { attempt } from '../site.js';
+import type { Matcher } from '../../workspace/patterns.js';
+import { listMatcher } from '../../workspace/patterns.js';
+import type { Tree } from '../../workspace/tree.js';
+import { workspaceOf } from '../../workspace/tree.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { ancestorsOf } from '../../workspace/workspace.js';
+import type { Project, Unconfigured } from '../project.js';
+import { withConfig } from '../project.js';
+import { withBaseAddons } from './base-addons.js';
+import type { Configs } from './configs.js';
+import { differingKeys, mergedConfig, readConfigs, withMovedPaths, withRaisedVersions } from './configs.js';
 
 export interface Sides {
   before: Project;
+  /** The work tree under the base's config. */
   after: Project;
+  /** The work tree under its own config, and the keys in which that differs. Absent if none does. */
+  own?: { project: Project; keys: string[] };
   /** What the work tree's own config leaves out. */
   willExclude: Matcher;
   warnings: string[];
 }
 
-/** The config as three revisions have it. */
-interface Configs {
-  /** The tip of the base. It says what is checked, so that a change cannot switch off its own check. */
-  tip: Config;
-  /** The merge base. Where the work tree differs from it, the change has edited the config. */
-  old: Config;
-  head: Config;
-}
-
-export async function readSides(project: Unconfigured, base: Base, changes: Changes): Promise<Sides> {
+/** `scratch` is an empty folder that lasts as long as the sides are used. */
+export async function readSides(project: Unconfigured, base: Base, changes: Changes, scratch: string): Promise<Sides> {
   const { root } = project;
   const disk = readingPagesOnce(diskTree(root));
   const head = { ...project, workspace: workspaceOf(disk) };
   const workspaceAt = (since: Changes): Workspace => workspaceOf(treeBefore(disk, since));
-  const workspace = workspaceAt(changes);
-  const tipWorkspace = base.tip === base.mergeBase ? workspace : workspaceAt(changesSince(root, base.tip));
+  const old = workspaceAt(changes);
+  const tip = base.tip === base.mergeBase ? old : workspaceAt(changesSince(root, base.tip));
   const warnings: string[] = [];
-  const configs = await readConfigs(head, workspace, tipWorkspace, warnings);
+  const configs = await readConfigs(project, { tip, old, head: head.workspace }, warnings);
+  if (!isDeepStrictEqual(configs.head.charts, configs.old.charts))
+    warnings.push(
+      'The change edits `charts` in the config. A chart runs with privileges, so that counts once it is merged.',
+    );
 
-  warnings.push(...unusedEdits(configs));
-
-  const before = withConfig({ ...head, workspace }, configFor(workspace, configs.old, configs));
-  const after = withConfig(head, configFor(head.workspace, configs.head, configs));
-  const oldPathOf = oldPaths(changes.renames);
-  /** What the base's list matches, and the same folders at their new place if the work tree's list follows them. */
-  const followed = (isListed: Matcher, own: string[], ignoreCase = false): Matcher => {
-    const isStillListed = listMatcher(own, head.workspace, ignoreCase);
-    return (path) => isListed(path) || (isStillListed(path) && isListed(oldPathOf(path)));
-  };
-  const moved = {
-    isExcluded: followed(after.isExcluded, configs.head.exclude ?? []),
-    isProposal: followed(after.isProposal, configs.head.proposals ?? PROPOSAL_FOLDERS, true),
-  };
+  const ownConfig = withMovedPaths(mergedConfig(configs), configs.head, head.workspace);
+  const baseConfig = withMovedPaths(withRaisedVersions(configs.tip, ownConfig), ownConfig, head.workspace);
+  const options = await withBaseAddons(head, old, changes, scratch);
+  const oldFolders = new Set([...changes.paths.keys()].flatMap(ancestorsOf));
+  const isInRepository: Membership = (real) =>
+    changes.paths.has(real) || oldFolders.has(real) || head.isInRepository(real);
+  const before = withConfig(
+    { ...head, workspace: old, isInRepository, options },
+    withMovedPaths(configs.tip, configs.old, old),
+  );
+  const after = withMovedFolders(withConfig(head, baseConfig), ownConfig, changes);
+  const checked = (side: Project): Project =>
+    withFixtures(side, (location) => isRequired(location, before, side, configs, warnings));
+  const keys = differingKeys(baseConfig, ownConfig);
+  // A stranger's config does not get to name a file that git ignores.
+  const own = { ...withConfig(head, ownConfig), readable: after.readable };
   return {
     before: withFixtures(before, (location) => hasFiles(before, location)),
-    after: withFixtures({ ...after, ...moved }, (location) => isRequired(location, before, after, configs, warnings)),
-    willExclude: listMatcher(configs.head.exclude ?? [], head.workspace),
+    after: checked(after),
+    own: keys.length > 0 ? { project: checked(own), keys } : undefined,
+    willExclude: own.isExcluded,
     warnings,
   };
 }
@@ -79,65 +88,19 @@ function readingPagesOnce(tree: Tree): Tree {
   };
 }
 
-async function readConfigs(
-  { root, options, workspace, configFile }: Unconfigured,
-  oldWorkspace: Workspace,
-  tipWorkspace: Workspace,
-  warnings: string[],
-): Promise<Configs> {
-  const locate = (where: Workspace): Location => configLocation(root, where, options.config);
-  const read = (where: Workspace, isRequired = false): Promise<Config | InputError> =>
-    readConfig(where, locate(where), isRequired).catch((error) => {
-      if (error instanceof InputError) return error;
-      throw error;
-    });
-  const [tip, old, head] = await Promise.all([
-    read(tipWorkspace),
-    read(oldWorkspace),
-    read(workspace, options.config !== undefined),
-  ]);
-  const textIn = (where: Workspace): unknown => attempt(() => configTextAt(where, locate(where)));
-  const isInherited =
-    old instanceof InputError && !configFile.outside && isDeepStrictEqual(textIn(workspace), textIn(oldWorkspace));
-  if (head instanceof InputError && !isInherited) throw head;
-
-  const sound = (config: Config | InputError): Config => (config instanceof InputError ? {} : config);
-  if (!(tip instanceof InputError)) return { tip, old: sound(old), head: sound(head) };
-  // A change that mends the config brings its own account of the cluster. What is checked is still not its to choose.
-  warnings.push(`The base's config is broken, so the defaults apply: ${tip.message}`);
-  const { versions, setup, nodes, env } = sound(head);
-  return { tip: { versions, setup, nodes, env }, old: sound(old), head: sound(head) };
-}
-
-/** The config of the side whose files are `workspace`, and whose own config is `own`. */
-function configFor(workspace: Workspace, own: Config, { tip, old, head }: Configs): Config {
-  const isThere = (path: string): boolean => typeAt(workspace, path) !== undefined;
-  const added = (key: 'pages' | 'crds'): string[] => (head[key] ?? []).filter((each) => !old[key]?.includes(each));
-  const urls = Object.entries({ ...head.urls, ...tip.urls }).map(([prefix, folder]) => [
-    prefix,
-    isThere(folder) ? folder : (own.urls?.[prefix] ?? folder),
-  ]);
-  // More pages and more CRDs only add checks, so both sides get those that the change adds.
-  const widensPages = old.pages !== undefined && head.pages === undefined;
-  const pages = tip.pages && [...tip.pages, ...added('pages').filter((entry) => !entry.startsWith('!'))];
-  const crds = [...(tip.crds ?? []), ...(tip.crds?.every(isThere) === false ? (own.crds ?? []) : []), ...added('crds')];
+/** A page that git saw move is judged as it was at its old place. A folder that moves may take its entry along. */
+function withMovedFolders(after: Project, own: Config, { renames }: Changes): Project {
+  const oldPathOf = oldPaths(renames);
+  const moved = new Set(renames.values());
+  const followed =
+    (isListed: Matcher, isStillListed: Matcher): Matcher =>
+    (path) =>
+      (isListed(path) && !moved.has(path)) || ((isListed(path) || isStillListed(path)) && isListed(oldPathOf(path)));
   return {
-    ...tip,
-    pages: widensPages && pages ? [...pages, '*.md', '*.mdx', '*.markdown'] : pages,
-    crds: [...new Set(crds)],
-    setup: tip.setup?.every(isThere) === false ? own.setup : tip.setup,
-    urls: Object.fromEntries(urls),
-    // An upgrade is tried before it lands.
-    versions: isDeepStrictEqual(own.versions, old.versions) ? tip.versions : own.versions,
+    ...after,
+    isExcluded: followed(after.isExcluded, listMatcher(own.exclude ?? [], after.workspace)),
+    isProposal: followed(after.isProposal, listMatcher(own.proposals ?? PROPOSAL_FOLDERS, after.workspace, true)),
   };
-}
-
-/** Without this, a change that sets up the config would seem to be judged by it. */
-function unusedEdits({ tip, old, head }: Configs): string[] {
-  const edited = (['exclude', 'addons', 'rules', 'placeholders'] as const).filter((key) =>
-    [tip, old].every((other) => !isDeepStrictEqual(head[key], other[key])),
-  );
-  return edited.map((key) => `The change edits \`${key}\` in the config, which counts only once it is merged.`);
 }
 
 const hasFiles = ({ workspace }: Project, location: Location): boolean => filesAt(workspace, location).length > 0;

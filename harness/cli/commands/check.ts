@@ -11,34 +11,45 @@ import { omissionsOf } from '../../report/summary.js';
 import type { Run } from '../../result/schema.js';
 import { InputError } from '../../runtime/errors.js';
 import { globMatcher, listMatcher } from '../../workspace/patterns.js';
-import { replaceFile } from '../../workspace/replace-file.js';
 import { typeAt } from '../../workspace/workspace.js';
+import { destinationOf, whileLocked, writeUserFile } from '../../workspace/write-file.js';
 import { commandLine } from '../command-line.js';
 import { type Flags, optionsOf } from '../flags.js';
 import type { CommandAction } from '../main.js';
-import { emit, outputFiles, requireTried, requireWritable, warn } from '../output.js';
+import { emit, outletOf, requireTried, requireWritable, warn } from '../output.js';
 
 export const check: CommandAction = async (paths, flags, task) => {
   if (flags.watch) return (await import('./watch.js')).watch(paths, flags, task);
-  let baseline = await readBaseline(flags);
+  const baseline = await readBaseline(flags);
   const project = await openProject(paths, optionsOf(flags));
   const updated = flags.updateBaseline ? flags.baseline : undefined;
-  requireWritable([...outputFiles(flags), ...(updated ? [updated] : [])]);
-  let run = await withRunner(task, (runner) => checkProject(runner, project, flags.shard));
+  requireWritable(flags, outletOf(project, flags));
+  if (updated) destinationOf(project.root, updated);
+
+  const [run, outlet] = await withRunner(
+    task,
+    async (runner) => [await checkProject(runner, project, flags.shard), outletOf(project, flags, runner)] as const,
+  );
   if (run.examples.length === 0 && !flags.shard) {
     warn(omissionsOf(run), task);
     requireTried([]);
   }
-
-  if (updated) baseline = toBaseline(run, baseline, scopeOf(project));
-  if (baseline) run = applyBaseline(run, baseline, scopeOf(project));
-  await emit({ ...run, command: commandLine('check', paths, flags) }, flags, task);
-  if (updated && baseline) {
-    replaceFile(updated, render(baseline, 'json'));
+  const known = updated ? toBaseline(run, baseline, scopeOf(project)) : baseline;
+  const judged = known ? applyBaseline(run, known, scopeOf(project)) : run;
+  await emit({ ...judged, command: commandLine('check', paths, flags) }, flags, outlet, task);
+  if (!flags.shard) requireTried(run.examples);
+  if (updated) {
+    // It is read again, since another shard may have updated it meanwhile.
+    await whileLocked(project.root, updated, async () =>
+      writeUserFile(
+        project.root,
+        updated,
+        render(toBaseline(run, await readBaseline(flags), scopeOf(project)), 'json'),
+      ),
+    );
     task.notice(`Wrote the baseline to ${updated}.`);
   }
-  if (!flags.shard) requireTried(run.examples);
-  return exitCodeOf(run);
+  return exitCodeOf(judged);
 };
 
 async function readBaseline({ baseline, updateBaseline }: Flags): Promise<Run | undefined> {

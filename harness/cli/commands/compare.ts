@@ -3,21 +3,28 @@ import { type Runner, withRunner } from '../../check/runner.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
 import type { Comparison } from '../../result/schema.js';
 import { InputError } from '../../runtime/errors.js';
+import { findRoot } from '../../workspace/root.js';
 import { commandLine } from '../command-line.js';
 import { comparedVersionsOf, type Flags, optionsOf } from '../flags.js';
 import type { CommandAction } from '../main.js';
-import { emit, outputFiles, requireTried, requireWritable } from '../output.js';
+import { emit, requireTried, requireWritable } from '../output.js';
 
 export const compare: CommandAction = async (paths, flags, task) => {
-  requireWritable(outputFiles(flags));
-  const { comparison, tip } = await withRunner(task, (runner) => comparisonOf(runner, paths, flags));
+  // Two sides may lie in two roots.
+  const root = findRoot(paths.slice(-1), flags.root);
+  const named = [...paths, ...(flags.crds ?? []), flags.config ?? '.'];
+  requireWritable(flags, { root, inputs: named });
+  const [{ comparison, tip }, read] = await withRunner(
+    task,
+    async (runner) => [await comparisonOf(runner, paths, flags), runner.inputs] as const,
+  );
   const { before, after } = comparison;
   const results = [...before.examples, ...after.examples];
   // A change with nothing to try is an ordinary change.
   const isGate = flags.base !== undefined;
   if (!isGate && results.length === 0) requireTried([]);
   const command = commandLine('compare', paths, { ...flags, base: tip });
-  await emit({ ...comparison, command }, flags, task);
+  await emit({ ...comparison, command }, flags, { root, inputs: [...named, ...read] }, task);
   if (!isGate) requireTried(results);
   return exitCodeOf(comparison);
 };

@@ -1,15 +1,15 @@
-import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import { asTyped, findProject } from '../../check/project.js';
 import { attempt } from '../../check/site.js';
-import { CONFIG_FILES } from '../../config/read.js';
+import { CONFIG_FILES, configFilesIn } from '../../config/read.js';
 import { adviceOnMissing, configText, listed } from '../../init/config-text.js';
 import { survey } from '../../init/survey.js';
 import { count, plain } from '../../report/text.js';
-import { InputError, messageOf } from '../../runtime/errors.js';
+import { InputError } from '../../runtime/errors.js';
 import { readPackageFile } from '../../runtime/package.js';
 import { tryGit } from '../../workspace/git/git.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { writeUserFile } from '../../workspace/write-file.js';
 import type { CommandAction } from '../main.js';
 import { print } from '../terminal.js';
 
@@ -37,9 +37,12 @@ export const init: CommandAction = async (_, flags, task) => {
   const paragraphs = [
     [
       `Found ${count(found.exampleCount, 'example')} on ${count(found.pageCount, 'page')}.`,
-      writeNew(root, workspace, CONFIG_FILES, configText(found)),
-      writeNew(root, workspace, WORKFLOWS, workflowText(root)),
+      writeNew(root, [CONFIG_FILES[0], ...configFilesIn(workspace)], configText(found)),
+      writeNew(root, WORKFLOWS, workflowText(root)),
     ],
+    found.exclude.length > 0
+      ? ['Left out, under `exclude`:', ...found.exclude.map(({ pattern, why }) => `  ${pattern} (${why})`)]
+      : [],
     found.missing.length > 0 ? adviceOnMissing(found.missing) : [],
     unread,
     [
@@ -69,18 +72,9 @@ function workflowText(root: string): string {
 }
 
 /** Writes the first of `names`, unless a file has any of them. Returns what it did. */
-function writeNew(root: string, workspace: Workspace, names: readonly [string, ...string[]], text: string): string {
+function writeNew(root: string, names: readonly [string, ...string[]], text: string): string {
   const existing = names.find((name) => lstatSync(join(root, name), { throwIfNoEntry: false }));
   if (existing) return `Kept ${asTyped(root, existing)}, which exists. Remove it to have a new one written.`;
-  // This throws for a link that leads out of the root.
-  const file = join(root, workspace.resolve(names[0]).real);
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: 'wx' });
-  } catch (cause) {
-    throw new InputError('OUTPUT', `cannot write ${names[0]}: ${messageOf(cause)}. Check the folder's permissions.`, {
-      cause,
-    });
-  }
+  writeUserFile(root, join(root, names[0]), text);
   return `Wrote ${asTyped(root, names[0])}.`;
 }

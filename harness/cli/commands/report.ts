@@ -1,13 +1,15 @@
 import { readSavedReport } from '../../check/saved.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
 import { mergeShards } from '../../compare/merge.js';
+import { findRoot } from '../../workspace/root.js';
 import type { CommandAction } from '../main.js';
-import { emit, outputFiles, requireTried, requireWritable } from '../output.js';
+import { emit, requireTried, requireWritable } from '../output.js';
 
 export const report: CommandAction = async (files, flags, task) => {
   const merged = mergeShards(await Promise.all(files.map(readSavedReport)));
-  requireWritable(outputFiles(flags));
-  await emit(merged, flags, task);
+  const outlet = { root: findRoot([], undefined), inputs: files };
+  requireWritable(flags, outlet);
+  await emit(merged, flags, outlet, task);
   if (merged.kind === 'run') requireTried(merged.examples);
   return exitCodeOf(merged);
 };

@@ -1,7 +1,5 @@
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openProject } from '../../check/project.js';
 import { withRunner } from '../../check/runner.js';
@@ -9,21 +7,23 @@ import type { Cluster, Kept } from '../../cluster/cluster.js';
 import { exitCodeOf } from '../../compare/exit-code.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
 import { plain, shellWord } from '../../report/text.js';
-import { bundleFiles, bundleFolder, writeBundle } from '../../repro/bundle.js';
+import { bundleFiles } from '../../repro/bundle.js';
 import { reproduce } from '../../repro/repro.js';
+import { bundleFolder, writeBundle } from '../../repro/write-bundle.js';
+import { withScratch } from '../../runtime/scratch.js';
 import type { Task } from '../../runtime/task.js';
 import { commandLine } from '../command-line.js';
 import { optionsOf } from '../flags.js';
 import type { CommandAction } from '../main.js';
-import { emit, outputFiles, requireWritable } from '../output.js';
+import { emit, outletOf, requireWritable } from '../output.js';
 import { printBeside } from '../terminal.js';
 
 const SHOWN_EVENTS = 20;
 
 export const repro: CommandAction = async (paths, flags, task) => {
   const project = await openProject(paths, optionsOf(flags));
-  const folder = bundleFolder(flags.bundle);
-  requireWritable([...outputFiles(flags), `${folder}.tar.gz`]);
+  bundleFolder(project.root, flags.bundle);
+  requireWritable(flags, outletOf(project, flags));
   const say = (lines: string[]): Promise<void> => printBeside(`\n${lines.map(plain).join('\n')}\n`, flags, task);
 
   return withRunner(
@@ -31,11 +31,17 @@ export const repro: CommandAction = async (paths, flags, task) => {
     async (runner) => {
       const reproduction = await reproduce(runner, project);
       const { run, events, cluster } = reproduction;
-      await emit({ ...run, command: commandLine('repro', paths, flags) }, flags, task);
+      await emit(
+        { ...run, command: commandLine('repro', paths, flags) },
+        flags,
+        outletOf(project, flags, runner),
+        task,
+      );
       const supplied = [...new Set(run.examples.flatMap(({ standIns = [] }) => standIns))];
       if (supplied.length > 0) await say([`Supplied, since the report takes it for granted: ${supplied.join('; ')}`]);
       if (events.length > 0) await say(['Events:', ...events.slice(-SHOWN_EVENTS).map((line) => `  ${line}`)]);
-      await say([`Bundle: ${await writeBundle(folder, bundleFiles(reproduction))} (unpacked in ${folder})`]);
+      const { folder, archive } = writeBundle(project.root, flags.bundle, bundleFiles(reproduction));
+      await say([`Bundle: ${archive} (unpacked in ${folder})`]);
       const kept = await cluster?.keep?.();
       if (kept) {
         await (await runner.sessionFor(project)).abandon();
@@ -66,9 +72,9 @@ function howToReach({ kubeconfig, kubectl, lifeMs }: Kept): string[] {
 /** A cluster that cannot outlive docprobe is held in the foreground, if there is a person to use it. */
 async function hold({ access }: Cluster, say: (lines: string[]) => Promise<void>, { signal }: Task): Promise<void> {
   if (!process.stderr.isTTY) return say(['This environment keeps its cluster only while repro runs in a terminal.']);
-  const folder = await mkdtemp(join(tmpdir(), 'docprobe-kubeconfig-'));
-  writeFileSync(join(folder, 'config'), kubeconfigOf(access));
-  await say(['The cluster stays up until Ctrl-C:', `  export KUBECONFIG=${shellWord(join(folder, 'config'))}`]);
-  if (!signal.aborted) await once(signal, 'abort');
-  rmSync(folder, { recursive: true });
+  await withScratch(async (folder) => {
+    writeFileSync(join(folder, 'config'), kubeconfigOf(access));
+    await say(['The cluster stays up until Ctrl-C:', `  export KUBECONFIG=${shellWord(join(folder, 'config'))}`]);
+    if (!signal.aborted) await once(signal, 'abort');
+  });
 }

@@ -9,6 +9,7 @@ import { chooseVersions, defaultVersions } from '../../cluster/versions.js';
 import { NO_FIXTURES } from '../../plan/fixtures.js';
 import { count, plain } from '../../report/text.js';
 import { cacheFolder, clearCache } from '../../runtime/cache.js';
+import { InputError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
 import { optionsOf } from '../flags.js';
 import type { CommandAction } from '../main.js';
@@ -19,6 +20,8 @@ const textOf = (lines: string[]): string => lines.map((line) => `${plain(line)}\
 /** The only sure check of a host is to start a cluster on it. What is plain beforehand is said first, in case that fails. */
 export const setup: CommandAction = async (_, flags, task) => {
   if (flags.clearCache) {
+    if (Object.keys(flags).some((name) => name !== 'clearCache' && name !== 'format'))
+      throw new InputError('USAGE', '--clear-cache does nothing else, so it takes no other flag. Run setup twice.');
     await printBeside(textOf(await clear()), flags, task);
     return 0;
   }

@@ -7,7 +7,6 @@ import type { Task } from '../../runtime/task.js';
 import { addonSpec, addonVersion, type ObjectGroup } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
-import { requireKnownVersion } from '../programs/bundles.js';
 import { mirrorVariable } from '../programs/releases/publishers.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
 import type { ChartData } from './chart-data.js';
@@ -39,14 +38,13 @@ export function chooseCharts(options: ClusterOptions): Chart[] {
 
 function chartOf(addon: string, options: ClusterOptions): Chart {
   const version = addonVersion(addon, options);
-  const { title, k3s, bundles } = addonSpec(addon, circumstancesOf(version));
+  const { title, k3s } = addonSpec(addon, circumstancesOf(version));
   if (!k3s) {
     const message = `the add-on ${addon} has no Helm chart, so it cannot be installed on k3s`;
     throw new InputError('ADDON', `${message}. Turn it off, or use --env local on Linux.`);
   }
   const { chart, objects, ready } = k3s;
   const folder = options.charts?.[addon];
-  if (folder === undefined) for (const bundle of bundles) requireKnownVersion({ ...bundle, version });
   const versionFlag = chart.flag ? `--${chart.flag}-version` : `--addon ${addon}@VERSION`;
   return fromFolder({ ...chart, title, version, versionFlag, objects, isReady: allHold(ready) }, folder);
 }

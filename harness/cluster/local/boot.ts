@@ -138,7 +138,7 @@ export function specsOf({ versions, circumstances }: Pick<Booted, 'versions' | '
 /** An add-on's version is that of the first program of its first bundle. */
 function readAddonVersion(name: string, options: ClusterOptions): Promise<string> {
   const [bundle] = addonSpec(name).bundles;
-  const path = bundle?.files[0] && findGiven(bundle, bundle.files[0], options);
+  const path = bundle?.files[0] && findGiven(bundle.files[0], options);
   return readVersion(path, bundle?.name ?? name, addonVersion(name, options));
 }
 

@@ -1,5 +1,7 @@
 // Clusters that outlive the command that started them: the warm one of `up`, and those of `repro`.
-import { readFile, writeFile } from 'node:fs/promises';
+
+import { existsSync } from 'node:fs';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Api } from '../../kube/api.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
@@ -65,11 +67,25 @@ function takeInventory({ access }: Booted, signal: AbortSignal): Promise<string>
   return readInventory(new Api(access, AbortSignal.any([signal, end.signal]))).finally(() => end.abort());
 }
 
-function lend(record: KeptCluster, control: Control, task: Task): Cluster {
+export interface WarmCluster extends Cluster {
+  /** Whether `down` had ended it by the time that this run stopped it. */
+  readonly wasTakenDown: boolean;
+}
+
+function lend(record: KeptCluster, control: Control, task: Task): WarmCluster {
   const { booted } = record;
   const partsBefore = booted.started.length;
+  const cluster = localCluster(booted, control, task);
+  let wasTakenDown = false;
   return {
-    ...localCluster(booted, control, task),
+    ...cluster,
+    get wasTakenDown() {
+      return wasTakenDown;
+    },
+    stop() {
+      wasTakenDown = !existsSync(join(booted.folder, RECORD_FILE));
+      return cluster.stop();
+    },
     get isProven() {
       return record.inventory !== undefined && booted.started.length === partsBefore;
     },
@@ -96,13 +112,16 @@ async function withEveryCrd(cluster: Cluster): Promise<Cluster> {
 }
 
 /** Starts a cluster that becomes the warm one when it is released. */
-export const startWarm: StartCluster = async (options, task) => {
+export async function startWarm(options: ClusterOptions, task: Task): Promise<WarmCluster> {
   const { booted, control } = await boot(options, task);
-  return lend({ booted, key: keyOf(options) }, control, task);
-};
+  const record = { booted, key: keyOf(options) };
+  // `down` finds it by its record.
+  await save(booted.folder, RECORD_FILE, JSON.stringify(record));
+  return lend(record, control, task);
+}
 
 /** The warm cluster for these options, or its replacement if it is dead or changed. Undefined if none is free. */
-export async function borrowWarm(options: ClusterOptions, task: Task): Promise<Cluster | undefined> {
+export async function borrowWarm(options: ClusterOptions, task: Task): Promise<WarmCluster | undefined> {
   const warm = (await records()).filter(({ key }) => key !== undefined);
   const record = warm.find(({ key }) => key === keyOf(options));
   if (!record) {
@@ -152,6 +171,8 @@ export const startKeepable: StartCluster = async (options, task) => {
 /** Stops every cluster that was left up, and counts them. A run's own throwaway cluster is left alone. */
 export async function stopKept(): Promise<number> {
   const kept = await records();
+  // The record goes first, which tells a run that has the cluster not to start another warm one.
+  await Promise.all(kept.map(({ booted }) => rm(join(booted.folder, RECORD_FILE), { force: true })));
   await Promise.all(kept.map(({ booted }) => destroyCluster(booted.folder)));
   await clearStaleFolders();
   return kept.length;

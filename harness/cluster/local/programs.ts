@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { EnvironmentError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
-import { type AddonPart, addonSpec, addonVersion } from '../addon-spec.js';
+import { type AddonPart, addonSpec, addonVersion, filesOfAddon } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { type Bundle, coreBundle } from '../programs/bundles.js';
 import { cachedFolder } from '../programs/cached.js';
@@ -58,8 +58,7 @@ const digests = new Map<string, string>();
 /** The add-ons' programs that --bin-dir holds, each with the start of its SHA-256, which tells one build from another. */
 export function buildsOf({ addons, binDir }: ClusterOptions): string[] {
   if (binDir === undefined) return [];
-  const files = addons.flatMap((name) => addonSpec(name).bundles.flatMap((bundle) => bundle.files));
-  return files.flatMap(({ name }) => {
+  return addons.flatMap(filesOfAddon).flatMap((name) => {
     const path = resolve(binDir, name);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return [];

@@ -1,6 +1,4 @@
-import { InputError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
-import { isBefore } from '../environment-data.js';
 import type { Publisher } from './releases/publishers.js';
 
 /** What is installed together: the programs of one project, or its manifests. */
@@ -15,8 +13,6 @@ export interface Bundle {
   module?: string;
   /** The first version that `go install` refuses, because its module has `replace` directives. */
   buildableBefore?: string;
-  /** The first version that has the module path and the images given here. */
-  oldestVersion?: string;
   /** The glibc that its published programs need, where they are built with cgo. */
   glibc?: string;
   /** How long a build takes on two cores, where that is long enough to say so. */
@@ -69,12 +65,6 @@ export const coreBundle = (name: keyof typeof CORE_BUNDLES, version: string): Bu
   version,
   ...CORE_BUNDLES[name],
 });
-
-export function requireKnownVersion({ name, version, oldestVersion }: Bundle): void {
-  if (!oldestVersion || !isBefore(version, oldestVersion)) return;
-  const message = `${name} ${version} was published under other names, and docprobe can get only ${oldestVersion} or later`;
-  throw new InputError('OLD_VERSION', `${message}. Choose one of those, or give its programs or its chart yourself.`);
-}
 
 /** A place to get programs from. */
 export interface Source {

@@ -6,7 +6,7 @@ import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../runtim
 import type { Task } from '../../runtime/task.js';
 import { NotYet, waitFor } from '../../runtime/wait.js';
 import type { SOURCE_NAMES } from '../names.js';
-import { type Bundle, requireKnownVersion, type Source } from './bundles.js';
+import type { Bundle, Source } from './bundles.js';
 import { cachedFolder, fileNameOf, isCached } from './cached.js';
 import { sourcesOf, sourcesWith, together } from './sources.js';
 
@@ -19,7 +19,6 @@ export async function installBundles(
   choice: (typeof SOURCE_NAMES)[number],
   task: Task,
 ): Promise<void> {
-  for (const bundle of bundles) requireKnownVersion(bundle);
   let sources = await sourcesOf(choice);
   for (const bundle of bundles) sourcesWith(bundle, sources);
   task.notice(`Getting ${bundles.map(({ name }) => name).join(', ')} into ${cacheFolder()}. This happens once.`);

@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { EnvironmentError, InputError } from '../../runtime/errors.js';
 import type { Task } from '../../runtime/task.js';
 import type { SOURCE_NAMES } from '../names.js';
@@ -25,7 +25,7 @@ export async function getPrograms(bundles: Bundle[], options: ProgramOptions, ta
   const missing = new Set<Bundle>();
   for (const bundle of bundles) {
     for (const file of bundle.files) {
-      const given = findGiven(bundle, file, options);
+      const given = findGiven(file, options);
       paths[file.name] = given ?? join(cachedFolder(bundle), fileNameOf(file));
       if (!given && !isCached(bundle)) missing.add(bundle);
     }
@@ -40,20 +40,20 @@ export async function getPrograms(bundles: Bundle[], options: ProgramOptions, ta
 }
 
 /** The file's path in --bin-dir, if it is there. */
-export function findGiven(bundle: Pick<Bundle, 'name'>, file: BundleFile, options: ProgramOptions): string | undefined {
+export function findGiven(file: BundleFile, options: ProgramOptions): string | undefined {
   if (options.binDir === undefined) return undefined;
   const binDir = resolve(options.binDir);
   if (!existsSync(binDir) || !statSync(binDir).isDirectory()) {
     throw new InputError('BIN_DIR', `--bin-dir ${binDir} is not a folder. Give the folder that holds the programs.`);
   }
   const path = join(binDir, fileNameOf(file));
-  if (file.folder) return [path, ...inLinkedCache(binDir, bundle, file)].find((each) => existsSync(each));
   if (!existsSync(path)) {
     // Taking the cache's instead would give verdicts from a program that the user did not choose.
     if (isLink(path)) throw new InputError('BIN_DIR', `${path} is a link to nothing. Mend it or remove it.`);
     return undefined;
   }
-  if (!findOnPath([path])) throw new InputError('BIN_DIR', `${path} cannot be run. Try: chmod +x ${path}`);
+  if (statSync(path).isFile() && !findOnPath([path]))
+    throw new InputError('BIN_DIR', `${path} cannot be run. Try: chmod +x ${path}`);
   return path;
 }
 
@@ -63,15 +63,4 @@ function isLink(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** A --bin-dir of links to NAME-VERSION in another cache has its CRDs beside that, in NAME-crds-VERSION. */
-function inLinkedCache(binDir: string, bundle: Pick<Bundle, 'name'>, file: BundleFile): string[] {
-  const programs = `${bundle.name.replace(/-crds$/, '')}-v`;
-  return readdirSync(binDir)
-    .map((name) => join(binDir, name))
-    .filter((path) => isLink(path) && existsSync(path))
-    .map((link) => dirname(realpathSync(link)))
-    .filter((folder) => basename(folder).startsWith(programs))
-    .map((folder) => join(dirname(folder), `${bundle.name}-v${basename(folder).slice(programs.length)}`, file.name));
 }

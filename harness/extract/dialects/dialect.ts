@@ -3,9 +3,17 @@ export interface Include {
   path: string;
   /** Folders to try it in, under each ancestor of the page. */
   folders: string[];
-  /** Narrows the file to a range of its lines, from 0 and without `end`. */
-  select?: (lines: string[]) => [start: number, end: number];
+  /** Narrows the file to some ranges of its lines. */
+  select?: (lines: string[]) => Range[];
+  /** Whether the file is more of the page, with blocks of its own, and not a manifest. */
+  isMarkup?: boolean;
 }
+
+/** From 0, and without `end`. */
+export type Range = [start: number, end: number];
+
+export const isInRanges = (row: number, ranges: Range[]): boolean =>
+  ranges.some(([start, end]) => row >= start && row < end);
 
 /** What a docs tool adds to Markdown. All dialects are read at once, so no page needs to say which it is in. */
 export interface Dialect {

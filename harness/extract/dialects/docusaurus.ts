@@ -17,6 +17,6 @@ export const docusaurus: Dialect = {
   fenceInclude(meta) {
     const [, path, first, last] = /\bfile=["']?(?:<rootDir>\/)?([^\s"'#]+)(?:#L(\d+)-L(\d+))?/.exec(meta) ?? [];
     if (!path) return undefined;
-    return { path, folders: ['.'], select: first ? () => [Math.max(Number(first) - 1, 0), Number(last)] : undefined };
+    return { path, folders: ['.'], select: first ? () => [[Math.max(Number(first) - 1, 0), Number(last)]] : undefined };
   },
 };

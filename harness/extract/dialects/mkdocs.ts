@@ -17,9 +17,9 @@ export const mkdocs: Dialect = {
 /** "file:4:9" is a range of lines, and "file:name" a marked section. */
 function selector([first, last]: string[]): Include['select'] {
   if (first === undefined) return undefined;
-  if (/^\d*$/.test(first)) return (lines) => [Math.max(Number(first) - 1, 0), Number(last) || lines.length];
+  if (/^\d*$/.test(first)) return (lines) => [[Math.max(Number(first) - 1, 0), Number(last) || lines.length]];
   return (lines) => {
     const find = (edge: string): number => lines.findIndex((line) => line.includes(`[${edge}:${first}]`));
-    return [find('start') + 1, Math.max(find('end'), 0)];
+    return [[find('start') + 1, Math.max(find('end'), 0)]];
   };
 }

@@ -44,8 +44,9 @@ export function chartAt(workspace: Workspace, folder: string): Chart | undefined
 }
 
 /** The chart with copies of its files. They join the page's texts, so that a change to one tries it again. */
-export function withFiles(chart: Chart, { workspace, files }: Surroundings): NonNullable<HelmUse['chart']> {
+export function withFiles(chart: Chart, { workspace, inputs, files }: Surroundings): NonNullable<HelmUse['chart']> {
   const { folder } = chart;
+  inputs.trees.add(workspace.resolve(folder).real);
   const copies: [string, Uint8Array][] = [];
   let bytes = 0;
   for (const path of filesUnder(workspace, folder)) {

@@ -51,12 +51,16 @@ export function readHelm(words: string[], sources: Sources): Content | undefined
   return guarded(sources.place, () => {
     const reference = second ?? first;
     const [local] = sources.candidates(reference).flatMap((folder) => chartAt(sources.around.workspace, folder) ?? []);
-    const chart = local ?? publishedAs(reference, flag('version'), sources);
+    const published = local ? undefined : publishedAs(reference, flag('version'), sources);
+    const chart = local ?? (published?.pinned ? undefined : published?.chart);
     const namedBy = local ? 'path' : 'name';
     const { values, skip } = valuesOf(helm, sources);
     if (!chart) {
       const message = `its chart, ${reference}${flag('version') ? ` ${flag('version')}` : ''}, is not in the repository`;
-      return { ...skipped('', 'other-chart', message), helm: { values, namedBy } };
+      // This throws for a folder that is withheld.
+      for (const folder of sources.candidates(reference)) sources.around.workspace.resolve(folder);
+      const absent: Skip = { code: 'other-chart', message, pinned: published?.pinned };
+      return { ...emptyContent(''), skip: absent, helm: { values, namedBy } };
     }
     const plain = (name: string | undefined): string | undefined => (PLAIN_NAME.test(name ?? '') ? name : undefined);
     const miscount = miscountOf(helm);
@@ -113,8 +117,12 @@ function parse(words: string[]): Helm {
   return helm;
 }
 
-/** The repository's chart that is published or packaged under that name, unless the page pins another version. */
-function publishedAs(reference: string, version: string | undefined, sources: Sources): Chart | undefined {
+/** The repository's chart that is published or packaged under that name, and the other version that the page pins, if any. */
+function publishedAs(
+  reference: string,
+  version: string | undefined,
+  sources: Sources,
+): { chart: Chart; pinned?: string } | undefined {
   const { workspace, chartFolders } = sources.around;
   const [, name, packaged] =
     /^(.*?)(?:[-:]v?(\d+\.\d+\.\d[\w.+-]*?))?(?:\.tgz)?$/s.exec(posix.basename(reference)) ?? [];
@@ -124,7 +132,8 @@ function publishedAs(reference: string, version: string | undefined, sources: So
   const [chart, other] = chartFolders()
     .flatMap((folder) => chartAt(workspace, folder) ?? [])
     .filter((each) => each.name === name && mayLeadTo(reference, each.folder));
-  return chart && !other && (pinned === undefined || pinned === chart.version.replace(/^v/, '')) ? chart : undefined;
+  if (!chart || other) return undefined;
+  return pinned === chart.version.replace(/^v/, '') ? { chart } : { chart, pinned };
 }
 
 /** A path may start above the root or below it. One that names other folders is of a chart that has moved. */

@@ -33,9 +33,11 @@ function itemAt(page: Snippet, row: number): Piece | Marker | undefined {
   };
 
   const [, name, argument = ''] = DIRECTIVE.exec(text) ?? [];
-  if (name === 'literalinclude') {
+  if (name === 'literalinclude' || name === 'include') {
     const [span, body] = indented();
-    return { ...span, type: 'include', includes: [literalInclude(argument, optionsIn(body))] };
+    const options = optionsIn(body);
+    const isMarkup = name === 'include' && !options.has('literal') && !options.has('code');
+    return { ...span, type: 'include', includes: [{ ...literalInclude(argument, options), isMarkup }] };
   }
   if (name) return CODE_DIRECTIVES.includes(name) ? codeOf(...indented(), argument) : undefined;
   if (COMMENT.test(text)) {

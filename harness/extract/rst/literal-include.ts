@@ -2,14 +2,16 @@ import type { Include } from '../dialects/dialect.js';
 
 const RANGE_OPTIONS = ['lines', 'start-after', 'start-at', 'end-before', 'end-at'];
 
-/** Sphinx's `literalinclude`. A path with a leading slash is from the site's source folder. */
+import type { Range } from '../dialects/dialect.js';
+
+/** Sphinx's `literalinclude` and `include`. A path with a leading slash is from the site's source folder. */
 export function literalInclude(path: string, options: Map<string, string>): Include {
   const isPart = RANGE_OPTIONS.some((name) => options.has(name));
-  return { path, folders: ['.'], select: isPart ? (lines) => rangeOf(lines, options) : undefined };
+  return { path, folders: ['.'], select: isPart ? (lines) => rangesOf(lines, options) : undefined };
 }
 
-/** Sphinx applies the markers first, and counts `lines` within them. Several ranges are read with what lies between. */
-function rangeOf(lines: string[], options: Map<string, string>): [number, number] {
+/** Sphinx applies the markers first, and counts `lines` within them. */
+function rangesOf(lines: string[], options: Map<string, string>): Range[] {
   const find = (name: string, from: number, offset: number): number | undefined => {
     const marker = options.get(name);
     const row = marker ? lines.findIndex((line, index) => index >= from && line.includes(marker)) : -1;
@@ -17,6 +19,8 @@ function rangeOf(lines: string[], options: Map<string, string>): [number, number
   };
   const start = find('start-after', 0, 1) ?? find('start-at', 0, 0) ?? 0;
   const end = find('end-before', start, 0) ?? find('end-at', start, 1) ?? lines.length;
-  const numbers = (options.get('lines') ?? '').split(/[-,]/).map(Number);
-  return [start + (numbers[0] || 1) - 1, Math.min(end, start + (numbers.at(-1) || lines.length))];
+  return (options.get('lines') ?? '').split(',').map((range) => {
+    const numbers = range.split('-').map(Number);
+    return [start + (numbers[0] || 1) - 1, Math.min(end, start + (numbers.at(-1) || lines.length))];
+  });
 }

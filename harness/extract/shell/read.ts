@@ -17,7 +17,7 @@ import type { Typed } from './split.js';
 export function readPipeline(commands: Command[], typed: Typed, folder: WorkingFolder, around: Surroundings): Placed[] {
   const { source, headLines } = typed;
   const text = textOf(source);
-  return commands.flatMap(({ words, place }, index) => {
+  return commands.flatMap(({ words, place }, index): Placed[] => {
     const sources = new Sources(commands.slice(0, index + 1), source, folder, around);
     const kubectl = parseKubectl(words);
     // What such a command prints is tried with the command that it is piped to.
@@ -28,8 +28,9 @@ export function readPipeline(commands: Command[], typed: Typed, folder: WorkingF
     )
       return [];
     // A bug report's install is not repeated, and `repro` says so.
-    const content = kubectl ? readKubectl(kubectl, sources) : around.pasted ? undefined : readHelm(words, sources);
-    if (!content) return [];
+    const read = kubectl ? readKubectl(kubectl, sources) : around.pasted ? undefined : readHelm(words, sources);
+    if (!read) return [];
+    const content = { ...read, skip: sources.withheld ?? read.skip };
     const fault = findOddSpace(sliceLines(source, 0, headLines));
     if (fault) return [{ place, source, content: { ...faulty(text, fault), isAside: content.isAside } }];
     const hasText = commands.some((each) => each.text);

@@ -1,4 +1,6 @@
 // What a command can read: the files of the repository and of the page, and what is piped to it.
+
+import type { Skip } from '../../result/fault.js';
 import { type Place, type Snippet, textOf } from '../../source/snippet.js';
 import { Unreadable } from '../../workspace/workspace.js';
 import { readReference, readSnippet, type Surroundings } from '../applied-files.js';
@@ -12,6 +14,8 @@ const isStdin = (reference: string): boolean => ['-', '/dev/stdin'].includes(ref
 
 export class Sources {
   readonly place: Place;
+  /** Set once `file` has met one that a page may not read. */
+  withheld: Skip | undefined;
 
   /** `pipeline` ends with the command, and `source` is all that was typed. */
   constructor(
@@ -42,8 +46,9 @@ export class Sources {
       if (found && found === known?.snippet) files.charge(textOf(found));
       return found;
     } catch (error) {
-      if (error instanceof Unreadable) return undefined;
-      throw error;
+      if (!(error instanceof Unreadable)) throw error;
+      if (error.code === 'WITHHELD') this.withheld ??= { code: 'ignored-file', message: error.message };
+      return undefined;
     }
   }
 

@@ -17,8 +17,12 @@ const FACTS_BYTES = 6_000;
 const OPEN_ROWS = 10;
 const OPEN_FINDINGS = 3;
 
+const TITLE = '### docprobe: ';
+
+export const isMarkdownReport = (text: string): boolean => text.startsWith(TITLE);
+
 export function markdown(report: Report): string {
-  const title = `### docprobe: ${headlineOf(report)}`;
+  const title = `${TITLE}${headlineOf(report)}`;
   const warnings = fit(
     factsSection(
       omissionsOf(latestRun(report)).map((line) => ['Warning', [line]]),

@@ -1,3 +1,4 @@
+import wrapAnsi from 'wrap-ansi';
 import { disarm, plain } from '../text.js';
 import type { Paint, Style } from './paint.js';
 import { widthOf } from './width.js';
@@ -77,21 +78,7 @@ function drawCell(cell: Cell, width: number, paint: Paint): string[] {
 /** Breaks between words, and inside one that is wider than the column, as Chinese sentences are. */
 function wrap(text: string, width: number): string[] {
   if (widthOf(text) <= width) return [text];
-  const lines: string[] = [];
-  let line = '';
-  for (const word of text.split(' ')) {
-    const pieces = widthOf(disarm(word)) <= width ? [word] : graphemesOf(word);
-    for (const [index, piece] of pieces.entries()) {
-      const longer = disarm(line && index === 0 ? `${line} ${piece}` : line + piece);
-      const fits = !line || widthOf(longer) <= width;
-      if (!fits) lines.push(line);
-      line = fits ? longer : disarm(piece);
-    }
-  }
-  return [...lines, line];
-}
-
-function graphemesOf(word: string): string[] {
-  // Intl.Segmenter takes quadratic time on a long word. A letter with its marks is near enough.
-  return word.match(/\P{M}\p{M}*|\p{M}+/gu) ?? [];
+  // A break can put a workflow command at the start of a line, and disarming it takes one more column.
+  const room = text.includes('::') ? width - 1 : width;
+  return wrapAnsi(text, Math.max(room, 1), { hard: true }).split('\n').map(disarm);
 }

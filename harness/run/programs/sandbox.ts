@@ -1,6 +1,6 @@
 // Starts kubectl or helm for a page: with no shell, no PATH and none of the user's files, and under caps.
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Cluster } from '../../cluster/cluster.js';
@@ -9,6 +9,7 @@ import { findOnPath } from '../../cluster/programs/find-on-path.js';
 import { KUBECTL } from '../../kube/client-messages.js';
 import { kubeconfigOf } from '../../kube/kubeconfig.js';
 import { codeOf, EnvironmentError, messageOf } from '../../runtime/errors.js';
+import { withScratch } from '../../runtime/scratch.js';
 import { scaled } from '../../runtime/wait.js';
 import type { Invocation, Output } from '../../source/invocation.js';
 import { LIMITS } from '../../source/limits.js';
@@ -34,18 +35,16 @@ export const runInSandbox = (invocation: Invocation, sandbox: Sandbox): Promise<
 async function runInNewHome(invocation: Invocation, sandbox: Sandbox): Promise<Output> {
   if (invocation.args.some((arg) => arg.includes('\0'))) return { stdout: '', complaint: 'no argument can hold a NUL' };
   const program = await sandbox.cluster.tool(invocation.program);
-  let home: string | undefined;
   try {
-    home = await realpath(await mkdtemp(join(tmpdir(), 'docprobe-program-')));
-    await writeFiles(home, invocation, sandbox.server);
-    return await start(program, home, invocation, sandbox);
+    return await withScratch(async (home) => {
+      await writeFiles(home, invocation, sandbox.server);
+      return start(program, home, invocation, sandbox);
+    });
   } catch (cause) {
     if (cause instanceof EnvironmentError || !codeOf(cause)) throw cause;
     throw new EnvironmentError('DISK', `cannot write the files for ${invocation.program}: ${messageOf(cause)}`, {
       cause,
     });
-  } finally {
-    if (home) await rm(home, { recursive: true, force: true });
   }
 }
 
@@ -68,9 +67,13 @@ async function start(
   { args, isOffline, program: name }: Invocation,
   { cluster, signal, server = '' }: Sandbox,
 ): Promise<Output> {
-  const [prlimit, unshare] = ['prlimit', 'unshare'].map((each) => findOnPath([each], ['/usr/bin', '/bin']));
+  const [prlimit, unshare, setpriv] = ['prlimit', 'unshare', 'setpriv'].map((each) =>
+    findOnPath([each], ['/usr/bin', '/bin']),
+  );
   const [command = '', ...rest] = [
     ...(isOffline && unshare && cluster.capabilities.isolated ? [unshare, '--user', '--map-root-user', '--net'] : []),
+    // The kernel then ends the program when docprobe ends, even by SIGKILL.
+    ...(setpriv ? [setpriv, '--pdeathsig=KILL', '--'] : []),
     ...(prlimit
       ? [prlimit, `--data=${LIMITS.programBytes}`, `--cpu=${LIMITS.programCpuSeconds}`, '--core=0', '--']
       : []),
@@ -96,7 +99,7 @@ async function start(
   const isOverCpu = isTerminated && !timedOut && durationMs >= (LIMITS.programCpuSeconds * 1000) / 2;
   if (isMaxBuffer || isOverCpu || GO.starved.pattern.test(stderr)) return { stdout: '', isOverCap: true };
   // Both programs answer a fault of their input with 1.
-  if (exitCode !== 1 || /^(?:unshare|prlimit): /.test(stderr))
+  if (exitCode !== 1 || /^(?:unshare|setpriv|prlimit): /.test(stderr))
     throw new EnvironmentError(
       'PROGRAM',
       `${name} did not run to its end: ${stderr.slice(0, COMPLAINT_CHARACTERS) || shortMessage}`,

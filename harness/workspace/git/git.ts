@@ -7,11 +7,11 @@ export function tryGit(cwd: string, args: string[], input?: string): Buffer | un
   const env = { ...process.env, LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0' };
   const { error, status, stdout, stderr } = spawnSync('git', args, { cwd, env, input, maxBuffer: 2 ** 30 });
   if (codeOf(error) === 'ENOENT')
-    throw new InputError('NO_GIT', '--base needs git. Install it, or compare two folders.');
+    throw new InputError('NO_GIT', `git is needed to tell which files of ${cwd} are the repository's. Install it.`);
   const [, refusal] = /^fatal: ((?:not a git repository|detected dubious ownership)[\s\S]*)/.exec(`${stderr}`) ?? [];
   if (refusal) {
     const said = refusal.replace(/\s+/g, ' ').trim();
-    throw new InputError('NO_REPOSITORY', `--base needs a git work tree at ${cwd}, but git says: ${said}`);
+    throw new InputError('NO_REPOSITORY', `docprobe needs a git work tree at ${cwd}, but git says: ${said}`);
   }
   return status === 0 ? stdout : undefined;
 }

@@ -106,6 +106,13 @@ it('reproduces a pasted report on a cluster that stays, with a bundle that repea
   expect(replay.stderr).toBe('');
   expect(replay.stdout).toMatch(/lab +train +Pending .*Limit is 0 GPUs/);
 
+  // A second run finds all that the first made, and must take it for someone else's.
+  const { kubectl: there, env: theirs } = kubectlOf(fresh.stdout);
+  await there('patch', 'secret', 'login', '-n', 'lab', '-p', '{"stringData":{"pin":"real"}}');
+  const again = await execa(join(bundle, 'repro.sh'), { env: theirs });
+  expect(again.stdout).toMatch(/^Context: docprobe, at https:.*Left alone.*secrets\/lab\/login/s);
+  expect(atob(await there('get', 'secret', 'login', '-n', 'lab', '-o', 'jsonpath={.data.pin}'))).toBe('real');
+
   expect((await run(root, ['down'])).stdout).toBe('Stopped 2 clusters.');
   expect(clusterFolders()).toEqual([]);
 });

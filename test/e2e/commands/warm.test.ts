@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { Control } from '../../../harness/cluster/local/control.js';
 import { Api } from '../../../harness/kube/api.js';
 import { folderWith, writeFiles } from '../../support/folder.js';
-import { block, brokenQueue, kaiPod, pod, queue, shell } from '../../support/pages.js';
+import { block, brokenQueue, directive, kaiPod, pod, queue, shell } from '../../support/pages.js';
 import { useWarmCluster } from '../../support/warm.js';
 
 const { run, clusterFolders } = useWarmCluster();
@@ -75,10 +75,11 @@ it('check --watch tries again only what a save affects, and hands the warm clust
   const folders = clusterFolders();
   const root = folderWith({
     'a.md': block(brokenQueue('a')),
-    'b.md': shell('kubectl apply -f files/b.yaml'),
-    'files/b.yaml': JSON.stringify(queue('b')),
+    'b.md': shell('kubectl apply -f .files/b.yaml'),
+    '.files/b.yaml': JSON.stringify(queue('b')),
   });
-  const watching = run(root, ['check', '--watch', '--format=json']);
+  const elsewhere = folderWith({ 'config.yaml': '' });
+  const watching = run(root, ['check', '--watch', '--format=json', `--config=${elsewhere}/config.yaml`]);
   const seen = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     watching[name].on('data', (chunk) => {
@@ -98,19 +99,34 @@ it('check --watch tries again only what a save affects, and hands the warm clust
     writeFiles(root, { '.a.swap': block(queue('a')) });
     renameSync(join(root, '.a.swap'), join(root, 'a.md'));
     await expectNext('a.md passed');
-    writeFiles(root, { 'files/b.yaml': JSON.stringify(brokenQueue('b')) });
+    writeFiles(root, { '.files/b.yaml': JSON.stringify(brokenQueue('b')) });
     await expectNext('b.md failed');
     writeFiles(root, { 'new/c.md': block(pod('c')) });
     await expectNext('new/c.md passed');
-    writeFiles(root, { 'docprobe.yaml': 'exclud: [new]' });
+    writeFiles(elsewhere, { 'config.yaml': 'exclud: [new]' });
     await vi.waitFor(() => expect(seen.stderr).toContain('did you mean `exclude`'), 60_000);
-    writeFiles(root, { 'docprobe.yaml': 'exclude: [new]' });
+    writeFiles(elsewhere, { 'config.yaml': 'exclude: [new]' });
     await expectNext('a.md passed', 'b.md failed');
   } finally {
     watching.kill('SIGINT');
   }
   expect((await watching).exitCode).toBe(130);
   expect(clusterFolders()).toEqual(folders);
+});
+
+it('a run that `down` interrupts leaves no warm cluster behind', async () => {
+  await run(folderWith(), ['up']);
+  const waits = directive('expect evicted of=a within=8s') + block(pod('a'));
+  const running = check(waits, '--verbose');
+  await new Promise((resolve) =>
+    running.stderr.on(
+      'data',
+      (chunk) => String(chunk).includes('POST /api/v1/namespaces/default/pods') && resolve(undefined),
+    ),
+  );
+  await run(folderWith(), ['down']);
+  await running;
+  expect(clusterFolders()).toEqual([]);
 });
 
 it('a warm cluster stops by itself once it has been idle', async () => {

@@ -11,6 +11,7 @@ const { newRunner } = useCluster();
 
 const [GOOD, BAD] = [block(sound('a')), block(faulty('a'))];
 const applies = (flags: string) => shell(`kubectl apply ${flags}`);
+const KILN = 'apiVersion: v2\nname: kiln\nversion: 0.1.0\n';
 const HUGE = 'Mended a thing, by someone. See the notes.\n'.repeat(30_000);
 const RESOURCES = block('resources:\n  limits:\n    memory: 64Mi');
 const FAMILY = [block(queue('parent')), block(queue('child', { parentQueue: 'parent' }))];
@@ -153,8 +154,79 @@ describe('a break blocks', () => {
       'in a linked file that a pod needs',
       { 'a.md': `See [it](q.yaml).\n\n${block(kaiPod('p', 'team'))}`, 'q.yaml': stringify(queue('team')) },
       { 'q.yaml': stringify(queue('team', { priorty: 1 })) },
+      ['no-longer-tested!', 'broken!'],
+    ],
+    [
+      'in a manifest that a page only links to',
+      { 'a.md': 'See [it](ex/a.yaml).\n', 'ex/a.yaml': sound('a') },
+      { 'ex/a.yaml': faulty('a') },
+      ['broken!'],
+    ],
+    ...['./charts/kiln', 'charts/kiln'].map(
+      (path): Case => [
+        `when the chart at ${path} moves`,
+        { 'a.md': shell(`helm install a ${path}`), 'charts/kiln/Chart.yaml': KILN },
+        { charts: null, 'deploy/kiln/Chart.yaml': KILN },
+        ['no-longer-tested!'],
+      ],
+    ),
+    [
+      'by a misspelt chart beside --version',
+      { 'a.md': shell('helm install a ours/kiln --version 0.1.0'), 'kiln/Chart.yaml': KILN },
+      { 'a.md': shell('helm install a ours/klin --version 0.1.0') },
       ['no-longer-tested!'],
     ],
+    [
+      "by a chart's new helper",
+      { 'a.md': shell('helm install a ./kiln'), 'kiln/Chart.yaml': KILN },
+      { 'kiln/templates/_helpers.tpl': '{{ end }}' },
+      ['broken!'],
+    ],
+    [
+      'behind a longer prefix in `urls`',
+      {
+        ...config({ urls: { 'https://example.com/': 'ex' } }),
+        'a.md': applies('-f https://example.com/x/a.yaml'),
+        'ex/x/a.yaml': sound('a'),
+      },
+      {
+        ...config({ urls: { 'https://example.com/': 'ex', 'https://example.com/x/': 'copy' } }),
+        'ex/x/a.yaml': faulty('a'),
+        'copy/a.yaml': sound('a'),
+      },
+      ['broken!'],
+    ],
+    [
+      'on a page that moves among the proposals',
+      { 'a.md': `${'Prose.\n'.repeat(20)}${GOOD}` },
+      { 'a.md': null, 'proposals/a.md': `${'Prose.\n'.repeat(20)}${BAD}` },
+      ['broken!'],
+    ],
+    [
+      'on a page that only its own config takes in',
+      { ...config({ pages: ['a.md'] }), 'a.md': GOOD, 'b.md': block(sound('b')) },
+      { ...config({}), 'b.md': block(faulty('b')) },
+      ['unchanged', 'added!'],
+    ],
+    [
+      'when its config drops the set-up',
+      { 'a.md': block(kaiPod('p', 'house')), ...config({ setup: ['s.yaml'] }), 's.yaml': stringify(queue('house')) },
+      config({ exclude: ['s.yaml'] }),
+      ['broken!'],
+    ],
+    [
+      'by an old fault that its CRDs bring into a page that passed',
+      { 'a.md': GOOD + widget('sise'), 'crds/w.yaml': widgets('size') },
+      config({ crds: ['crds'] }),
+      ['unchanged', 'uncovered!'],
+    ],
+    [
+      'with the rule that would waive it',
+      { 'a.md': GOOD },
+      { ...config({ rules: { 'unknown-field': 'off' } }), 'a.md': BAD },
+      ['broken!'],
+    ],
+    ['on a page that the base could not read', { 'a.md': HUGE + BAD }, { 'a.md': BAD }, ['added!']],
     [
       'once, for a parent and its child',
       { 'a.md': FAMILY.join('') },
@@ -179,7 +251,24 @@ describe('nothing else blocks, such as', () => {
   it.each<Case>([
     ['code beside a huge page', { 'CHANGELOG.md': HUGE, 'a.md': GOOD }, { 'main.go': '', 'ci.yaml': '' }, []],
     ['one more line on a huge page', { 'CHANGELOG.md': HUGE }, { 'CHANGELOG.md': `${HUGE}More.\n` }, []],
-    ['shortening a huge page with an old fault', { 'a.md': HUGE + BAD }, { 'a.md': BAD }, ['uncovered']],
+    [
+      'a loosening that lands by itself',
+      { 'a.md': GOOD + block(queue('q')) },
+      config({ addons: { kai: false }, exclude: ['a.md'] }),
+      ['unchanged', 'unchanged'],
+    ],
+    [
+      "a release that raises the chart's version",
+      { 'a.md': shell('helm install a ours/kiln --version 0.1.0'), 'kiln/Chart.yaml': KILN },
+      { 'kiln/Chart.yaml': KILN.replace('0.1.0', '0.2.0') },
+      ['no-longer-tested'],
+    ],
+    [
+      'new CRDs with their entry and their docs',
+      {},
+      { ...config({ crds: ['crds'] }), 'crds/w.yaml': widgets('size'), 'a.md': widget('size') },
+      ['added'],
+    ],
     [
       'a moved set-up',
       { ...setUp, ...inHouse },
@@ -264,6 +353,17 @@ describe('nothing else blocks, such as', () => {
       ['unchanged'],
     ],
   ])('%s', judges);
+});
+
+it('refuses a second, lenient copy of a CRD', async () => {
+  const base = { ...config({ crds: ['crds'] }), 'crds/w.yaml': widgets('size'), 'a.md': widget('size') };
+  const root = pullRequest(base, { 'crds/z.yaml': widgets('sise'), 'a.md': widget('sise') });
+  await expect(gate(newRunner(), root)).rejects.toThrow('given 2 times');
+});
+
+it('says that a loosening must land by itself', async () => {
+  const root = pullRequest({ 'a.md': GOOD }, { ...config({ exclude: ['a.md'] }), 'a.md': BAD });
+  expect((await gate(newRunner(), root)).warnings.join()).toMatch(/edits `exclude`.*Land that edit by itself/);
 });
 
 it('follows `proposals`, in place of the default folders', async () => {

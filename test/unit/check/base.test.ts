@@ -29,7 +29,7 @@ describe('compare --base', () => {
     ['a page with no example changed', { 'docs/c.md': '# C\n', 'main.go': '' }, []],
     ['a page changed', { 'docs/a.md': `Hello.\n\n${OLD_FAILURES['docs/a.md']}` }, [BOTH[0]]],
     ['an applied file changed', { 'docs/files/b.yaml': `# B\n${bad('b')}` }, [BOTH[1]]],
-    ['the config changed', { 'docprobe.yaml': 'versions: { kai: v0.15.2 }' }, BOTH],
+    ['the config changed', { 'docprobe.yaml': 'versions: { kai: v0.16.2 }' }, BOTH],
   ])('passes, trying only what it must, when %s', async (_, files, rows) => {
     const root = repositoryWith(OLD_FAILURES);
     commit(root, files);
@@ -40,7 +40,8 @@ describe('compare --base', () => {
     const root = repositoryWith(OLD_FAILURES);
     commit(root, { 'docprobe.yaml': 'exclude: [docs/a.md]' });
     expect((await compare(root)).report.after.warnings).toEqual([
-      expect.stringMatching(/`exclude`.* once it is merged/),
+      expect.stringContaining('edits `exclude`'),
+      expect.stringContaining('once it is merged'),
     ]);
   });
 
@@ -61,7 +62,7 @@ describe('compare --base', () => {
   });
 
   it('names an uncommitted config and --bin-dir, and repeats the flag', async () => {
-    const root = repositoryWith({ ...OLD_FAILURES, 'bin/.keep': '' });
+    const root = repositoryWith({ ...OLD_FAILURES, 'bin/crds/.keep': '' });
     writeFiles(root, { 'docprobe.yaml': 'rules: { unknown-field: off }' });
     const run = JSON.parse(
       (await docprobe(join(root, 'docs'), ['check', 'a.md', '--bin-dir=../bin', '--format=json'])).stdout,

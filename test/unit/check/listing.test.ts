@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { openSite } from '../../../harness/check/check.js';
 import { openProject } from '../../../harness/check/project.js';
 import { Site } from '../../../harness/check/site.js';
 import { folderWith } from '../../support/folder.js';
@@ -63,8 +64,9 @@ it('follows a link to a folder once, and never in a circle', async () => {
 it('warns of what it cannot read, and of what has no effect', async () => {
   const settings = { exclude: ['old', '!old/keep.md', 'dosc'] };
   const site = await siteOf({ ...empty('old/keep.md', 'docprobe.yml'), 'gone.md': { link: 'x' }, ...config(settings) });
-  writeFileSync(Buffer.from(join(site.project.root, 'caf\xe9.md'), 'latin1'), '');
-  expect(site.listing.warnings).toEqual(
+  const { root } = site.project;
+  writeFileSync(Buffer.from(join(root, 'caf\xe9.md'), 'latin1'), '');
+  expect(openSite(await openProject([], { root })).listing.warnings).toEqual(
     ['its name is not UTF-8', 'a link to nothing', 'has no effect', 'matches no', 'docprobe.yml is ignored'].map(
       (words) => expect.stringContaining(words),
     ),

@@ -19,7 +19,7 @@ const FILES = {
 
 async function openSite(): Promise<SearchedSite> {
   const root = folderWith(FILES);
-  return new SearchedSite(await openProject([], { root }), []);
+  return new SearchedSite(await openProject([], { root }), { paths: new Map(), links: [] });
 }
 
 it.each([
@@ -60,7 +60,8 @@ it.each([
     ['docs/included.md'],
   ],
 ])('a change to %s affects the pages that rest on it', async (_, files, edits, pages) => {
-  const open = async (own: Files) => new SearchedSite(await openProject([], { root: folderWith(own) }), []);
+  const open = async (own: Files) =>
+    new SearchedSite(await openProject([], { root: folderWith(own) }), { paths: new Map(), links: [] });
   const paths = new Map(Object.keys(edits).map((path) => [path, undefined]));
   const affected = affectedPages({
     before: await open(files),

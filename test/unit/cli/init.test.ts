@@ -6,6 +6,7 @@ import { parseConfig } from '../../../harness/config/parse.js';
 import { exclusionsFor } from '../../../harness/init/pages.js';
 import { docprobe } from '../../support/cli.js';
 import { folderWith } from '../../support/folder.js';
+import { block, pod } from '../../support/pages.js';
 import { fence, yaml } from '../extract/read.js';
 
 const WORKFLOW = '.github/workflows/docprobe.yml';
@@ -84,4 +85,13 @@ it.each([
       .map(({ pattern }) => pattern)
       .join(' '),
   ).toBe(patterns);
+});
+
+it('keeps guides whose names only look like news or a language, and says what it leaves out', async () => {
+  const pages = ['docs/start.md', 'docs/news-feed.md', 'docs/pl-sql/a.md', 'docs/es/shards.md', 'docs/zh-cn/start.md'];
+  const configuration = block({ apiVersion: 'config.kueue.x-k8s.io/v1beta2', kind: 'Configuration' });
+  const root = folderWith(Object.fromEntries(pages.map((path) => [path, block(pod('a')) + configuration])));
+  const { stdout } = await docprobe(root, ['init']);
+  expect(stdout).toContain('Left out, under `exclude`:\n  /docs/zh-cn (a translation)\n\n');
+  expect(stdout).not.toContain('will be skipped');
 });

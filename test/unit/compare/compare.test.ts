@@ -84,12 +84,25 @@ describe('the exit code of a run', () => {
 });
 
 it.each([
-  ['--version 1.0.0', 'its chart, a/lamp 1.0.0, is not in the repository', false],
-  ['--version 2.0.0', 'its chart, a/lamp 2.0.0, is not in the repository', false],
-  ['-mistyped', 'its chart, a/lamp-mistyped, is not in the repository', true],
-])('lets a pinned version leave the chart behind, but not a name: %s', (ending, message, blocking) => {
+  ['--version 1.0.0', '1.0.0', false],
+  ['--version 2.0.0', '2.0.0', false],
+  ['-mistyped --version 1.0.0', undefined, true],
+])('lets a pinned version leave the chart behind, but not a name: %s', (ending, pinned, blocking) => {
   const before = runOf([{ text: 'helm install lamp a/lamp --version 1.0.0' }]);
   const text = `helm install lamp a/lamp ${ending}`;
-  const after = runOf([{ text, status: 'skipped', reason: { code: 'other-chart', message } }]);
+  const after = runOf([{ text, status: 'skipped', reason: { code: 'other-chart', message: '', pinned } }]);
   expect(compare(before, after).rows).toMatchObject([{ change: 'no-longer-tested', blocking }]);
+});
+
+it.each([
+  [{}, 0],
+  [{ clusterDown: true }, 3],
+])('what is inconclusive on both sides, with %j, exits %i', (more, exitCode) => {
+  const stuck = runOf([
+    { text: 'a', status: 'inconclusive', reason: { code: 'cluster-failed', message: '', ...more } },
+  ]);
+  expect([exitCodeOf(compare(stuck, stuck)), exitCodeOf(compare(runOf([{ text: 'a' }]), stuck))]).toEqual([
+    exitCode,
+    3,
+  ]);
 });

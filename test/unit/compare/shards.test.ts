@@ -25,8 +25,8 @@ describe('takeShard', () => {
     const unitLists = fc.uniqueArray(fc.record({ key: fc.string(), weight: fc.nat(9) }), { selector: (u) => u.key });
     const property = fc.property(unitLists, totals, (units, total) => {
       const dealt = shardsOf(total).map((shard) => {
-        const taken = takeShard(units, shard, (unit) => unit);
-        const reversed = takeShard(units.toReversed(), shard, (unit) => unit);
+        const taken = takeShard(units, shard, (unit) => unit, '');
+        const reversed = takeShard(units.toReversed(), shard, (unit) => unit, '');
         expect(reversed).toEqual({ ...taken, units: taken.units.toReversed() });
         return taken.units;
       });
@@ -43,12 +43,13 @@ describe('takeShard', () => {
   });
 
   it('gives other work another digest', () => {
-    const digest = (keys: string[]) => takeShard(keys, { index: 1, total: 2 }, (key) => ({ key, weight: 1 })).shard.of;
+    const digest = (keys: string[]) =>
+      takeShard(keys, { index: 1, total: 2 }, (key) => ({ key, weight: 1 }), '').shard.of;
     expect(digest(['a', 'b'])).not.toBe(digest(['a', 'c']));
   });
 
   it.each([0, 3, 1.5])('refuses shard %d of 2', (index) => {
-    expect(() => takeShard([], { index, total: 2 }, (unit) => unit)).toThrow('I from 1 to N');
+    expect(() => takeShard([], { index, total: 2 }, (unit) => unit, '')).toThrow('I from 1 to N');
   });
 });
 
@@ -57,7 +58,7 @@ describe('mergeShards', () => {
     const property = fc.property(examplesOn('a.md', 'B.md', 'é.md'), totals, (fields, total) => {
       const { examples } = runOf(fields);
       const shards = shardsOf(total)
-        .map((shard) => takeShard(examples, shard, ({ id }) => ({ key: id, weight: 1 })))
+        .map((shard) => takeShard(examples, shard, ({ id }) => ({ key: id, weight: 1 }), ''))
         .map(({ units, shard }) => holding(units, shard));
       expect(mergeShards(shards.reverse())).toStrictEqual(holding(examples));
     });
@@ -83,7 +84,7 @@ describe('mergeShards', () => {
         const before = runOf(olds).examples.map((result) => ownedBy(renames.get(result.page), result));
         const after = runOf(nexts).examples.map((result) => ownedBy(result.page, result));
         const shards = shardsOf(total).map((which) => {
-          const { units, shard } = takeShard([...renames], which, ([key]) => ({ key, weight: 1 }));
+          const { units, shard } = takeShard([...renames], which, ([key]) => ({ key, weight: 1 }), '');
           const side = (all: Result[], at: 0 | 1) => all.filter(({ page }) => units.some((unit) => unit[at] === page));
           return compare(holding(side(before, 0), shard), holding(side(after, 1), shard), renames);
         });

@@ -54,3 +54,17 @@ it('reads headings, directives and captions, and not what a comment hides', () =
     'The db pod: apply db',
   ]);
 });
+
+it('reads several ranges of a file, and the blocks of an included one', () => {
+  const files = {
+    'a.yaml': 'apiVersion: v1\nkind: Pod\nleft: out\nmetadata: {name: ranged}\n',
+    'part.inc':
+      '.. code-block:: yaml\n\n   apiVersion: v1\n   kind: Pod\n   metadata: {name: shared}\n\n.. include:: part.inc\n',
+    'page.rst': '.. literalinclude:: a.yaml\n   :lines: 1-2,4\n\n.. include:: part.inc\n',
+  };
+  const { examples } = extractPage(workspaceOf(files), 'page.rst');
+  expect(examples.map(({ place, actions }) => [place.line, actions[0].manifest.value])).toEqual([
+    [1, { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'ranged' } }],
+    [4, { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'shared' } }],
+  ]);
+});

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { withValue } from '../../../harness/data/json.js';
 import { extractPage } from '../../../harness/extract/extract.js';
 import { diffOf } from '../../../harness/fix/diff.js';
+import { flawOfEdit } from '../../../harness/fix/proof.js';
 import { NoEdit, repairedFile } from '../../../harness/fix/repair.js';
 import { writeFixes } from '../../../harness/fix/write.js';
 import { decode } from '../../../harness/workspace/encoding.js';
@@ -75,7 +76,7 @@ describe('an edit', () => {
 
   it('is not made to a file in another encoding', () => {
     expect(repaired(Buffer.from('Café\n\n```yaml\nspec:\n  cpu: {}\n```\n', 'latin1'), LIMIT).why).toContain(
-      'would garble',
+      'not UTF-8',
     );
   });
 });
@@ -100,11 +101,7 @@ const WRAPPINGS = [
   (yaml: string) => `\`\`\`sh\nkubectl apply -f - <<'EOF'\n${yaml}\nEOF\n\`\`\``,
   (yaml: string) => `\`\`\`sh\ncat <<-EOF | kubectl apply -f -\n${yaml.replace(/^/gm, '\t')}\n\tEOF\n\`\`\``,
 ];
-const ENCODINGS = [
-  (text: string) => Buffer.from(text),
-  (text: string) => Buffer.from(`\uFEFF${text}`),
-  (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
-];
+const ENCODINGS = [(text: string) => Buffer.from(text), (text: string) => Buffer.from(`\uFEFF${text}`)];
 
 it('an addition leaves every other byte alone, however the page is saved', () => {
   const page = fc
@@ -127,6 +124,55 @@ it('an addition leaves every other byte alone, however the page is saved', () =>
     if (!/(?<!\r)\n/.test(decode(before))) expect(decode(after)).not.toMatch(/(?<!\r)\n/);
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
+});
+
+const pageOf = (bytes: Uint8Array) => extractPage(workspaceOf(bytes), 'page.md');
+
+it('a move, a rename or a quote is proved, and keeps every comment and placeholder', () => {
+  const remark = fc.constantFrom('', '# - name: OFF\n', ' # odd: 1\n', '    #   value: "1"\n', '\n');
+  const text = fc
+    .tuple(remark, remark, remark, comment)
+    .map(
+      ([a, b, c, tail]) =>
+        `apiVersion: a/v1\nkind: A\nspec:\n  box:\n    id: <your-id>\n${a}    list:${tail}\n${b}    - name: x\n${c}    - name: $NAME\n    on2: yes${tail}\n  last: 1`,
+    );
+  const repair = fc.constantFrom(
+    { op: 'move', path: ['spec', 'box', 'list'], to: ['spec'] },
+    { op: 'move', path: ['spec', 'box', 'list'], to: ['spec', 'box', 'inner'] },
+    { op: 'move', path: ['spec', 'last'], to: ['spec', 'box'] },
+    { op: 'rename', path: ['spec', 'box', 'list'], key: 'items' },
+    { op: 'quote', path: ['spec', 'box', 'on2'] },
+  );
+  const marks = (bytes: Uint8Array) =>
+    decode(bytes)
+      .match(/#.*|<your-id>|\$NAME/g)
+      ?.sort();
+  const property = fc.property(text, fc.constantFrom(...WRAPPINGS), repair, (yaml, wrap, edit) => {
+    const before = Buffer.from(wrap(yaml));
+    const after = repaired(before, edit);
+    expect(flawOfEdit({ manifest: manifestOf(before), ...edit }, pageOf(before), pageOf(after))).toBeUndefined();
+    expect(marks(after)).toEqual(marks(before));
+  });
+  fc.assert(property, { seed: 22, numRuns: 300 });
+});
+
+it.each([
+  [
+    'uncomments a line',
+    'spec:\n  cpu:\n    quota: 1\n    # burst: 2',
+    'spec:\n  cpu:\n    quota: 1\n    burst: 2\n    limit: -1',
+  ],
+  ['drops a comment', 'spec:\n  cpu: {quota: 1} # none', 'spec:\n  cpu: {quota: 1, limit: -1}'],
+  [
+    'reaches through an alias',
+    'spec:\n  cpu: &a {quota: 1}\n  gpu: *a',
+    'spec:\n  cpu: &a {quota: 1, limit: -1}\n  gpu: *a',
+  ],
+])('an edit that %s is not proved', (_, ...texts) => {
+  const [before, after] = texts.map((yaml) => Buffer.from(WRAPPINGS[0](yaml)));
+  expect(flawOfEdit({ manifest: manifestOf(before), ...LIMIT }, pageOf(before), pageOf(after))).toMatch(
+    /^its edit would/,
+  );
 });
 
 describe('writing', () => {

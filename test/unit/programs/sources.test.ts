@@ -121,11 +121,6 @@ describe('source auto', () => {
     useTools({ go: 'echo "unknown revision" >&2; exit 1', micromamba: INSTALL_ETCD });
     await expect(get(KWOK)).rejects.toMatchObject(failure(3, /unknown revision[\s\S]*the server answered 404/));
   });
-
-  it('refuses a KAI that was published under other names, and blames no network', async () => {
-    await expect(get({ kai: 'v0.12.17' })).rejects.toMatchObject(failure(2, /only v0.13.1 or later/));
-    expect(publisher.requests).toEqual([]);
-  });
 });
 
 describe('--bin-dir', () => {

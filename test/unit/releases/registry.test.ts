@@ -35,7 +35,7 @@ describeUnless(lacking('docker-registry'), "KAI's images and chart", () => {
         'linux/amd64': layers('amd64'),
       });
     }
-    await registry.pushImage(`${KAI}/scheduler`, 'v0.14.1', { 'linux/riscv64': [BASE] });
+    await registry.pushImage(`${KAI}/scheduler`, 'v0.16.1', { 'linux/riscv64': [BASE] });
     const chart = tarGz({
       'kai-scheduler/crds/queues.yaml': 'the CRD',
       'kai-scheduler/crds/embed.go': '',
@@ -88,6 +88,6 @@ describeUnless(lacking('docker-registry'), "KAI's images and chart", () => {
 
   it('say when a version or an architecture does not exist', async () => {
     await expect(getKai('v0.99.0')).rejects.toThrow(/manifests\/v0.99.0: the server answered 404/);
-    await expect(getKai('v0.14.1')).rejects.toThrow(/has no image for linux\//);
+    await expect(getKai('v0.16.1')).rejects.toThrow(/has no image for linux\//);
   });
 });

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { decode, encodeLike } from '../../../harness/workspace/encoding.js';
 import { examplesIn, fence, found, summaryOf, yaml } from '../extract/read.js';
 
 const PAGE = `# 队列 큐\n\n${'这是一个很长的说明文字'.repeat(20)}\n\n${fence('yaml', yaml())}${fence('sh', 'kubectl apply \\\n  -f 예제.yaml')}`;
@@ -11,11 +10,10 @@ it.each<[string, (text: string) => Buffer]>([
   ['a byte order mark', (text) => Buffer.from(`\uFEFF${text}`)],
   ['UTF-16LE and CRLF', (text) => utf16(`\uFEFF${text.replaceAll('\n', '\r\n')}`)],
   ['UTF-16BE', (text) => utf16(`\uFEFF${text}`).swap16()],
-])('files saved with %s read the same, and are written back as they were', (_, save) => {
+])('files saved with %s read the same', (_, save) => {
   const examples = examplesIn(save(PAGE), { 'docs/예제.yaml': save(yaml('file')) });
   expect(examples.map(summaryOf)).toEqual(['5 show web', '12 apply file']);
   expect(examples[0]?.heading).toBe('队列 큐');
-  expect(encodeLike(save(PAGE), decode(save(PAGE)))).toEqual(save(PAGE));
 });
 
 it('reads the examples of a page in a legacy encoding', () => {

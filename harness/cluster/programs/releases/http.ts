@@ -1,12 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import { codeOf, EnvironmentError, messageOf } from '../../../runtime/errors.js';
 import { toolVersion } from '../../../runtime/package.js';
 import type { Task } from '../../../runtime/task.js';
 import { isLoopback } from './loopback.js';
 
-const ATTEMPTS = 4;
+const RETRIES = 3;
 const FIRST_BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 30_000;
 const MOST_REDIRECTS = 5;
@@ -47,25 +48,31 @@ export async function get<T>(
   task: Task,
   consume: (answer: Answer) => Promise<T>,
 ): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
+  const attempt = async (): Promise<T> => {
     const agents: Dispatcher[] = [];
     try {
       return await consume(await follow(url, headers, agents, task.signal));
-    } catch (error) {
-      task.signal.throwIfAborted();
-      if (!(error instanceof DownloadError) || !mayPass(error) || attempt === ATTEMPTS) throw error;
-      task.progress(`Trying again, after: ${error.message}`);
-      const askedMs = Number(error.refusal?.headers['retry-after']) * 1000 || FIRST_BACKOFF_MS * 2 ** (attempt - 1);
-      await sleep(Math.min(askedMs, LONGEST_BACKOFF_MS), undefined, { signal: task.signal }).catch(() =>
-        task.signal.throwIfAborted(),
-      );
     } finally {
       await Promise.all(agents.map((agent) => agent.destroy()));
     }
-  }
+  };
+  // undici's own retry resumes a cut body by range, which mirrors often refuse.
+  return pRetry(attempt, {
+    retries: RETRIES,
+    minTimeout: FIRST_BACKOFF_MS,
+    signal: task.signal,
+    shouldRetry: mayPass,
+    async onFailedAttempt(error) {
+      if (!mayPass(error) || error.retriesLeft === 0) return;
+      task.progress(`Trying again, after: ${error.message}`);
+      const askedMs = Number(error.refusal?.headers['retry-after']) * 1000 || 0;
+      await sleep(Math.min(askedMs, LONGEST_BACKOFF_MS), undefined, { signal: task.signal });
+    },
+  });
 }
 
-function mayPass(error: DownloadError): boolean {
+function mayPass(error: Error): error is DownloadError {
+  if (!(error instanceof DownloadError)) return false;
   const status = error.refusal?.status ?? 0;
   return error instanceof NetworkError || status === 408 || status === 429 || status >= 500;
 }
