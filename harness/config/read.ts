@@ -38,7 +38,9 @@ export async function readConfig(workspace: Workspace, location: Location, isReq
 
 function inOneSpelling(config: WrittenConfig, name: string): Config {
   const { addons = {}, versions = {}, crds, setup, urls } = config;
-  const choices = Array.isArray(addons) ? addons.map((addon) => [addon, true] as const) : Object.entries(addons);
+  const choices: [string, string | boolean][] = Array.isArray(addons)
+    ? addons.map((addon) => [addon, true])
+    : Object.entries(addons);
   const pins = choices.map(([addon, choice]): [string, string | undefined] => [
     addon,
     typeof choice === 'string' ? choice : undefined,

@@ -49,8 +49,7 @@ export const CASES = fixtureText('cases', 'expected.tsv')
 export function expectRowToHold({ line, status, outcome, says }: (typeof CASES)[number], results: Result[]): void {
   const result = results.find((each) => each.line === line);
   const said = result?.findings.flatMap(({ message, quote }) => [message, quote]).join(' ');
-  expect(result?.status, `line ${line}: ${result?.reason?.message ?? said}`).toBeOneOf(status.split('|'));
-  if (status.includes('|')) return;
+  expect(result?.status, `line ${line}: ${result?.reason?.message ?? said}`).toBe(status);
   if (outcome) expect(result?.outcome).toBe(outcome);
   if (says && status === 'failed') expect(said).toContain(says);
 }
