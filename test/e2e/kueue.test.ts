@@ -9,7 +9,7 @@ import { fixProject } from '../../harness/fix/fix.js';
 import { Api } from '../../harness/kube/api.js';
 import { useCluster } from '../support/cluster.js';
 import { describeUnless } from '../support/extras.js';
-import { fixtureText, LABEL, pagesIn } from '../support/fixture-pages.js';
+import { fixtureText, LABEL, pagesIn, SUITES } from '../support/fixture-pages.js';
 import { folderWith } from '../support/folder.js';
 import { listener, NO_NAMESPACES, object, RUNS, verdictsOf } from '../support/hazards.js';
 import { expectLabelsToHold } from '../support/labels.js';
@@ -17,7 +17,7 @@ import { block, podSpec } from '../support/pages.js';
 import { processesUnder } from '../support/processes.js';
 
 const API = 'kueue.x-k8s.io/v1beta2';
-const ADDONS = ['kubeflow', 'kueue', 'lws', 'ray'];
+const ADDONS = SUITES.kueue.addons;
 
 function clusterQueue(name: string, cpu: number, selector: object = { namespaceSelector: {} }) {
   const flavors = [{ name: 'default-flavor', resources: [{ name: 'cpu', nominalQuota: cpu }] }];

@@ -17,6 +17,13 @@ describe('labelled pages', () => {
   });
 });
 
+describe('labelled pages with Kueue', () => {
+  const withKueue = replayer('kueue');
+  it.each(pagesIn('kueue'))('%s', async (page) => {
+    expectLabelsToHold(fixtureText('kueue', page), await withKueue('kueue', page));
+  });
+});
+
 it('calls an example inconclusive, and no skip, when planning it throws', async () => {
   const snapshot = recordedSnapshot();
   snapshot.addons.planning.push({
@@ -24,7 +31,7 @@ it('calls an example inconclusive, and no skip, when planning it throws', async 
       throw new TypeError('a slip of ours');
     },
   });
-  const results = await replayer(snapshot)('cases', 'queue-omits-memory.md');
+  const results = await replayer('kai', snapshot)('cases', 'queue-omits-memory.md');
   expect(results[0]).toMatchObject({
     status: 'inconclusive',
     reason: { message: expect.stringContaining('a slip of ours') },

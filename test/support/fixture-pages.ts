@@ -9,7 +9,12 @@ import { overlay } from '../../harness/workspace/workspace.js';
 /** test/fixtures/verdicts/README.txt has the form of a label. */
 export const LABEL = /^<!-- (passed|failed|skipped|inconclusive)(?: ([a-z/-]+)(?= ))?(.*)-->$/gm;
 
-export const FOLDERS = ['cases', 'verdicts'];
+/** The folders that are tried on one cluster, and its add-ons. Each suite has recordings of its own. */
+export const SUITES = {
+  kai: { folders: ['cases', 'verdicts'], addons: ['kai'] },
+  kueue: { folders: ['kueue'], addons: ['kubeflow', 'kueue', 'lws', 'ray'] },
+};
+export type Suite = keyof typeof SUITES;
 
 export const fixtureText = (folder: string, path: string): string =>
   readFileSync(packagePath(join('test/fixtures', folder, path)), 'utf8');

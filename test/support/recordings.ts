@@ -14,21 +14,30 @@ import { invocationKey } from '../../harness/run/programs/ask.js';
 import { trialKey } from '../../harness/run/run-trials.js';
 import { packagePath } from '../../harness/runtime/package.js';
 import type { Ask, Output } from '../../harness/source/invocation.js';
-import { openPage } from './fixture-pages.js';
-import { LOCAL } from './options.js';
+import type { Suite } from './fixture-pages.js';
+import { openPage, SUITES } from './fixture-pages.js';
 
-const SNAPSHOT = packagePath('test/fixtures/recordings/snapshot.json.gz');
-const OBSERVATIONS = packagePath('test/fixtures/recordings/observations.jsonl');
-const OUTPUTS = packagePath('test/fixtures/recordings/outputs.jsonl');
+const filesOf = (suite: Suite) =>
+  ['snapshot.json.gz', 'observations.jsonl', 'outputs.jsonl'].map((name) =>
+    packagePath(`test/fixtures/recordings/${suite}/${name}`),
+  );
+
+const linesOf = (file: string) =>
+  readFileSync(file, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 
 /** An observation answers only the plan that it was recorded for. */
 const planOf = (trial: Trial): string => createHash('sha256').update(trialKey('', trial)).digest('hex').slice(0, 16);
 
 export function writeRecordings(
+  suite: Suite,
   { addons: _, ...snapshot }: ClusterSnapshot,
   seen: [Trial, Observation][],
   outputs: Record<string, Output>,
 ): void {
+  const [SNAPSHOT, OBSERVATIONS, OUTPUTS] = filesOf(suite);
   writeFileSync(
     OUTPUTS,
     Object.entries(outputs)
@@ -46,25 +55,24 @@ export function writeRecordings(
   writeFileSync(OBSERVATIONS, lines.map((line) => `${JSON.stringify(line, withoutBulk)}\n`).join(''));
 }
 
-export function recordedSnapshot(): ClusterSnapshot {
-  return { ...parse(gunzipSync(readFileSync(SNAPSHOT)).toString()), addons: builtInAddons(LOCAL.addons) };
+export function recordedSnapshot(suite: Suite = 'kai'): ClusterSnapshot {
+  const [file] = filesOf(suite);
+  return { ...parse(gunzipSync(readFileSync(file)).toString()), addons: builtInAddons(SUITES[suite].addons) };
 }
 
 /** A function that takes a fixture page through plan/ and judge/, with the recordings in the place of the programs. */
-export function replayer(snapshot = recordedSnapshot()): (folder: string, path: string) => Promise<Result[]> {
-  const lines = readFileSync(OBSERVATIONS, 'utf8').trimEnd().split('\n');
-  const recorded = new Map(lines.map((line) => JSON.parse(line)).map(({ plan, observation }) => [plan, observation]));
+export function replayer(
+  suite: Suite = 'kai',
+  snapshot = recordedSnapshot(suite),
+): (folder: string, path: string) => Promise<Result[]> {
+  const [, OBSERVATIONS, OUTPUTS] = filesOf(suite);
+  const recorded = new Map(linesOf(OBSERVATIONS).map(({ plan, observation }) => [plan, observation]));
   const observationOf = (trial: Trial): Observation => {
     if (trial.stages.every(({ steps }) => steps.length === 0)) return { stages: [] };
     if (recorded.has(planOf(trial))) return structuredClone(recorded.get(planOf(trial)));
     throw new Error(`The plan of ${trial.stages[0].example.id} has changed. If that is meant, run: npm run record`);
   };
-  const outputs = new Map<string, Output>(
-    readFileSync(OUTPUTS, 'utf8')
-      .trimEnd()
-      .split('\n')
-      .map((line) => JSON.parse(line)),
-  );
+  const outputs = new Map<string, Output>(linesOf(OUTPUTS));
   const ask: Ask = async (invocation) => {
     const output = outputs.get(invocationKey(invocation));
     if (output) return output;

@@ -4,7 +4,7 @@ import { NO_FIXTURES } from '../../../harness/plan/fixtures.js';
 import type { ClusterSnapshot } from '../../../harness/plan/trial.js';
 import type { Result } from '../../../harness/result/schema.js';
 import { useCluster } from '../../support/cluster.js';
-import { FOLDERS, fixtureText, openPage, pagesIn } from '../../support/fixture-pages.js';
+import { fixtureText, openPage, pagesIn, SUITES } from '../../support/fixture-pages.js';
 import { CASES, expectLabelsToHold, expectRowToHold } from '../../support/labels.js';
 import { recordedSnapshot, replayer } from '../../support/recordings.js';
 
@@ -29,12 +29,15 @@ it('serves the kinds, with the schemas, and holds the objects that are recorded'
   expect(servedBy((await session.prepare(NO_FIXTURES)).snapshot), STALE).toEqual(servedBy(recordedSnapshot()));
 });
 
-it.each(FOLDERS.flatMap((folder) => pagesIn(folder).map((path) => [folder, path])))('%s/%s', async (folder, path) => {
-  const { project, page } = await openPage(folder, path);
-  const { judged } = await newRunner().try(project, [page]);
-  const results = judged.map(({ result }) => result).sort((a, b) => a.line - b.line);
-  if (folder === 'verdicts') expectLabelsToHold(fixtureText(folder, path), results);
-  else for (const row of CASES.filter((each) => each.page === path)) expectRowToHold(row, results);
-  expect(results.map(essenceOf), STALE).toEqual((await replay(folder, path)).map(essenceOf));
-  expect(clusters, 'no page costs the cluster').toHaveLength(1);
-});
+it.each(SUITES.kai.folders.flatMap((folder) => pagesIn(folder).map((path) => [folder, path])))(
+  '%s/%s',
+  async (folder, path) => {
+    const { project, page } = await openPage(folder, path);
+    const { judged } = await newRunner().try(project, [page]);
+    const results = judged.map(({ result }) => result).sort((a, b) => a.line - b.line);
+    if (folder === 'verdicts') expectLabelsToHold(fixtureText(folder, path), results);
+    else for (const row of CASES.filter((each) => each.page === path)) expectRowToHold(row, results);
+    expect(results.map(essenceOf), STALE).toEqual((await replay(folder, path)).map(essenceOf));
+    expect(clusters, 'no page costs the cluster').toHaveLength(1);
+  },
+);
