@@ -1,4 +1,4 @@
-// Rewrites dist/cli.js as a bundle. Node takes longer to load hundreds of small modules than a warm cluster to answer.
+// Bundles the command as dist/cli.js. Node takes longer to load hundreds of small modules than a warm cluster to answer.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 
@@ -6,7 +6,7 @@ const CHUNK = 'cli-chunk-';
 for (const name of readdirSync('dist').filter((each) => each.startsWith(CHUNK))) rmSync(`dist/${name}`);
 
 const { output } = await build({
-  input: 'dist/cli.js',
+  input: 'dist/commands/cli.js',
   platform: 'node',
   // These are loaded only to get programs or to write an archive.
   external: [/testcontainers/, 'proper-lockfile', 'tar', 'undici'],

@@ -4,15 +4,15 @@ import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inspect, parseArgs } from 'node:util';
-import { fixturesFor } from '../harness/check/fixtures.js';
-import { openProject } from '../harness/check/project.js';
-import { withRunner } from '../harness/check/runner.js';
-import { extractPage, readPage } from '../harness/extract/extract.js';
+import { InputError } from '../harness/base/errors.js';
+import { fixturesFor } from '../harness/commands/check/fixtures.js';
+import { openProject } from '../harness/commands/check/project.js';
+import { withRunner } from '../harness/commands/check/runner.js';
 import { planPage } from '../harness/plan/plan.js';
-import { InputError } from '../harness/runtime/errors.js';
-import { diskWorkspace } from '../harness/workspace/disk.js';
-import { filesUnder } from '../harness/workspace/find-files.js';
-import { overlay } from '../harness/workspace/workspace.js';
+import { extractPage, readPage } from '../harness/read/reader/extract.js';
+import { diskWorkspace } from '../harness/read/workspace/disk.js';
+import { filesUnder } from '../harness/read/workspace/find-files.js';
+import { overlay } from '../harness/read/workspace/workspace.js';
 import { MARKS } from '../test/support/marks.mjs';
 
 const { values: flags, positionals: folders } = parseArgs({

@@ -1,9 +1,9 @@
 // npm run record [-- SUITE]: tries the fixture pages on a real cluster, and keeps its answers for the replay tests.
 
 import { ADDON_NAMES } from '../harness/addons/names.js';
-import { fixturesFor } from '../harness/check/fixtures.js';
-import { withRunner } from '../harness/check/runner.js';
-import { renderPages } from '../harness/render/render.js';
+import { fixturesFor } from '../harness/commands/check/fixtures.js';
+import { withRunner } from '../harness/commands/check/runner.js';
+import { renderPages } from '../harness/read/render/render.js';
 import { askerOf, invocationKey } from '../harness/run/programs/ask.js';
 import { openPage, pagesIn, SUITES } from '../test/support/fixture-pages.js';
 import { writeRecordings } from '../test/support/recordings.js';

@@ -6,7 +6,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { withRunner } from '../harness/check/runner.js';
+import { withRunner } from '../harness/commands/check/runner.js';
 import { soakOrder } from './soak/order.mjs';
 import { soakTrials } from './soak/trials.mjs';
 

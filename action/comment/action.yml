@@ -18,4 +18,4 @@ runs:
       env:
         INPUT_ARTIFACT: ${{ inputs.artifact }}
         GITHUB_TOKEN: ${{ github.token }}
-      run: node "$GITHUB_ACTION_PATH/../../dist/github/main.js"
+      run: node "$GITHUB_ACTION_PATH/../../dist/report/comment/main.js"

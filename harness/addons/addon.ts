@@ -1,14 +1,14 @@
 // What an add-on can tell the core. How it is installed is data, in environments/addons/.
 
+import type { Fields, Path } from '../base/json.js';
 import type { WorkloadKind } from '../cluster/addon-spec.js';
 import type { Capabilities, Processes } from '../cluster/cluster.js';
-import type { Fields, Path } from '../data/json.js';
-import type { Api } from '../kube/api.js';
-import type { Denial } from '../kube/messages.js';
-import type { ObjectRef } from '../kube/objects.js';
-import type { ResourceList } from '../kube/quantity.js';
-import type { Event, KubeObject, Pod } from '../kube/types.js';
-import type { Skip } from '../result/fault.js';
+import type { Api } from '../model/kube/api.js';
+import type { Denial } from '../model/kube/messages.js';
+import type { ObjectRef } from '../model/kube/objects.js';
+import type { ResourceList } from '../model/kube/quantity.js';
+import type { Event, KubeObject, Pod } from '../model/kube/types.js';
+import type { Skip } from '../model/result/fault.js';
 import type { Diagnosis } from './diagnosis.js';
 import type { Evidence, ObjectState, Observer, ObserverContext } from './observer.js';
 

@@ -1,6 +1,6 @@
 import type { WorkloadKind } from '../cluster/addon-spec.js';
 import type { Capabilities } from '../cluster/cluster.js';
-import { groupKindOf } from '../kube/objects.js';
+import { groupKindOf } from '../model/kube/objects.js';
 import type { Addon, Judging, Planning, Running, Scheduler } from './addon.js';
 import { kubeScheduler } from './kube-scheduler/kube-scheduler.js';
 

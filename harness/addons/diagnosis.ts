@@ -1,6 +1,6 @@
-import type { Path } from '../data/json.js';
-import type { ObjectRef } from '../kube/objects.js';
-import type { RuleId } from '../result/rules.js';
+import type { Path } from '../base/json.js';
+import type { ObjectRef } from '../model/kube/objects.js';
+import type { RuleId } from '../model/result/rules.js';
 
 /** A fault, by the field that holds it. The judge finds that field's line, which makes it a `Fault`. */
 export interface Diagnosis {

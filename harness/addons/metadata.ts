@@ -1,9 +1,9 @@
 // The labels and annotations that add-ons read.
-import { type Fields, fieldsAt, type Path } from '../data/json.js';
-import { nearest } from '../data/nearest.js';
-import { apiVersionOf } from '../kube/objects.js';
-import { templateOf } from '../kube/workloads.js';
-import type { RuleId } from '../result/rules.js';
+import { type Fields, fieldsAt, type Path } from '../base/json.js';
+import { nearest } from '../base/nearest.js';
+import { apiVersionOf } from '../model/kube/objects.js';
+import { templateOf } from '../model/kube/workloads.js';
+import type { RuleId } from '../model/result/rules.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export interface MetadataEntry {

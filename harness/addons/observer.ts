@@ -1,8 +1,8 @@
 // How docprobe learns what became of an object that it stored.
 
 import type { Processes } from '../cluster/cluster.js';
-import type { Api } from '../kube/api.js';
-import type { KubeObject, Pod } from '../kube/types.js';
+import type { Api } from '../model/kube/api.js';
+import type { KubeObject, Pod } from '../model/kube/types.js';
 import type { Diagnosis } from './diagnosis.js';
 
 /** An object that is in the cluster, and its path in the API. */

@@ -1,5 +1,5 @@
-import type { KubeObject } from '../kube/types.js';
-import { scaled } from '../runtime/wait.js';
+import { scaled } from '../base/wait.js';
+import type { KubeObject } from '../model/kube/types.js';
 
 /** A controller that has done nothing about an object for this long is asked no more. */
 const STALL_MS = 12_000;

@@ -2,8 +2,8 @@
 
 import { createHash } from 'node:crypto';
 import satisfies from 'semver/functions/satisfies.js';
-import type { Fields } from '../data/json.js';
-import { InputError } from '../runtime/errors.js';
+import { InputError } from '../base/errors.js';
+import type { Fields } from '../base/json.js';
 import type { ClusterOptions } from './cluster.js';
 import { type Circumstances, environmentData, resolve } from './environment-data.js';
 import type { ChartData } from './k3s/chart-data.js';

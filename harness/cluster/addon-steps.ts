@@ -1,11 +1,11 @@
 // What installing an add-on takes in either environment.
 
-import { type Fields, listAt, stringAt, withValue } from '../data/json.js';
-import type { Api } from '../kube/api.js';
-import { kindOf, labelOf, nameOf, OWN_PREFIX } from '../kube/objects.js';
-import { conditionOf } from '../kube/types.js';
-import { messageOf } from '../runtime/errors.js';
-import { NotYet } from '../runtime/wait.js';
+import { messageOf } from '../base/errors.js';
+import { type Fields, listAt, stringAt, withValue } from '../base/json.js';
+import { NotYet } from '../base/wait.js';
+import type { Api } from '../model/kube/api.js';
+import { kindOf, labelOf, nameOf, OWN_PREFIX } from '../model/kube/objects.js';
+import { conditionOf } from '../model/kube/types.js';
 import type { AddonPart, ObjectGroup, ReadyCheck, Webhooks } from './addon-spec.js';
 
 /** Resolves to `NotYet` until the check holds. */

@@ -1,7 +1,7 @@
-import type { Fields } from '../data/json.js';
-import type { Access } from '../kube/api.js';
-import type { Run } from '../result/schema.js';
-import type { Task } from '../runtime/task.js';
+import type { Fields } from '../base/json.js';
+import type { Task } from '../base/task.js';
+import type { Access } from '../model/kube/api.js';
+import type { Run } from '../model/result/schema.js';
 import type { ENVIRONMENT_NAMES } from './names.js';
 import type { ProgramOptions } from './programs/programs.js';
 

@@ -1,8 +1,8 @@
 import coerce from 'semver/functions/coerce.js';
 import { parse } from 'yaml';
-import { at, type Fields, isFields } from '../data/json.js';
-import { cacheEntry } from '../runtime/cache.js';
-import { readPackageFile } from '../runtime/package.js';
+import { cacheEntry } from '../base/cache.js';
+import { at, type Fields, isFields } from '../base/json.js';
+import { readPackageFile } from '../base/package.js';
 
 /** What the entries of a file in environments/ may depend on. Its README has the syntax. */
 export interface Circumstances {

@@ -1,6 +1,6 @@
 // What a machine lacks for a cluster, as far as can be told without starting one.
 import { existsSync } from 'node:fs';
-import { cacheFolder, PROGRAMS } from '../runtime/cache.js';
+import { cacheFolder, PROGRAMS } from '../base/cache.js';
 import type { ClusterOptions } from './cluster.js';
 import { type Lack, lackOfRoom } from './lack.js';
 import { lackOfClusterRoom } from './local/folders.js';

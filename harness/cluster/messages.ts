@@ -1,4 +1,4 @@
-import type { Message } from '../kube/messages.js';
+import type { Message } from '../model/kube/messages.js';
 
 /** What Go's runtime, and klog, print when a program ends. Recorded from Go 1.26 and Kubernetes v1.34.3. */
 export const GO = {

@@ -1,5 +1,5 @@
-import { clearStaleScratch } from '../runtime/scratch.js';
-import type { Task } from '../runtime/task.js';
+import { clearStaleScratch } from '../base/scratch.js';
+import type { Task } from '../base/task.js';
 import type { Cluster, ClusterOptions } from './cluster.js';
 import type { WarmCluster } from './local/kept.js';
 

@@ -1,5 +1,5 @@
-import { InputError } from '../runtime/errors.js';
-import { readPackageFile } from '../runtime/package.js';
+import { InputError } from '../base/errors.js';
+import { readPackageFile } from '../base/package.js';
 
 /** By program or add-on. */
 export type Versions = Record<string, string | undefined>;

@@ -2,12 +2,12 @@
 
 import type { Addons } from '../addons/addons.js';
 import type { Diagnosis } from '../addons/diagnosis.js';
-import { type Fields, type Path, startsWith } from '../data/json.js';
-import { keyOf } from '../kube/objects.js';
+import { type Fields, type Path, startsWith } from '../base/json.js';
+import { keyOf } from '../model/kube/objects.js';
+import type { Fault, Skip } from '../model/result/fault.js';
+import { follow, locate } from '../model/source/manifest.js';
+import type { Place } from '../model/source/snippet.js';
 import { isWrite, keyOfStep, type Origin, type Step } from '../plan/trial.js';
-import type { Fault, Skip } from '../result/fault.js';
-import { follow, locate } from '../source/manifest.js';
-import type { Place } from '../source/snippet.js';
 import type { Verdict } from './verdict.js';
 
 export interface BlameContext {

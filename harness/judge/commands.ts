@@ -1,8 +1,8 @@
 // What kubectl's own answer says about a command.
-import { editsBetween } from '../data/nearest.js';
-import { KUBECTL } from '../kube/client-messages.js';
+import { editsBetween } from '../base/nearest.js';
+import { KUBECTL } from '../model/kube/client-messages.js';
+import type { Fault, Skip } from '../model/result/fault.js';
 import { isWrite, keyOfStep, type Step } from '../plan/trial.js';
-import type { Fault, Skip } from '../result/fault.js';
 import type { StepResult } from '../run/observation.js';
 import { type BlameContext, isTargetMadeUp } from './blame.js';
 import type { Verdict } from './verdict.js';

@@ -1,10 +1,10 @@
 // Holds a page's `expect` directives against what happened.
 
 import { isHeldBack, isNamed, type PodState } from '../addons/observer.js';
-import { stringAt } from '../data/json.js';
-import { type Expectation, isEviction } from '../extract/directives.js';
-import { labelOf } from '../kube/objects.js';
-import type { Fault } from '../result/fault.js';
+import { stringAt } from '../base/json.js';
+import { labelOf } from '../model/kube/objects.js';
+import type { Fault } from '../model/result/fault.js';
+import { type Expectation, isEviction } from '../read/page/directives.js';
 import type { Observed, StageObservation } from '../run/observation.js';
 import { isError, type Verdict } from './verdict.js';
 

@@ -2,10 +2,10 @@
 
 import type { Addons } from '../addons/addons.js';
 import { KUBE_SCHEDULER } from '../addons/kube-scheduler/messages.js';
-import { at, type Path } from '../data/json.js';
-import type { StatusError } from '../kube/api.js';
-import { ADMISSION, API_SERVER } from '../kube/messages.js';
-import type { Schema } from '../kube/schema.js';
+import { at, type Path } from '../base/json.js';
+import type { StatusError } from '../model/kube/api.js';
+import { ADMISSION, API_SERVER } from '../model/kube/messages.js';
+import type { Schema } from '../model/kube/schema.js';
 import { findField, quotedEntry, resolveField } from './fields.js';
 import { undecodable, wrongValueAt } from './undecodable.js';
 

@@ -1,6 +1,6 @@
 // Between the server's names for fields and paths into an object.
-import { at, isFields, type Path, walk } from '../data/json.js';
-import { API_SERVER } from '../kube/messages.js';
+import { at, isFields, type Path, walk } from '../base/json.js';
+import { API_SERVER } from '../model/kube/messages.js';
 
 /** The path that a field such as `spec.containers[0].env` means. A key may itself hold dots. */
 export function resolveField(field: string, object: unknown): Path {

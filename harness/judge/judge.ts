@@ -1,11 +1,11 @@
 // From what a stage showed to its verdict.
 
 import { POD_OBSERVER } from '../addons/observer.js';
-import { templateOf } from '../kube/workloads.js';
+import { templateOf } from '../model/kube/workloads.js';
+import type { Fault, Skip } from '../model/result/fault.js';
+import { OVER_CAP } from '../model/source/invocation.js';
 import { isEdit, isWorkloadStep, isWrite, keyOfStep, type Stage, type Step } from '../plan/trial.js';
-import type { Fault, Skip } from '../result/fault.js';
 import type { Observed, StageObservation, StepResult } from '../run/observation.js';
-import { OVER_CAP } from '../source/invocation.js';
 import { type BlameContext, faultOf } from './blame.js';
 import { judgeAbsence, judgeComplaint } from './commands.js';
 import { withExpectations } from './expectations.js';

@@ -1,8 +1,8 @@
 // What the cluster's answers make of the faults that planning suspected between objects.
-import { API_SERVER } from '../kube/messages.js';
+import { API_SERVER } from '../model/kube/messages.js';
+import type { Fault } from '../model/result/fault.js';
 import type { Answer, Suspicion } from '../plan/links/suspicion.js';
 import type { Stage } from '../plan/trial.js';
-import type { Fault } from '../result/fault.js';
 import type { StageObservation } from '../run/observation.js';
 import { isError, type Verdict } from './verdict.js';
 

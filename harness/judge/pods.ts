@@ -2,13 +2,13 @@
 
 import type { Diagnosis } from '../addons/diagnosis.js';
 import type { ObjectState, PodState } from '../addons/observer.js';
-import { at, type Fields, walk } from '../data/json.js';
-import { labelOf } from '../kube/objects.js';
-import type { Pod } from '../kube/types.js';
-import { podSetOf, schedulerNameOf, templateOf } from '../kube/workloads.js';
+import { at, type Fields, walk } from '../base/json.js';
+import { labelOf } from '../model/kube/objects.js';
+import type { Pod } from '../model/kube/types.js';
+import { podSetOf, schedulerNameOf, templateOf } from '../model/kube/workloads.js';
+import type { Skip } from '../model/result/fault.js';
 import { wrongScheduler } from '../plan/scheduler-names.js';
 import { isWrite, type Step } from '../plan/trial.js';
-import type { Skip } from '../result/fault.js';
 import { type BlameContext, faultOf } from './blame.js';
 import { deniedField, withoutPreamble } from './field-errors.js';
 import type { Verdict } from './verdict.js';

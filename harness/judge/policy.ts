@@ -1,11 +1,11 @@
 // Which faults count against an example. One whose failure does not count has not passed, so it is skipped.
 
-import { manifestsOf } from '../extract/example.js';
+import type { Fault, Skip } from '../model/result/fault.js';
+import type { RuleId } from '../model/result/rules.js';
+import type { Role } from '../model/source/manifest.js';
+import { placeOfOffset } from '../model/source/snippet.js';
 import type { Stage } from '../plan/trial.js';
-import type { Fault, Skip } from '../result/fault.js';
-import type { RuleId } from '../result/rules.js';
-import type { Role } from '../source/manifest.js';
-import { placeOfOffset } from '../source/snippet.js';
+import { manifestsOf } from '../read/reader/example.js';
 import { isError, type Verdict } from './verdict.js';
 
 export interface Policy {

@@ -1,14 +1,14 @@
 // What a refused step says about its lines.
 
-import { at, type Path } from '../data/json.js';
-import { isDotsLine } from '../extract/yaml/marks.js';
-import type { StatusError } from '../kube/api.js';
-import { API_SERVER } from '../kube/messages.js';
-import { pathsToField, schemaAt } from '../kube/schema.js';
+import { at, type Path } from '../base/json.js';
+import type { StatusError } from '../model/kube/api.js';
+import { API_SERVER } from '../model/kube/messages.js';
+import { pathsToField, schemaAt } from '../model/kube/schema.js';
+import type { Fault, Skip } from '../model/result/fault.js';
+import { placeOfOffset, textOf } from '../model/source/snippet.js';
 import { readsAsBlank } from '../plan/subjects/placeholders.js';
 import { isBinding, isEdit, isWrite, type Origin, type Step } from '../plan/trial.js';
-import type { Fault, Skip } from '../result/fault.js';
-import { placeOfOffset, textOf } from '../source/snippet.js';
+import { isDotsLine } from '../read/reader/yaml/marks.js';
 import { type BlameContext, faultOf, isTargetMadeUp, isWritten, placeOf, touchesPlaceholder } from './blame.js';
 import { type FieldError, fieldErrorsOf } from './field-errors.js';
 import { quoting, suggestion } from './suggestion.js';

@@ -1,11 +1,11 @@
 // From verdicts to the saved form.
 import { createHash } from 'node:crypto';
 import type { Addons } from '../addons/addons.js';
-import { type Example, type Page, shownOn } from '../extract/example.js';
-import { keyOf } from '../kube/objects.js';
+import { keyOf } from '../model/kube/objects.js';
+import { type Fault, orInternalError } from '../model/result/fault.js';
+import type { Finding, Result } from '../model/result/schema.js';
 import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
-import { type Fault, orInternalError } from '../result/fault.js';
-import type { Finding, Result } from '../result/schema.js';
+import { type Example, type Page, shownOn } from '../read/reader/example.js';
 import type { Observation, Observed, StageObservation } from '../run/observation.js';
 import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';

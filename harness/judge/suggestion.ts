@@ -1,9 +1,9 @@
 // What a faulty field was most likely meant to be, and whether that is sure enough to edit the page.
-import { at, isFields, listAt, type Path } from '../data/json.js';
-import { isMisspelling, nearest } from '../data/nearest.js';
-import { pathsToField, type Schema, schemaAt } from '../kube/schema.js';
+import { at, isFields, listAt, type Path } from '../base/json.js';
+import { isMisspelling, nearest } from '../base/nearest.js';
+import { pathsToField, type Schema, schemaAt } from '../model/kube/schema.js';
+import type { Fault, Repair } from '../model/result/fault.js';
 import type { Origin } from '../plan/trial.js';
-import type { Fault, Repair } from '../result/fault.js';
 import { writtenPath } from './blame.js';
 import type { FieldError } from './field-errors.js';
 import { fieldName } from './fields.js';

@@ -1,8 +1,8 @@
 // A decoder's error has no indexes or map keys, or no field at all, so the value is found by its type.
-import { at, type Path, walk } from '../data/json.js';
-import { API_SERVER } from '../kube/messages.js';
-import { parseQuantity } from '../kube/quantity.js';
-import { type Schema, schemaAt } from '../kube/schema.js';
+import { at, type Path, walk } from '../base/json.js';
+import { API_SERVER } from '../model/kube/messages.js';
+import { parseQuantity } from '../model/kube/quantity.js';
+import { type Schema, schemaAt } from '../model/kube/schema.js';
 import { fieldName } from './fields.js';
 
 const TYPE_NAMES: Record<string, string> = {

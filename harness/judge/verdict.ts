@@ -1,4 +1,4 @@
-import type { Fault, Skip } from '../result/fault.js';
+import type { Fault, Skip } from '../model/result/fault.js';
 
 export type Outcome = 'running' | 'accepted' | 'rendered' | 'pending' | 'rejected';
 

@@ -1,8 +1,8 @@
 // What the API server says of an object that it takes, and of the namespace that an example names.
-import { at } from '../data/json.js';
-import { namespaceOf } from '../kube/objects.js';
+import { at } from '../base/json.js';
+import { namespaceOf } from '../model/kube/objects.js';
+import type { Fault } from '../model/result/fault.js';
 import { isWrite, type Stage, type Step } from '../plan/trial.js';
-import type { Fault } from '../result/fault.js';
 import type { StageObservation } from '../run/observation.js';
 import { type BlameContext, isWritten, placeOf } from './blame.js';
 import { resolveField } from './fields.js';

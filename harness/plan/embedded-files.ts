@@ -1,13 +1,13 @@
 // The JSON and YAML files inside a ConfigMap, which the API server stores unread.
 
 import type { Diagnosis } from '../addons/diagnosis.js';
-import { fieldsAt } from '../data/json.js';
-import { PLACEHOLDER } from '../extract/yaml/marks.js';
-import { readYaml } from '../extract/yaml/read.js';
-import { isKind } from '../kube/objects.js';
-import { messageOf } from '../runtime/errors.js';
-import { wholeFile } from '../source/snippet.js';
-import { isManifestFile, isYaml } from '../workspace/file-types.js';
+import { messageOf } from '../base/errors.js';
+import { fieldsAt } from '../base/json.js';
+import { isKind } from '../model/kube/objects.js';
+import { wholeFile } from '../model/source/snippet.js';
+import { PLACEHOLDER } from '../read/reader/yaml/marks.js';
+import { readYaml } from '../read/reader/yaml/read.js';
+import { isManifestFile, isYaml } from '../read/workspace/file-types.js';
 
 /** Templates, comments and elisions: a file with one of these is not meant to parse as it stands. */
 const NOT_PLAIN = new RegExp(String.raw`${PLACEHOLDER.source}|\{\{|\{%|\.\.\.|…|(?:^|\s)\/[/*]`);

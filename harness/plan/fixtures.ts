@@ -1,11 +1,11 @@
 // Plans the steps that install a project's fixtures: its CRDs, nodes and set-up manifests.
 import { createHash } from 'node:crypto';
-import type { Config } from '../config/schema.js';
-import { type Fields, fieldsAt, withValue } from '../data/json.js';
-import { type Discovery, findKind, isCrd, withCrds } from '../kube/discovery.js';
-import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf } from '../kube/objects.js';
-import { resourceListOf } from '../kube/quantity.js';
-import { InputError } from '../runtime/errors.js';
+import { InputError } from '../base/errors.js';
+import { type Fields, fieldsAt, withValue } from '../base/json.js';
+import { type Discovery, findKind, isCrd, withCrds } from '../model/kube/discovery.js';
+import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf } from '../model/kube/objects.js';
+import { resourceListOf } from '../model/kube/quantity.js';
+import type { Config } from '../read/config/schema.js';
 import { HOSTNAME } from './nodes/needs.js';
 import { isNode, nodeObject, sizeOf } from './nodes/stub-nodes.js';
 import { stubStep } from './prerequisites/stubs.js';

@@ -1,10 +1,10 @@
 // Which trials can be batched: those that create only isolated objects, such as Queues, and one plain probe for each.
 
-import { fieldsAt } from '../data/json.js';
-import { refOf } from '../kube/discovery.js';
-import { keyOf, type ObjectRef } from '../kube/objects.js';
-import { combine } from '../kube/quantity.js';
-import { demandOf, templateOf } from '../kube/workloads.js';
+import { fieldsAt } from '../base/json.js';
+import { refOf } from '../model/kube/discovery.js';
+import { keyOf, type ObjectRef } from '../model/kube/objects.js';
+import { combine } from '../model/kube/quantity.js';
+import { demandOf, templateOf } from '../model/kube/workloads.js';
 import type { PageIndex } from './page-index.js';
 import { referencesOf } from './prerequisites/references.js';
 import {

@@ -1,9 +1,9 @@
 // Faults that are plain from an example's objects, and that no program would report.
 import type { Diagnosis } from '../addons/diagnosis.js';
-import { type Fields, type Path, startsWith } from '../data/json.js';
-import { schedulerNameOf, templateOf } from '../kube/workloads.js';
-import type { Fault } from '../result/fault.js';
-import { follow, locate } from '../source/manifest.js';
+import { type Fields, type Path, startsWith } from '../base/json.js';
+import { schedulerNameOf, templateOf } from '../model/kube/workloads.js';
+import type { Fault } from '../model/result/fault.js';
+import { follow, locate } from '../model/source/manifest.js';
 import { brokenFilesIn } from './embedded-files.js';
 import type { PageIndex } from './page-index.js';
 import type { LooseTemplate } from './pod-templates.js';

@@ -1,8 +1,8 @@
 // How far each step is taken: a dry run, stored, or stored and observed.
-import { at, type Fields, fieldsAt, listAt } from '../data/json.js';
-import { isKind, nameOf, namespaceOf, OWN_PREFIX } from '../kube/objects.js';
-import { templateOf } from '../kube/workloads.js';
-import type { Skip } from '../result/fault.js';
+import { at, type Fields, fieldsAt, listAt } from '../base/json.js';
+import { isKind, nameOf, namespaceOf, OWN_PREFIX } from '../model/kube/objects.js';
+import { templateOf } from '../model/kube/workloads.js';
+import type { Skip } from '../model/result/fault.js';
 import type { PageIndex } from './page-index.js';
 import { unknownScheduler } from './scheduler-names.js';
 import { isBinding, isWorkloadStep, isWrite, keyOfStep, objectsOf, partsOf, type Stage, type Step } from './trial.js';

@@ -1,12 +1,12 @@
 // A page's examples as steps, indexed by the objects that they define.
 
-import { groupBy } from '../data/group.js';
-import type { Fields } from '../data/json.js';
-import { type Example, manifestsOf, type Page, shownOn } from '../extract/example.js';
-import { isCrd, withCrds } from '../kube/discovery.js';
-import { apiVersionOf, groupOf, kindOf, nameOf, type ObjectRef } from '../kube/objects.js';
-import { orInternalError } from '../result/fault.js';
-import type { Manifest } from '../source/manifest.js';
+import { groupBy } from '../base/group.js';
+import type { Fields } from '../base/json.js';
+import { isCrd, withCrds } from '../model/kube/discovery.js';
+import { apiVersionOf, groupOf, kindOf, nameOf, type ObjectRef } from '../model/kube/objects.js';
+import { orInternalError } from '../model/result/fault.js';
+import type { Manifest } from '../model/source/manifest.js';
+import { type Example, manifestsOf, type Page, shownOn } from '../read/reader/example.js';
 import { pageKindsOf } from './subjects/page-kinds.js';
 import { manifestPart, subjectsOf } from './subjects/subjects.js';
 import { type ClusterSnapshot, isWrite, keyOfStep, objectsOf, type Stage, type Step, untried } from './trial.js';

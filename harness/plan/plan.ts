@@ -6,8 +6,9 @@
 //   nodes/          the nodes that its pods need are added
 //   modes.ts        each step becomes a dry run, is stored, or is observed
 // stage.ts joins those.
-import { type Example, type Page, trialsIn } from '../extract/example.js';
-import { orInternalError } from '../result/fault.js';
+
+import { orInternalError } from '../model/result/fault.js';
+import { type Example, type Page, trialsIn } from '../read/reader/example.js';
 import { footprintOf } from './footprint.js';
 import { indexPage, type PageIndex } from './page-index.js';
 import { withReplacedCrds } from './schema-only.js';

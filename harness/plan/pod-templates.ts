@@ -1,12 +1,12 @@
 // Pod templates inside custom kinds. They get what can be learnt without an operator, which may not say why it fails.
-import { type Fields, fieldsAt, isFields, type Path } from '../data/json.js';
-import { nearest } from '../data/nearest.js';
-import { manifestsOf } from '../extract/example.js';
-import { findKind } from '../kube/discovery.js';
-import { apiVersionOf, groupOf, labelOf } from '../kube/objects.js';
-import { pathsToField, type Schema, schemaAt } from '../kube/schema.js';
-import { podSetOf, templatePathsIn } from '../kube/workloads.js';
-import type { Manifest } from '../source/manifest.js';
+import { type Fields, fieldsAt, isFields, type Path } from '../base/json.js';
+import { nearest } from '../base/nearest.js';
+import { findKind } from '../model/kube/discovery.js';
+import { apiVersionOf, groupOf, labelOf } from '../model/kube/objects.js';
+import { pathsToField, type Schema, schemaAt } from '../model/kube/schema.js';
+import { podSetOf, templatePathsIn } from '../model/kube/workloads.js';
+import type { Manifest } from '../model/source/manifest.js';
+import { manifestsOf } from '../read/reader/example.js';
 import { objectPart } from './subjects/object.js';
 import type { ClusterSnapshot, Stage, Step } from './trial.js';
 

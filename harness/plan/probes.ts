@@ -3,9 +3,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import mergePatch from 'json-merge-patch';
 import { applyPatch } from 'rfc6902';
-import { at, type Fields, fieldsAt, isFields, stringAt } from '../data/json.js';
-import { refOf } from '../kube/discovery.js';
-import { keyOf, labelOf, type ObjectRef } from '../kube/objects.js';
+import { at, type Fields, fieldsAt, isFields, stringAt } from '../base/json.js';
+import { refOf } from '../model/kube/discovery.js';
+import { keyOf, labelOf, type ObjectRef } from '../model/kube/objects.js';
 import { withSkipReason } from './modes.js';
 import type { PageIndex } from './page-index.js';
 import { stubStep } from './prerequisites/stubs.js';

@@ -2,9 +2,9 @@
 
 import type { Addons } from '../addons/addons.js';
 import type { Diagnosis } from '../addons/diagnosis.js';
-import { at, type Fields, stringAt } from '../data/json.js';
-import { nearest } from '../data/nearest.js';
-import { schedulerNameOf, templateOf } from '../kube/workloads.js';
+import { at, type Fields, stringAt } from '../base/json.js';
+import { nearest } from '../base/nearest.js';
+import { schedulerNameOf, templateOf } from '../model/kube/workloads.js';
 import type { PageIndex } from './page-index.js';
 import { isWrite, partsOf, type Step } from './trial.js';
 

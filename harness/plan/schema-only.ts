@@ -1,12 +1,12 @@
 // Marks a stage as schema-only when the project's CRDs conflict with the running controllers, or when the example uses
 // a field that they do not know.
 
-import { type Fields, walk } from '../data/json.js';
-import { findKind } from '../kube/discovery.js';
-import { apiVersionOf, kindOf } from '../kube/objects.js';
-import { schemaAt } from '../kube/schema.js';
-import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../kube/workloads.js';
-import type { Skip } from '../result/fault.js';
+import { type Fields, walk } from '../base/json.js';
+import { findKind } from '../model/kube/discovery.js';
+import { apiVersionOf, kindOf } from '../model/kube/objects.js';
+import { schemaAt } from '../model/kube/schema.js';
+import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../model/kube/workloads.js';
+import type { Skip } from '../model/result/fault.js';
 import { type ClusterSnapshot, objectsOf, type ReplacedCrds, type Stage, type Step, type Trial } from './trial.js';
 
 /** The trial, with each stage marked whose outcome the running programs cannot be trusted for. */

@@ -1,9 +1,9 @@
 // Adds prerequisites, stubs, probes and nodes to one example's steps.
 
-import type { Fields } from '../data/json.js';
-import { refOf } from '../kube/discovery.js';
-import { keyOf, kindOf, labelOf, namespaceOf } from '../kube/objects.js';
-import type { Skip } from '../result/fault.js';
+import type { Fields } from '../base/json.js';
+import { refOf } from '../model/kube/discovery.js';
+import { keyOf, kindOf, labelOf, namespaceOf } from '../model/kube/objects.js';
+import type { Skip } from '../model/result/fault.js';
 import { namespaceLabelsFor, withCommand } from './commands/stage.js';
 import { withSuspicions, withUsableStorage } from './links/links.js';
 import { lint } from './lint.js';

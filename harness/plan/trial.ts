@@ -1,17 +1,17 @@
 import type { ConfigFile, ProbePlan } from '../addons/addon.js';
 import { Addons } from '../addons/addons.js';
+import type { Fields, Path } from '../base/json.js';
 import type { Capabilities } from '../cluster/cluster.js';
-import type { Fields, Path } from '../data/json.js';
-import type { Example } from '../extract/example.js';
-import type { KubectlCommand } from '../extract/shell/tried.js';
-import { type Discovery, type Kind, refOf } from '../kube/discovery.js';
-import { type APIResource, groupOf, isKind, keyOf, type ObjectRef } from '../kube/objects.js';
-import type { ResourceList } from '../kube/quantity.js';
-import type { Schema } from '../kube/schema.js';
-import { templateOf } from '../kube/workloads.js';
-import type { Fault, Skip } from '../result/fault.js';
-import type { Invocation } from '../source/invocation.js';
-import type { Manifest } from '../source/manifest.js';
+import { type Discovery, type Kind, refOf } from '../model/kube/discovery.js';
+import { type APIResource, groupOf, isKind, keyOf, type ObjectRef } from '../model/kube/objects.js';
+import type { ResourceList } from '../model/kube/quantity.js';
+import type { Schema } from '../model/kube/schema.js';
+import { templateOf } from '../model/kube/workloads.js';
+import type { Fault, Skip } from '../model/result/fault.js';
+import type { Invocation } from '../model/source/invocation.js';
+import type { Manifest } from '../model/source/manifest.js';
+import type { Example } from '../read/reader/example.js';
+import type { KubectlCommand } from '../read/reader/shell/tried.js';
 import type { Question, Suspicion } from './links/suspicion.js';
 
 // What planning makes: the steps to take on a cluster for each example.

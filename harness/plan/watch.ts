@@ -1,8 +1,8 @@
 // What an example's `expect` directives ask of the run: time to come true, and the labels of the nodes.
-import type { Fields } from '../data/json.js';
-import { type Expectation, isEviction } from '../extract/directives.js';
-import type { Skip } from '../result/fault.js';
-import { LIMITS } from '../source/limits.js';
+import type { Fields } from '../base/json.js';
+import type { Skip } from '../model/result/fault.js';
+import { LIMITS } from '../model/source/limits.js';
+import { type Expectation, isEviction } from '../read/page/directives.js';
 import type { ClusterSnapshot, Watch } from './trial.js';
 
 /** Times in the API are rounded to the second, and an eviction takes a cycle or two. */

@@ -1,4 +1,4 @@
-import type { Finding, Result, Row } from '../result/schema.js';
+import type { Finding, Result, Row } from '../model/result/schema.js';
 import { verdictOf } from './verdict.js';
 
 /** Why a result did not pass. Never empty: with no error of its own, it gets one on the example's first line. */

@@ -1,5 +1,5 @@
-import { groupBy } from '../data/group.js';
-import type { Finding, Report } from '../result/schema.js';
+import { groupBy } from '../base/group.js';
+import type { Finding, Report } from '../model/result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, warningsOf, withQuote } from './findings.js';
 import { entriesOf, type ShownRow } from './rows.js';
 import { headlineOf, latestRun } from './summary.js';

@@ -1,4 +1,4 @@
-import type { Finding, Report } from '../result/schema.js';
+import type { Finding, Report } from '../model/result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, placeOf, reasonOf, warningsOf, withQuote } from './findings.js';
 import { escapeLine, escapeLines } from './markup.js';
 import { provenanceOf } from './provenance.js';

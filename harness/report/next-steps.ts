@@ -1,6 +1,6 @@
 // What a maintainer could do to get verdicts on more examples.
-import { groupBy } from '../data/group.js';
-import type { Result, Run } from '../result/schema.js';
+import { groupBy } from '../base/group.js';
+import type { Result, Run } from '../model/result/schema.js';
 import { count } from './text.js';
 
 type Reason = NonNullable<Result['reason']>;

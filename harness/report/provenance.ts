@@ -1,5 +1,5 @@
 // Where and on what a report was measured.
-import type { Comparison, Report, Run } from '../result/schema.js';
+import type { Comparison, Report, Run } from '../model/result/schema.js';
 import type { Fact } from './verdict.js';
 
 function versionsOf({ environment }: Run): string[] {

@@ -1,4 +1,4 @@
-import type { Report } from '../result/schema.js';
+import type { Report } from '../model/result/schema.js';
 import type { Format } from './formats.js';
 import { github } from './github.js';
 import { html } from './html/html.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../data/group.js';
-import type { Report, Result, Row } from '../result/schema.js';
+import { groupBy } from '../base/group.js';
+import type { Report, Result, Row } from '../model/result/schema.js';
 import { warningsOf } from './findings.js';
 
 /** A row as every format shows it. A run has rows too: they have no `before`, and block when they fail the check. */

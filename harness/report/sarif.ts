@@ -1,7 +1,7 @@
 import type * as Sarif from 'sarif';
 import { ruleOf } from '../addons/rules.js';
-import { groupBy } from '../data/group.js';
-import type { Finding, Report } from '../result/schema.js';
+import { groupBy } from '../base/group.js';
+import type { Finding, Report } from '../model/result/schema.js';
 import { blockersOf, doubtsOf, oldErrorsOf, warningsOf, withQuote } from './findings.js';
 import { json } from './json.js';
 import { entriesOf, type ShownRow } from './rows.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../data/group.js';
-import type { Comparison, Report, Result, Run } from '../result/schema.js';
+import { groupBy } from '../base/group.js';
+import type { Comparison, Report, Result, Run } from '../model/result/schema.js';
 import { count } from './text.js';
 import { type Fact, isRefusal, titleOf } from './verdict.js';
 

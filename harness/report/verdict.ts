@@ -1,6 +1,6 @@
 // The words for one result or row. They hold page text, so each format escapes them.
 import { ruleOf } from '../addons/rules.js';
-import type { Result, Row } from '../result/schema.js';
+import type { Result, Row } from '../model/result/schema.js';
 
 export function titleOf(id: string): string {
   return ruleOf(id)?.title ?? id;

@@ -1,10 +1,10 @@
 // Admission judges pods from caches, which lag behind what was just written or deleted. These wait for them.
 import { randomInt } from 'node:crypto';
-import { at, type Fields, fieldsAt, stringAt } from '../data/json.js';
-import { type Api, MERGE_PATCH, type Reply } from '../kube/api.js';
-import { type APIResource, NAMESPACES, nameOf, OWN_PREFIX, PODS, pathOf } from '../kube/objects.js';
+import { at, type Fields, fieldsAt, stringAt } from '../base/json.js';
+import { NotYet, scaled } from '../base/wait.js';
+import { type Api, MERGE_PATCH, type Reply } from '../model/kube/api.js';
+import { type APIResource, NAMESPACES, nameOf, OWN_PREFIX, PODS, pathOf } from '../model/kube/objects.js';
 import { STUB_FOLDER } from '../plan/prerequisites/volumes.js';
-import { NotYet, scaled } from '../runtime/wait.js';
 import type { Connection } from './connection.js';
 import { CANARY } from './observe/barrier.js';
 

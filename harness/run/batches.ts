@@ -1,4 +1,4 @@
-import { covers, type ResourceList } from '../kube/quantity.js';
+import { covers, type ResourceList } from '../model/kube/quantity.js';
 import type { Trial } from '../plan/trial.js';
 
 const MAX_TRIALS = 32;

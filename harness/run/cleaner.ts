@@ -1,14 +1,14 @@
 import type { Stored } from '../addons/observer.js';
-import { groupBy } from '../data/group.js';
-import { at, type Fields, withValue } from '../data/json.js';
-import type { Api } from '../kube/api.js';
-import { deleteNow } from '../kube/delete.js';
-import { findKind, isCrd } from '../kube/discovery.js';
-import { type APIResource, apiVersionOf, kindOf, labelOf, PODS, pathOf } from '../kube/objects.js';
-import { isOwnedBy, type KubeObject } from '../kube/types.js';
-import { templateOf } from '../kube/workloads.js';
-import { EnvironmentError } from '../runtime/errors.js';
-import { NotYet } from '../runtime/wait.js';
+import { EnvironmentError } from '../base/errors.js';
+import { groupBy } from '../base/group.js';
+import { at, type Fields, withValue } from '../base/json.js';
+import { NotYet } from '../base/wait.js';
+import type { Api } from '../model/kube/api.js';
+import { deleteNow } from '../model/kube/delete.js';
+import { findKind, isCrd } from '../model/kube/discovery.js';
+import { type APIResource, apiVersionOf, kindOf, labelOf, PODS, pathOf } from '../model/kube/objects.js';
+import { isOwnedBy, type KubeObject } from '../model/kube/types.js';
+import { templateOf } from '../model/kube/workloads.js';
 import { awaitAdmission } from './admission.js';
 import type { Connection } from './connection.js';
 

@@ -1,10 +1,10 @@
 import type { Addons } from '../addons/addons.js';
 import type { Observer } from '../addons/observer.js';
+import type { Task } from '../base/task.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { Api } from '../kube/api.js';
-import type { Discovery } from '../kube/discovery.js';
-import { readDiscovery } from '../kube/read-discovery.js';
-import type { Task } from '../runtime/task.js';
+import { Api } from '../model/kube/api.js';
+import type { Discovery } from '../model/kube/discovery.js';
+import { readDiscovery } from '../model/kube/read-discovery.js';
 import { Namespaces } from './namespaces.js';
 import { CANARY, SchedulerBarrier } from './observe/barrier.js';
 import { OperatorObserver } from './observe/operator-observer.js';

@@ -1,7 +1,7 @@
-import type { Fields } from '../data/json.js';
-import { nameOf } from '../kube/objects.js';
+import type { Fields } from '../base/json.js';
+import { nameOf } from '../model/kube/objects.js';
+import type { Run } from '../model/result/schema.js';
 import { sizeOf } from '../plan/nodes/stub-nodes.js';
-import type { Run } from '../result/schema.js';
 
 const SHOWN_NODES = 4;
 

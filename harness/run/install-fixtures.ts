@@ -1,17 +1,17 @@
 // Puts a project's CRDs, nodes and set-up manifests on a cluster.
 
+import { EnvironmentError } from '../base/errors.js';
+import type { Fields } from '../base/json.js';
 import { isOwnAddon } from '../cluster/addon-spec.js';
-import type { Fields } from '../data/json.js';
-import { deleteNow } from '../kube/delete.js';
-import { type Discovery, isCrd, withCrds } from '../kube/discovery.js';
-import { groupKindOf, kindOf, NODES, nameOf, pathOf } from '../kube/objects.js';
-import type { ResourceList } from '../kube/quantity.js';
-import { readObjects } from '../kube/read-discovery.js';
-import { templateOf } from '../kube/workloads.js';
+import { deleteNow } from '../model/kube/delete.js';
+import { type Discovery, isCrd, withCrds } from '../model/kube/discovery.js';
+import { groupKindOf, kindOf, NODES, nameOf, pathOf } from '../model/kube/objects.js';
+import type { ResourceList } from '../model/kube/quantity.js';
+import { readObjects } from '../model/kube/read-discovery.js';
+import { templateOf } from '../model/kube/workloads.js';
 import type { Fixtures } from '../plan/fixtures.js';
 import { isNode, sizeOf } from '../plan/nodes/stub-nodes.js';
 import { type ClusterSnapshot, objectsOf, type Step } from '../plan/trial.js';
-import { EnvironmentError } from '../runtime/errors.js';
 import { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
 import { schedulersIn } from './mentions.js';

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { EnvironmentError } from '../runtime/errors.js';
+import { EnvironmentError } from '../base/errors.js';
 import type { Session } from './session.js';
 
 /** One cluster keeps two cores busy, and with every add-on takes this much memory. */

@@ -1,5 +1,5 @@
-import type { Api, StatusError } from '../kube/api.js';
-import { NAMESPACES, pathOf } from '../kube/objects.js';
+import type { Api, StatusError } from '../model/kube/api.js';
+import { NAMESPACES, pathOf } from '../model/kube/objects.js';
 
 /** Makes namespaces ready for pods. They are kept, since deleting one takes over five seconds. */
 export class Namespaces {

@@ -2,8 +2,8 @@
 
 import type { Diagnosis } from '../addons/diagnosis.js';
 import type { ObjectState } from '../addons/observer.js';
-import type { Fields } from '../data/json.js';
-import type { StatusError } from '../kube/api.js';
+import type { Fields } from '../base/json.js';
+import type { StatusError } from '../model/kube/api.js';
 import type { Answer } from '../plan/links/suspicion.js';
 
 export interface StepResult {

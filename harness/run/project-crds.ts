@@ -1,6 +1,6 @@
 // A project may have hundreds of CRDs, and serving one costs far more than validating it.
-import { groupBy } from '../data/group.js';
-import { type Fields, fieldsAt, stringAt } from '../data/json.js';
+import { groupBy } from '../base/group.js';
+import { type Fields, fieldsAt, stringAt } from '../base/json.js';
 import { objectsOf, type Step } from '../plan/trial.js';
 import { wordsIn } from './mentions.js';
 

@@ -1,12 +1,12 @@
 // Puts a project's CRDs in place of the installed ones of the same names.
 import { isDeepStrictEqual } from 'node:util';
-import { at, type Fields, listAt } from '../data/json.js';
-import { CRDS_PATH, updateCrd, withoutDescriptions } from '../kube/crds.js';
-import { type Discovery, findKind, type Kind, withReplacedCrds } from '../kube/discovery.js';
-import { API_SERVER } from '../kube/messages.js';
-import { nameOf } from '../kube/objects.js';
+import { EnvironmentError } from '../base/errors.js';
+import { at, type Fields, listAt } from '../base/json.js';
+import { CRDS_PATH, updateCrd, withoutDescriptions } from '../model/kube/crds.js';
+import { type Discovery, findKind, type Kind, withReplacedCrds } from '../model/kube/discovery.js';
+import { API_SERVER } from '../model/kube/messages.js';
+import { nameOf } from '../model/kube/objects.js';
 import type { ReplacedCrds } from '../plan/trial.js';
-import { EnvironmentError } from '../runtime/errors.js';
 import type { Connection } from './connection.js';
 
 export interface Replacement {

@@ -1,11 +1,11 @@
 // The room that examples have on a cluster's nodes.
-import { groupBy } from '../data/group.js';
-import { type Fields, fieldsAt, withValue } from '../data/json.js';
-import type { Api } from '../kube/api.js';
-import { NODES, nameOf, OWN_PREFIX, pathOf } from '../kube/objects.js';
-import { combine, covers, type ResourceList } from '../kube/quantity.js';
-import type { Pod } from '../kube/types.js';
-import { demandOf } from '../kube/workloads.js';
+import { groupBy } from '../base/group.js';
+import { type Fields, fieldsAt, withValue } from '../base/json.js';
+import type { Api } from '../model/kube/api.js';
+import { NODES, nameOf, OWN_PREFIX, pathOf } from '../model/kube/objects.js';
+import { combine, covers, type ResourceList } from '../model/kube/quantity.js';
+import type { Pod } from '../model/kube/types.js';
+import { demandOf } from '../model/kube/workloads.js';
 import { HOSTNAME } from '../plan/nodes/needs.js';
 import { isNode, nodeObject, sizeOf } from '../plan/nodes/stub-nodes.js';
 import type { Trial } from '../plan/trial.js';

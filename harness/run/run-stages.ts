@@ -1,10 +1,11 @@
 // Takes the steps of one trial on a cluster.
 
 import { type ObjectState, POD_OBSERVER, type Stored } from '../addons/observer.js';
-import { type Fields, stringAt } from '../data/json.js';
-import type { StatusError } from '../kube/api.js';
-import { findKind } from '../kube/discovery.js';
-import { apiVersionOf, kindOf, NODES, namespaceOf, PODS, pathOf } from '../kube/objects.js';
+import { type Fields, stringAt } from '../base/json.js';
+import type { StatusError } from '../model/kube/api.js';
+import { findKind } from '../model/kube/discovery.js';
+import { apiVersionOf, kindOf, NODES, namespaceOf, PODS, pathOf } from '../model/kube/objects.js';
+import { LIMITS } from '../model/source/limits.js';
 import {
   type Call,
   type Edit,
@@ -15,7 +16,6 @@ import {
   targetOf,
   type Write,
 } from '../plan/trial.js';
-import { LIMITS } from '../source/limits.js';
 import { askAll } from './ask/ask.js';
 import type { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';

@@ -1,11 +1,12 @@
 // Many trials on the clusters of some jobs: each once, in batches, with a retry where the cluster broke.
+
+import { codeOf } from '../base/errors.js';
+import type { Task } from '../base/task.js';
 import type { Cluster, Exit } from '../cluster/cluster.js';
 import { GO } from '../cluster/messages.js';
 import { isClusterFailure } from '../cluster/programs/program-error.js';
 import { isNode } from '../plan/nodes/stub-nodes.js';
 import type { Step, Trial } from '../plan/trial.js';
-import { codeOf } from '../runtime/errors.js';
-import type { Task } from '../runtime/task.js';
 import { toBatches } from './batches.js';
 import { Cleaner } from './cleaner.js';
 import type { Jobs } from './jobs.js';

@@ -1,10 +1,10 @@
 import type { Addons } from '../addons/addons.js';
+import { EnvironmentError } from '../base/errors.js';
+import type { Task } from '../base/task.js';
 import type { Cluster } from '../cluster/cluster.js';
+import type { Run } from '../model/result/schema.js';
 import { type Fixtures, NO_FIXTURES } from '../plan/fixtures.js';
 import { isNode } from '../plan/nodes/stub-nodes.js';
-import type { Run } from '../result/schema.js';
-import { EnvironmentError } from '../runtime/errors.js';
-import type { Task } from '../runtime/task.js';
 import { type Connection, connect } from './connection.js';
 import { withNodes } from './environment.js';
 import { type InstalledFixtures, installFixtures } from './install-fixtures.js';

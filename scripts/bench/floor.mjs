@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { awaitApiServer } from '../../harness/cluster/local/boot.js';
 import { makeCredentials } from '../../harness/cluster/local/credentials.js';
-import { Api } from '../../harness/kube/api.js';
+import { Api } from '../../harness/model/kube/api.js';
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');

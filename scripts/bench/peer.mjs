@@ -5,10 +5,10 @@ import { execa } from 'execa';
 import { parse } from 'yaml';
 import { builtInAddons } from '../../harness/addons/built-in.js';
 import { probes } from '../../harness/addons/kai/probes.js';
+import { fieldsAt } from '../../harness/base/json.js';
 import { boot, specsOf } from '../../harness/cluster/local/boot.js';
 import { localCluster } from '../../harness/cluster/local/local.js';
-import { fieldsAt } from '../../harness/data/json.js';
-import { kubeconfigOf } from '../../harness/kube/kubeconfig.js';
+import { kubeconfigOf } from '../../harness/model/kube/kubeconfig.js';
 import { connect } from '../../harness/run/connection.js';
 import { LOCAL } from '../../test/support/options.js';
 

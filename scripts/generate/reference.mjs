@@ -3,9 +3,9 @@ import { markdownTable } from 'markdown-table';
 import { z } from 'zod';
 import { addonFileSchema } from '../../harness/addons/own/schema.js';
 import { allFindingRules } from '../../harness/addons/rules.js';
-import { configSchema } from '../../harness/config/schema.js';
-import { reasonRules } from '../../harness/result/reason-rules.js';
-import { reportSchema } from '../../harness/result/schema.js';
+import { reasonRules } from '../../harness/model/result/reason-rules.js';
+import { reportSchema } from '../../harness/model/result/schema.js';
+import { configSchema } from '../../harness/read/config/schema.js';
 
 const notice = (source) => `<!-- Written by \`npm run generate\` from ${source}. -->`;
 const json = (title, schema) => `${JSON.stringify({ title, ...z.toJSONSchema(schema, { reused: 'ref' }) }, null, 2)}\n`;
@@ -19,7 +19,7 @@ function rulesPage() {
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([id, { cause, remedy }]) => `### ${id}\n\n${prose(cause)}\n\n**Remedy:** ${prose(remedy)}`);
   return [
-    notice('harness/result/ and harness/addons/'),
+    notice('harness/model/result/ and harness/addons/'),
     '# Rules',
     'Each finding has a `rule`, and each skipped or inconclusive example a `reason.code`. These ids are stable; the\nmessages are not.',
     '## Findings',
@@ -52,7 +52,7 @@ rules:
 
 function configPage() {
   return [
-    notice('harness/config/schema.ts'),
+    notice('harness/read/config/schema.ts'),
     '# Config',
     '`docprobe.yaml` (or `docprobe.yml`) in the root is optional, and so is each key. `--config FILE` names another file. Paths are from the\nroot, and flags outrank the file. A mistyped key is an error. Editors can use\n[config.schema.json](../schemas/config.schema.json).',
     `<!-- docprobe: skip reason="a config file" -->\n\`\`\`yaml\n${CONFIG_EXAMPLE}\n\`\`\``,

@@ -1,11 +1,11 @@
-import { openSite } from '../../harness/check/check.js';
-import { openProject } from '../../harness/check/project.js';
-import { Runner } from '../../harness/check/runner.js';
+import { openSite } from '../../harness/commands/check/check.js';
+import { openProject } from '../../harness/commands/check/project.js';
+import { Runner } from '../../harness/commands/check/runner.js';
 import { shuffled } from './shuffle.mjs';
 
 const SHUFFLES = 3;
 
-/** @param {import("../../harness/result/schema.js").Result} result */
+/** @param {import("../../harness/model/result/schema.js").Result} result */
 const verdictOf = ({ status, outcome, reason, findings }) =>
   JSON.stringify([status, outcome, reason?.code, findings.map(({ rule, file, line }) => [rule, file, line])]);
 

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
-import { openSite } from '../../harness/check/check.js';
-import { openProject } from '../../harness/check/project.js';
+import { openSite } from '../../harness/commands/check/check.js';
+import { openProject } from '../../harness/commands/check/project.js';
 import { ADDONS, examplesOf, isRight } from './examples.mjs';
 import { shuffled } from './shuffle.mjs';
 import { usageUnder } from './usage.mjs';

@@ -3,9 +3,9 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { type Job, type Outcome, runAction } from '../support/action-runner.js';
 import { copySources, OFFLINE } from '../support/sources.js';
-import { REPOSITORY, RUN, startGitHub, zipOf } from '../unit/action/github-double.js';
-import { type Job, type Outcome, runAction } from '../unit/action/runner.js';
+import { REPOSITORY, RUN, startGitHub, zipOf } from '../unit/report/comment/github-double.js';
 
 const temp = mkdtempSync(join(tmpdir(), 'docprobe-action-'));
 const [home, workspace] = [join(temp, 'docprobe'), join(temp, 'workspace')];

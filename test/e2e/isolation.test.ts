@@ -3,9 +3,9 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from 'n
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
-import { kubeconfigOf } from '../../harness/kube/kubeconfig.js';
-import { cacheFolder } from '../../harness/runtime/cache.js';
-import { packagePath } from '../../harness/runtime/package.js';
+import { cacheFolder } from '../../harness/base/cache.js';
+import { packagePath } from '../../harness/base/package.js';
+import { kubeconfigOf } from '../../harness/model/kube/kubeconfig.js';
 import { docprobe } from '../support/cli.js';
 import { describeUnless } from '../support/extras.js';
 import { folderWith } from '../support/folder.js';

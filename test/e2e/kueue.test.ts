@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { builtInAddons } from '../../harness/addons/built-in.js';
-import { openProject } from '../../harness/check/project.js';
 import { boot } from '../../harness/cluster/local/boot.js';
 import { localCluster } from '../../harness/cluster/local/local.js';
-import { fixProject } from '../../harness/fix/fix.js';
-import { Api } from '../../harness/kube/api.js';
+import { openProject } from '../../harness/commands/check/project.js';
+import { fixProject } from '../../harness/commands/fix/fix.js';
+import { Api } from '../../harness/model/kube/api.js';
 import { useCluster } from '../support/cluster.js';
 import { describeUnless } from '../support/extras.js';
 import { fixtureText, LABEL, pagesIn, SUITES } from '../support/fixture-pages.js';

@@ -2,9 +2,9 @@
 import { describe, expect, it } from 'vitest';
 import { builtInAddons } from '../../harness/addons/built-in.js';
 import { startLocal } from '../../harness/cluster/local/local.js';
-import { Api } from '../../harness/kube/api.js';
-import { CRDS_PATH } from '../../harness/kube/crds.js';
-import { nameOf } from '../../harness/kube/objects.js';
+import { Api } from '../../harness/model/kube/api.js';
+import { CRDS_PATH } from '../../harness/model/kube/crds.js';
+import { nameOf } from '../../harness/model/kube/objects.js';
 import { docprobe } from '../support/cli.js';
 import { useCluster } from '../support/cluster.js';
 import { folderWith } from '../support/folder.js';

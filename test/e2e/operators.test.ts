@@ -2,7 +2,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { builtInAddons } from '../../harness/addons/built-in.js';
 import { startLocal } from '../../harness/cluster/local/local.js';
-import { Api } from '../../harness/kube/api.js';
+import { Api } from '../../harness/model/kube/api.js';
 import { useCluster } from '../support/cluster.js';
 import { describeUnless } from '../support/extras.js';
 import { ACCEPTED, gpus, listener, NO_NAMESPACES, object, RUNS, verdictsOf } from '../support/hazards.js';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { packagePath, readPackageFile } from '../../harness/runtime/package.js';
+import { packagePath, readPackageFile } from '../../harness/base/package.js';
 import { writeFiles } from '../support/folder.js';
 import { block, brokenQueue, directive, queue } from '../support/pages.js';
 import { copySources, OFFLINE } from '../support/sources.js';
@@ -69,7 +69,7 @@ describe('installed from a git URL', () => {
   it('has all that its modules import, without vitest', async () => {
     const script = `
       import { readdirSync } from 'node:fs';
-      const dist = new URL('.', import.meta.resolve('docprobe'));
+      const dist = new URL('..', import.meta.resolve('docprobe'));
       const isEntry = (file) => /^(cli|vitest)\\.js$|(reaper|supervisor|github)\\/(main|own-network)\\.js$/.test(file);
       const files = readdirSync(dist, { recursive: true }).filter((file) => file.endsWith('.js') && !isEntry(file));
       for (const file of files) await import(new URL(file, dist));
@@ -117,7 +117,7 @@ describe('installed from a tarball', () => {
         // @ts-expect-error
         testDocs(1);
         // @ts-expect-error
-        await import('docprobe/dist/check/check.js');`,
+        await import('docprobe/dist/commands/check/check.js');`,
     });
     expect(await run(project, 'tsc')).toMatchObject({ exitCode: 0, all: '' });
     const { stdout } = await must(project, process.execPath, 'table.js');

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { Api } from '../../harness/kube/api.js';
+import { Api } from '../../harness/model/kube/api.js';
 import { docprobe } from '../support/cli.js';
 import { useCluster } from '../support/cluster.js';
 import { folderWith } from '../support/folder.js';

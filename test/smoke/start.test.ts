@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { packagePath } from '../../harness/runtime/package.js';
+import { packagePath } from '../../harness/base/package.js';
 import { docprobe } from '../support/cli.js';
 import { folderWith } from '../support/folder.js';
 import { block, kaiPod, pod, queue } from '../support/pages.js';

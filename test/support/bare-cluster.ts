@@ -1,3 +1,4 @@
+import { readPackageFile } from '../../harness/base/package.js';
 import { addonSpec, type ProcessData } from '../../harness/cluster/addon-spec.js';
 import { environmentData } from '../../harness/cluster/environment-data.js';
 import { awaitApiServer } from '../../harness/cluster/local/boot.js';
@@ -10,8 +11,7 @@ import { lackOfNamespaces } from '../../harness/cluster/local/namespaces.js';
 import { startProcesses } from '../../harness/cluster/local/parts.js';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
 import type { Programs } from '../../harness/cluster/programs/programs.js';
-import { type Access, Api } from '../../harness/kube/api.js';
-import { readPackageFile } from '../../harness/runtime/package.js';
+import { type Access, Api } from '../../harness/model/kube/api.js';
 import { LOCAL } from './options.js';
 import { recordingTask } from './recording-task.js';
 

@@ -1,6 +1,6 @@
+import { packagePath } from '../../harness/base/package.js';
 import { addonSpec } from '../../harness/cluster/addon-spec.js';
 import { type Bundle, coreBundle } from '../../harness/cluster/programs/bundles.js';
-import { packagePath } from '../../harness/runtime/package.js';
 
 export const KAI_VERSION = addonSpec('kai').version;
 

@@ -1,5 +1,5 @@
 import { execa, type Options } from 'execa';
-import { packagePath } from '../../harness/runtime/package.js';
+import { packagePath } from '../../harness/base/package.js';
 
 export const CLI = packagePath('dist/cli.js');
 

@@ -1,13 +1,13 @@
 import { afterAll } from 'vitest';
 import { builtInAddons } from '../../harness/addons/built-in.js';
-import { checkProject } from '../../harness/check/check.js';
-import { openProject } from '../../harness/check/project.js';
-import { Runner } from '../../harness/check/runner.js';
+import type { Task } from '../../harness/base/task.js';
 import type { Cluster } from '../../harness/cluster/cluster.js';
 import { startLocal } from '../../harness/cluster/local/local.js';
-import type { Result } from '../../harness/result/schema.js';
+import { checkProject } from '../../harness/commands/check/check.js';
+import { openProject } from '../../harness/commands/check/project.js';
+import { Runner } from '../../harness/commands/check/runner.js';
+import type { Result } from '../../harness/model/result/schema.js';
 import { Session } from '../../harness/run/session.js';
-import type { Task } from '../../harness/runtime/task.js';
 import { type Files, folderWith } from './folder.js';
 import { LOCAL } from './options.js';
 

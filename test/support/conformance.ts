@@ -1,8 +1,8 @@
 // What must hold in every environment.
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import type { Result } from '../../harness/result/schema.js';
-import { readPackageFile } from '../../harness/runtime/package.js';
+import { readPackageFile } from '../../harness/base/package.js';
+import type { Result } from '../../harness/model/result/schema.js';
 
 type TryPage = (markdown: string) => Promise<Result[]>;
 

@@ -3,10 +3,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
+import { type Fields, fieldsAt, listAt, stringAt, withValue } from '../../harness/base/json.js';
+import { NotYet } from '../../harness/base/wait.js';
 import { findOnPath } from '../../harness/cluster/programs/find-on-path.js';
-import { type Fields, fieldsAt, listAt, stringAt, withValue } from '../../harness/data/json.js';
-import { nameOf } from '../../harness/kube/objects.js';
-import { NotYet } from '../../harness/runtime/wait.js';
+import { nameOf } from '../../harness/model/kube/objects.js';
 import { type BareCluster, NODE } from './bare-cluster.js';
 
 const CORE = '/api/v1/namespaces/kai-scheduler';

@@ -1,10 +1,10 @@
 // The pages in test/fixtures whose right verdicts are known.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSite } from '../../harness/check/check.js';
-import { openProject } from '../../harness/check/project.js';
-import { packagePath } from '../../harness/runtime/package.js';
-import { overlay } from '../../harness/workspace/workspace.js';
+import { packagePath } from '../../harness/base/package.js';
+import { openSite } from '../../harness/commands/check/check.js';
+import { openProject } from '../../harness/commands/check/project.js';
+import { overlay } from '../../harness/read/workspace/workspace.js';
 
 /** test/fixtures/verdicts/README.txt has the form of a label. */
 export const LABEL = /^<!-- (passed|failed|skipped|inconclusive)(?: ([a-z/-]+)(?= ))?(.*)-->$/gm;

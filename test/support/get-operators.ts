@@ -1,6 +1,6 @@
 import { ADDON_NAMES } from '../../harness/addons/names.js';
-import { namesOf } from '../../harness/check/own-addons.js';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
+import { namesOf } from '../../harness/commands/check/own-addons.js';
 import { JOBSET_FILE } from './bundles.js';
 import { LOCAL } from './options.js';
 

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { cacheFolder } from '../../harness/base/cache.js';
 import { GO_FLAGS } from '../../harness/cluster/programs/packages.js';
-import { cacheFolder } from '../../harness/runtime/cache.js';
 import { bundle, KAI_VERSION } from './bundles.js';
 
 const kai = KAI_VERSION;

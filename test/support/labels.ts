@@ -1,7 +1,7 @@
 // The verdicts that fixtures carry as comments. test/fixtures/verdicts/README.txt has their form.
 import { basename } from 'node:path';
 import { expect } from 'vitest';
-import type { Result } from '../../harness/result/schema.js';
+import type { Result } from '../../harness/model/result/schema.js';
 import { fixtureText, LABEL } from './fixture-pages.js';
 
 export const firstError = ({ findings }: Result) => findings.find(({ severity }) => severity === 'error');

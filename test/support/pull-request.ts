@@ -2,9 +2,9 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { compareBase } from '../../harness/check/gate/gate.js';
-import type { Runner } from '../../harness/check/runner.js';
-import { exitCodeOf } from '../../harness/compare/exit-code.js';
+import { compareBase } from '../../harness/commands/check/gate/gate.js';
+import type { Runner } from '../../harness/commands/check/runner.js';
+import { exitCodeOf } from '../../harness/report/compare/exit-code.js';
 import { folderWith, writeFiles } from './folder.js';
 import { commit, git } from './git.js';
 

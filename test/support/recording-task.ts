@@ -1,4 +1,4 @@
-import type { Task } from '../../harness/runtime/task.js';
+import type { Task } from '../../harness/base/task.js';
 
 /** A task that keeps its lines. */
 export function recordingTask(signal: AbortSignal = new AbortController().signal): Task & { lines: string[] } {

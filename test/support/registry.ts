@@ -4,8 +4,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '../../harness/runtime/errors.js';
-import { NotYet, waitFor } from '../../harness/runtime/wait.js';
+import { messageOf } from '../../harness/base/errors.js';
+import { NotYet, waitFor } from '../../harness/base/wait.js';
 import { closedAddress, type Listening, listen, sha256 } from './file-server.js';
 
 const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';

@@ -1,5 +1,5 @@
 // Saved runs to render. No cluster made them, so they say nothing about any scheduler.
-import type { Comparison, Finding, Result, Row, Run } from '../../harness/result/schema.js';
+import type { Comparison, Finding, Result, Row, Run } from '../../harness/model/result/schema.js';
 
 const QUEUE = `apiVersion: scheduling.run.ai/v2
 kind: Queue

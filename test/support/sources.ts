@@ -1,6 +1,6 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '../../harness/runtime/package.js';
+import { packagePath } from '../../harness/base/package.js';
 
 /** Holds npm to what its cache has from this checkout's own `npm ci`, so that no test contacts a registry. */
 export const OFFLINE = { npm_config_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' };

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Api } from '../../dist/kube/api.js';
+import { Api } from '../../dist/model/kube/api.js';
 
 const CONDITIONS = {
   boils: { type: 'Ready', status: 'True' },

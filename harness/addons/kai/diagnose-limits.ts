@@ -1,6 +1,6 @@
-import { at, type Fields, numberAt, stringAt } from '../../data/json.js';
-import { nameOf, namespaceOf } from '../../kube/objects.js';
-import { templateOf } from '../../kube/workloads.js';
+import { at, type Fields, numberAt, stringAt } from '../../base/json.js';
+import { nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { metadataEntry } from '../metadata.js';

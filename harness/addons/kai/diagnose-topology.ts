@@ -1,5 +1,5 @@
-import { type Fields, listAt, type Path, stringAt, walk } from '../../data/json.js';
-import { nameOf, namespaceOf } from '../../kube/objects.js';
+import { type Fields, listAt, type Path, stringAt, walk } from '../../base/json.js';
+import { nameOf, namespaceOf } from '../../model/kube/objects.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { metadataEntriesOf, metadataEntry } from '../metadata.js';

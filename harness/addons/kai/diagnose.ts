@@ -1,7 +1,7 @@
-import { type Fields, listAt, numberAt, type Path, stringAt } from '../../data/json.js';
-import { nearest } from '../../data/nearest.js';
-import { nameOf, namespaceOf } from '../../kube/objects.js';
-import { podCountOf } from '../../kube/workloads.js';
+import { type Fields, listAt, numberAt, type Path, stringAt } from '../../base/json.js';
+import { nearest } from '../../base/nearest.js';
+import { nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { podCountOf } from '../../model/kube/workloads.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { diagnoseNodes } from '../kube-scheduler/node-fit.js';

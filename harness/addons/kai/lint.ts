@@ -1,8 +1,8 @@
 // What KAI passes over in silence: keys that it does not read, and numbers that cannot be meant.
-import { type Fields, numberAt, type Path, stringAt } from '../../data/json.js';
-import { isOneLetterOff, nearest } from '../../data/nearest.js';
-import { isKind, nameOf } from '../../kube/objects.js';
-import { templateOf } from '../../kube/workloads.js';
+import { type Fields, numberAt, type Path, stringAt } from '../../base/json.js';
+import { isOneLetterOff, nearest } from '../../base/nearest.js';
+import { isKind, nameOf } from '../../model/kube/objects.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { diagnoseKey, metadataEntriesOf, metadataEntry } from '../metadata.js';
 import { FORMER_QUEUE_LABEL, KEYS } from './keys.js';

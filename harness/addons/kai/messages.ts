@@ -1,4 +1,4 @@
-import type { Denial, Message } from '../../kube/messages.js';
+import type { Denial, Message } from '../../model/kube/messages.js';
 
 /** Recorded from KAI v0.16.9. */
 export const KAI = {

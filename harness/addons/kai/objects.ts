@@ -1,9 +1,10 @@
 // KAI's names, and how its objects refer to each other.
+
+import { at, type Fields, stringAt } from '../../base/json.js';
 import type { Capabilities } from '../../cluster/cluster.js';
-import { at, type Fields, stringAt } from '../../data/json.js';
-import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
-import type { KubeObject } from '../../kube/types.js';
-import { schedulerNameOf, templateOf } from '../../kube/workloads.js';
+import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../model/kube/objects.js';
+import type { KubeObject } from '../../model/kube/types.js';
+import { schedulerNameOf, templateOf } from '../../model/kube/workloads.js';
 import { metadataEntriesOf, metadataEntry } from '../metadata.js';
 
 export const SCHEDULER_NAME = 'kai-scheduler';

@@ -1,5 +1,5 @@
+import { type Fields, fieldsAt, isFields, type Path, walk, withValue } from '../../base/json.js';
 import { addonSpec } from '../../cluster/addon-spec.js';
-import { type Fields, fieldsAt, isFields, type Path, walk, withValue } from '../../data/json.js';
 import { isConfig } from './objects.js';
 
 /** The only Config that the operator reads. */

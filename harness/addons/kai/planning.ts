@@ -1,10 +1,10 @@
+import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk, withValue } from '../../base/json.js';
 import type { Capabilities } from '../../cluster/cluster.js';
-import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk, withValue } from '../../data/json.js';
-import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
-import type { ResourceList } from '../../kube/quantity.js';
-import { templateOf } from '../../kube/workloads.js';
-import type { Skip } from '../../result/fault.js';
-import { LIMITS } from '../../source/limits.js';
+import { isKind, nameOf, namespaceOf, type ObjectRef } from '../../model/kube/objects.js';
+import type { ResourceList } from '../../model/kube/quantity.js';
+import { templateOf } from '../../model/kube/workloads.js';
+import type { Skip } from '../../model/result/fault.js';
+import { LIMITS } from '../../model/source/limits.js';
 import type { Planning, Requirement } from '../addon.js';
 import { metadataEntriesOf, metadataEntry } from '../metadata.js';
 import { KEYS } from './keys.js';

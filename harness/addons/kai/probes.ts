@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { at, type Fields, fieldsAt, listAt, numberAt, stringAt } from '../../data/json.js';
-import { nameOf, namespaceOf } from '../../kube/objects.js';
-import { podCountOf, templateOf } from '../../kube/workloads.js';
-import { LIMITS } from '../../source/limits.js';
+import { at, type Fields, fieldsAt, listAt, numberAt, stringAt } from '../../base/json.js';
+import { nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { podCountOf, templateOf } from '../../model/kube/workloads.js';
+import { LIMITS } from '../../model/source/limits.js';
 import type { ProbePlan } from '../addon.js';
 import { metadataEntry } from '../metadata.js';
 import {

@@ -1,9 +1,10 @@
 // Has KAI's real operator render SchedulingShards.
+
+import { codeOf, EnvironmentError } from '../../base/errors.js';
+import { listAt, stringAt } from '../../base/json.js';
+import { NotYet } from '../../base/wait.js';
 import type { Process, Processes } from '../../cluster/cluster.js';
-import { listAt, stringAt } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { codeOf, EnvironmentError } from '../../runtime/errors.js';
-import { NotYet } from '../../runtime/wait.js';
+import type { Api } from '../../model/kube/api.js';
 import { KAI } from './messages.js';
 import { CONFIG_NAME } from './operator-config.js';
 

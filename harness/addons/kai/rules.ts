@@ -1,4 +1,4 @@
-import type { Rule } from '../../result/rule.js';
+import type { Rule } from '../../model/result/rule.js';
 
 /** The older ids were released without the add-on's name in front. */
 export const kaiRules = {
@@ -80,6 +80,6 @@ export const kaiRules = {
   },
 } satisfies Record<string, Rule>;
 
-declare module '../../result/rules.js' {
+declare module '../../model/result/rules.js' {
   interface AddonRules extends Record<keyof typeof kaiRules, Rule> {}
 }

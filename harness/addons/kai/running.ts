@@ -1,11 +1,11 @@
 // What KAI needs, and what it tells, while a trial runs.
 
 import { createHash } from 'node:crypto';
-import { type Fields, stringAt } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { lastEvent } from '../../kube/events.js';
-import { nameOf, OWN_PREFIX } from '../../kube/objects.js';
-import type { Pod } from '../../kube/types.js';
+import { type Fields, stringAt } from '../../base/json.js';
+import type { Api } from '../../model/kube/api.js';
+import { lastEvent } from '../../model/kube/events.js';
+import { nameOf, OWN_PREFIX } from '../../model/kube/objects.js';
+import type { Pod } from '../../model/kube/types.js';
 import type { Running, Scheduler } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import type { Evidence } from '../observer.js';

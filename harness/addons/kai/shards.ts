@@ -1,8 +1,8 @@
+import { codeOf, EnvironmentError } from '../../base/errors.js';
+import { stringAt } from '../../base/json.js';
+import { NotYet } from '../../base/wait.js';
 import type { Process, Processes } from '../../cluster/cluster.js';
-import { stringAt } from '../../data/json.js';
-import type { KubeObject } from '../../kube/types.js';
-import { codeOf, EnvironmentError } from '../../runtime/errors.js';
-import { NotYet } from '../../runtime/wait.js';
+import type { KubeObject } from '../../model/kube/types.js';
 import type { ObjectState, Observer, ObserverContext, Stored } from '../observer.js';
 import { KAI } from './messages.js';
 import { isConfig, isShard, SCHEDULER_NAME } from './objects.js';

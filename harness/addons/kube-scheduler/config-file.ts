@@ -1,7 +1,7 @@
-import { at, type Fields, fieldsAt, listAt, stringAt, walk, withValue } from '../../data/json.js';
-import { apiVersionOf, isKind, kindOf } from '../../kube/objects.js';
-import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../../kube/workloads.js';
-import type { Skip } from '../../result/fault.js';
+import { at, type Fields, fieldsAt, listAt, stringAt, walk, withValue } from '../../base/json.js';
+import { apiVersionOf, isKind, kindOf } from '../../model/kube/objects.js';
+import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../../model/kube/workloads.js';
+import type { Skip } from '../../model/result/fault.js';
 import type { ConfigFile } from '../addon.js';
 import { KUBE_SCHEDULER } from './messages.js';
 

@@ -1,4 +1,4 @@
-import { DEFAULT_SCHEDULER } from '../../kube/workloads.js';
+import { DEFAULT_SCHEDULER } from '../../model/kube/workloads.js';
 import type { Addon } from '../addon.js';
 import { addedLabels, configFile } from './config-file.js';
 import { diagnoseNodes } from './node-fit.js';

@@ -1,4 +1,4 @@
-import type { Message } from '../../kube/messages.js';
+import type { Message } from '../../model/kube/messages.js';
 
 /** Recorded from kube-scheduler v1.34.3. Other schedulers use its node filters, and so refuse a node in the same words. */
 export const KUBE_SCHEDULER = {

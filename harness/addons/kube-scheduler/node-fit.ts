@@ -1,7 +1,7 @@
 // Which field of a pod keeps it off every node.
-import { at, type Path } from '../../data/json.js';
-import type { Message } from '../../kube/messages.js';
-import { templateOf } from '../../kube/workloads.js';
+import { at, type Path } from '../../base/json.js';
+import type { Message } from '../../model/kube/messages.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { KUBE_SCHEDULER } from './messages.js';

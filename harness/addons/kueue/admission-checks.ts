@@ -1,6 +1,6 @@
 // Admission checks. Their answers come from an autoscaler or from worker clusters, and there are none here.
-import { at, type Fields, listAt, stringAt, withValue } from '../../data/json.js';
-import { isKind, nameOf } from '../../kube/objects.js';
+import { at, type Fields, listAt, stringAt, withValue } from '../../base/json.js';
+import { isKind, nameOf } from '../../model/kube/objects.js';
 import type { Sanitized } from '../addon.js';
 import { GROUP, is } from './objects.js';
 

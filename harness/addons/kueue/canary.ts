@@ -1,11 +1,11 @@
 // Learns what Kueue would say to a Workload now. It retries a refused one only in batches, so an old answer proves nothing.
 import { randomUUID } from 'node:crypto';
-import type { Fields } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { deleteNow } from '../../kube/delete.js';
-import { kindOf, labelOf, nameOf, namespaceOf, OWN_PREFIX } from '../../kube/objects.js';
-import { type Condition, conditionOf, type KubeObject } from '../../kube/types.js';
-import { NotYet } from '../../runtime/wait.js';
+import type { Fields } from '../../base/json.js';
+import { NotYet } from '../../base/wait.js';
+import type { Api } from '../../model/kube/api.js';
+import { deleteNow } from '../../model/kube/delete.js';
+import { kindOf, labelOf, nameOf, namespaceOf, OWN_PREFIX } from '../../model/kube/objects.js';
+import { type Condition, conditionOf, type KubeObject } from '../../model/kube/types.js';
 import { collectionOf, type KueueKind, objectAt, refTo } from './objects.js';
 
 const CANARY = `${OWN_PREFIX}canary`;

@@ -1,10 +1,10 @@
 // Has Kueue itself read a page's Configuration.
 import { randomUUID } from 'node:crypto';
+import { EnvironmentError } from '../../base/errors.js';
+import { type Fields, stringAt } from '../../base/json.js';
+import { NotYet, scaled, waitFor } from '../../base/wait.js';
 import type { Processes } from '../../cluster/cluster.js';
-import { type Fields, stringAt } from '../../data/json.js';
-import { isKind, kindOf } from '../../kube/objects.js';
-import { EnvironmentError } from '../../runtime/errors.js';
-import { NotYet, scaled, waitFor } from '../../runtime/wait.js';
+import { isKind, kindOf } from '../../model/kube/objects.js';
 import type { ConfigFile, Running } from '../addon.js';
 import { GROUP } from './objects.js';
 

@@ -1,7 +1,7 @@
 // Which field keeps a workload from being admitted. Kueue's words give the cause, and its objects the place.
-import { at, type Fields, type Path, walk } from '../../data/json.js';
-import { refOf } from '../../kube/discovery.js';
-import { labelOf, namespaceOf } from '../../kube/objects.js';
+import { at, type Fields, type Path, walk } from '../../base/json.js';
+import { refOf } from '../../model/kube/discovery.js';
+import { labelOf, namespaceOf } from '../../model/kube/objects.js';
 import type { Diagnosis } from '../diagnosis.js';
 import type { ObjectState } from '../observer.js';
 import { isConfiguration } from './config-file.js';

@@ -1,9 +1,9 @@
 // What Kueue passes over in silence: keys that it does not read, names that lead nowhere, and flavors that cannot combine.
-import { groupBy } from '../../data/group.js';
-import { at, type Fields, fieldsAt, walk } from '../../data/json.js';
-import { isOneLetterOff } from '../../data/nearest.js';
-import { isKind } from '../../kube/objects.js';
-import { templateOf } from '../../kube/workloads.js';
+import { groupBy } from '../../base/group.js';
+import { at, type Fields, fieldsAt, walk } from '../../base/json.js';
+import { isOneLetterOff } from '../../base/nearest.js';
+import { isKind } from '../../model/kube/objects.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { diagnoseKey, isOnWorkload, metadataEntriesOf } from '../metadata.js';
 import { KEYS } from './keys.js';

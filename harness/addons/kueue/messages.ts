@@ -1,4 +1,4 @@
-import type { Message } from '../../kube/messages.js';
+import type { Message } from '../../model/kube/messages.js';
 
 /** Recorded from Kueue v0.17.0: the message of a Workload's QuotaReserved condition. */
 export const KUEUE = {

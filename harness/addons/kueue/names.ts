@@ -1,7 +1,7 @@
 // Whether a name that the page does not define lives on another page, or is a mistake.
-import type { Fields } from '../../data/json.js';
-import { isOneLetterOff } from '../../data/nearest.js';
-import { nameOf } from '../../kube/objects.js';
+import type { Fields } from '../../base/json.js';
+import { isOneLetterOff } from '../../base/nearest.js';
+import { nameOf } from '../../model/kube/objects.js';
 import { find, is, type KueueKind, type KueueRef, referencesOf } from './objects.js';
 
 /** The name of each stub that nothing on the page names. */

@@ -1,8 +1,16 @@
 // Kueue's kinds, and how they refer to each other.
-import { at, type Fields, listAt, type Path, stringAt } from '../../data/json.js';
-import { apiVersionOf, groupOf, isKind, kindOf, nameOf, namespaceOf, type ObjectRef } from '../../kube/objects.js';
-import { parseQuantity } from '../../kube/quantity.js';
-import { templateOf } from '../../kube/workloads.js';
+import { at, type Fields, listAt, type Path, stringAt } from '../../base/json.js';
+import {
+  apiVersionOf,
+  groupOf,
+  isKind,
+  kindOf,
+  nameOf,
+  namespaceOf,
+  type ObjectRef,
+} from '../../model/kube/objects.js';
+import { parseQuantity } from '../../model/kube/quantity.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import { type MetadataEntry, metadataEntriesOf } from '../metadata.js';
 
 export const GROUP = 'kueue.x-k8s.io';

@@ -1,7 +1,7 @@
-import { at, listAt, stringAt } from '../../data/json.js';
-import { labelOf } from '../../kube/objects.js';
-import { type Condition, conditionOf, isOwnedBy, type KubeObject } from '../../kube/types.js';
-import { isSuspended, podSetOf, templatePathsIn } from '../../kube/workloads.js';
+import { at, listAt, stringAt } from '../../base/json.js';
+import { labelOf } from '../../model/kube/objects.js';
+import { type Condition, conditionOf, isOwnedBy, type KubeObject } from '../../model/kube/types.js';
+import { isSuspended, podSetOf, templatePathsIn } from '../../model/kube/workloads.js';
 import type { ObjectState, Observer, ObserverContext, PodState, Stored } from '../observer.js';
 import { Stillness } from '../stillness.js';
 import { askAgain, passCanary } from './canary.js';

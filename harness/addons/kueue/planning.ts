@@ -1,9 +1,9 @@
+import { groupBy } from '../../base/group.js';
+import { at, type Fields, fieldsAt, listAt, stringAt } from '../../base/json.js';
 import type { Capabilities } from '../../cluster/cluster.js';
-import { groupBy } from '../../data/group.js';
-import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
-import { demandOf, podCountOf, templateOf } from '../../kube/workloads.js';
-import type { Skip } from '../../result/fault.js';
-import { LIMITS } from '../../source/limits.js';
+import { demandOf, podCountOf, templateOf } from '../../model/kube/workloads.js';
+import type { Skip } from '../../model/result/fault.js';
+import { LIMITS } from '../../model/source/limits.js';
 import type { Requirement } from '../addon.js';
 import { hasDoubtfulCheck } from './admission-checks.js';
 import {

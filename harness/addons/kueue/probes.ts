@@ -1,7 +1,7 @@
+import { groupBy } from '../../base/group.js';
+import { at, type Fields } from '../../base/json.js';
 import { digestOf } from '../../cluster/addon-spec.js';
-import { groupBy } from '../../data/group.js';
-import { at, type Fields } from '../../data/json.js';
-import { nameOf, namespaceOf } from '../../kube/objects.js';
+import { nameOf, namespaceOf } from '../../model/kube/objects.js';
 import type { ProbePlan } from '../addon.js';
 import {
   clusterQueueOf,

@@ -1,4 +1,4 @@
-import type { Rule } from '../../result/rule.js';
+import type { Rule } from '../../model/result/rule.js';
 
 export const kueueRules = {
   'kueue/namespace-selector': {
@@ -43,6 +43,6 @@ export const kueueRules = {
   },
 } satisfies Record<string, Rule>;
 
-declare module '../../result/rules.js' {
+declare module '../../model/result/rules.js' {
   interface AddonRules extends Record<keyof typeof kueueRules, Rule> {}
 }

@@ -1,8 +1,9 @@
 // The queues, flavors and namespaces that a page leaves to other pages.
+
+import { groupBy } from '../../base/group.js';
+import { type Fields, fieldsAt, listAt, stringAt, walk } from '../../base/json.js';
 import { digestOf } from '../../cluster/addon-spec.js';
-import { groupBy } from '../../data/group.js';
-import { type Fields, fieldsAt, listAt, stringAt, walk } from '../../data/json.js';
-import { isKind, nameOf, namespaceOf } from '../../kube/objects.js';
+import { isKind, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { meantBy, STUB } from './names.js';
 import {
   clusterQueueOf,

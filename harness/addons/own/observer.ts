@@ -1,8 +1,8 @@
 import type { OwnKind } from '../../cluster/addon-spec.js';
-import { groupKindOf, labelOf } from '../../kube/objects.js';
-import type { Condition, KubeObject } from '../../kube/types.js';
-import { isSuspended } from '../../kube/workloads.js';
-import { LIMITS } from '../../source/limits.js';
+import { groupKindOf, labelOf } from '../../model/kube/objects.js';
+import type { Condition, KubeObject } from '../../model/kube/types.js';
+import { isSuspended } from '../../model/kube/workloads.js';
+import { LIMITS } from '../../model/source/limits.js';
 import type { Diagnosis } from '../diagnosis.js';
 import type { ObjectState, Observer, ObserverContext, Stored } from '../observer.js';
 import { Stillness } from '../stillness.js';

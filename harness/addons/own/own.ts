@@ -1,9 +1,10 @@
 // A user's own operator as an add-on, going by its CRDs and by what its file says of their kinds.
+
+import { InputError } from '../../base/errors.js';
+import { at, type Fields, listAt, stringAt, walk } from '../../base/json.js';
 import type { AddonSpec, OwnKind, WorkloadKind } from '../../cluster/addon-spec.js';
-import { at, type Fields, listAt, stringAt, walk } from '../../data/json.js';
-import { refOf } from '../../kube/discovery.js';
-import { groupKindOf, keyOf, nameOf, namespaceOf } from '../../kube/objects.js';
-import { InputError } from '../../runtime/errors.js';
+import { refOf } from '../../model/kube/discovery.js';
+import { groupKindOf, keyOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import type { Addon, Requirement } from '../addon.js';
 import { ConditionObserver } from './observer.js';
 

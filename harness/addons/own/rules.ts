@@ -1,4 +1,4 @@
-import type { Rule } from '../../result/rule.js';
+import type { Rule } from '../../model/result/rule.js';
 
 export const ownRules = {
   'not-ready': {
@@ -9,6 +9,6 @@ export const ownRules = {
   },
 } satisfies Record<string, Rule>;
 
-declare module '../../result/rules.js' {
+declare module '../../model/result/rules.js' {
   interface AddonRules extends Record<keyof typeof ownRules, Rule> {}
 }

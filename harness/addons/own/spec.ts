@@ -1,10 +1,10 @@
 // From a user's add-on file to data such as the built-in add-ons have.
 import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
+import type { Fields } from '../../base/json.js';
 import { digestOf } from '../../cluster/addon-spec.js';
 import { resolve as fillIn } from '../../cluster/environment-data.js';
 import type { Bundle } from '../../cluster/programs/bundles.js';
-import type { Fields } from '../../data/json.js';
 import { type AddonFile, IMAGE_PATTERN } from './schema.js';
 
 type Unversioned = Omit<Bundle, 'version'>;

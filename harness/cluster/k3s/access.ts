@@ -1,8 +1,8 @@
 import { execa } from 'execa';
 import { parse } from 'yaml';
-import { at, stringAt } from '../../data/json.js';
-import type { Access } from '../../kube/api.js';
-import { EnvironmentError } from '../../runtime/errors.js';
+import { EnvironmentError } from '../../base/errors.js';
+import { at, stringAt } from '../../base/json.js';
+import type { Access } from '../../model/kube/api.js';
 import { isLoopback } from '../programs/releases/loopback.js';
 
 /** The engine that `docker` would use. Undefined leaves the choice to testcontainers, which knows no contexts. */

@@ -1,4 +1,4 @@
-import type { Fields } from '../../data/json.js';
+import type { Fields } from '../../base/json.js';
 import type { Publisher } from '../programs/releases/publishers.js';
 
 /** A Helm chart, as a file in environments/ gives it. */

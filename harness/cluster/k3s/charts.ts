@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
-import { listAt, stringAt } from '../../data/json.js';
-import { EnvironmentError, InputError, messageOf } from '../../runtime/errors.js';
-import type { Task } from '../../runtime/task.js';
+import { EnvironmentError, InputError, messageOf } from '../../base/errors.js';
+import { listAt, stringAt } from '../../base/json.js';
+import type { Task } from '../../base/task.js';
 import { addonSpec, addonVersion, type ObjectGroup } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';

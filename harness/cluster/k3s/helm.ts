@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { Access } from '../../kube/api.js';
-import { HELM } from '../../kube/client-messages.js';
-import { kubeconfigOf } from '../../kube/kubeconfig.js';
-import { EnvironmentError } from '../../runtime/errors.js';
+import { EnvironmentError } from '../../base/errors.js';
+import type { Access } from '../../model/kube/api.js';
+import { HELM } from '../../model/kube/client-messages.js';
+import { kubeconfigOf } from '../../model/kube/kubeconfig.js';
 import { WATCHDOG } from '../programs/run-tool.js';
 import type { Chart } from './charts.js';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Api } from '../../kube/api.js';
-import { nameOf } from '../../kube/objects.js';
-import { EnvironmentError, messageOf } from '../../runtime/errors.js';
-import type { Task } from '../../runtime/task.js';
-import { NotYet, waitFor } from '../../runtime/wait.js';
+import { EnvironmentError, messageOf } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
+import { NotYet, waitFor } from '../../base/wait.js';
+import { Api } from '../../model/kube/api.js';
+import { nameOf } from '../../model/kube/objects.js';
 import { createObjects } from '../addon-steps.js';
 import { type Chart, locateChart } from './charts.js';
 import { type Helm, helmInstall } from './helm.js';

@@ -1,8 +1,8 @@
-import { Api } from '../../kube/api.js';
-import { nameOf } from '../../kube/objects.js';
-import type { Pod } from '../../kube/types.js';
-import type { Run } from '../../result/schema.js';
-import { EnvironmentError } from '../../runtime/errors.js';
+import { EnvironmentError } from '../../base/errors.js';
+import { Api } from '../../model/kube/api.js';
+import { nameOf } from '../../model/kube/objects.js';
+import type { Pod } from '../../model/kube/types.js';
+import type { Run } from '../../model/result/schema.js';
 import type { StartCluster } from '../cluster.js';
 import { getTool } from '../programs/tools.js';
 import { chooseVersions, defaultVersions } from '../versions.js';

@@ -1,7 +1,7 @@
-import { type Fields, stringAt } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { PODS, pathOf } from '../../kube/objects.js';
-import { NotYet } from '../../runtime/wait.js';
+import { type Fields, stringAt } from '../../base/json.js';
+import { NotYet } from '../../base/wait.js';
+import type { Api } from '../../model/kube/api.js';
+import { PODS, pathOf } from '../../model/kube/objects.js';
 import type { ObjectGroup } from '../addon-spec.js';
 import { createObjects } from '../addon-steps.js';
 import { environmentData } from '../environment-data.js';

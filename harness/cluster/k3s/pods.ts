@@ -1,8 +1,8 @@
 // What the pods of an install are doing, for progress lines and failures.
 
-import type { Api } from '../../kube/api.js';
-import { PODS, pathOf } from '../../kube/objects.js';
-import { conditionOf, type Pod } from '../../kube/types.js';
+import type { Api } from '../../model/kube/api.js';
+import { PODS, pathOf } from '../../model/kube/objects.js';
+import { conditionOf, type Pod } from '../../model/kube/types.js';
 
 /** States that waiting rarely mends. */
 const STUCK = /^(ErrImagePull|ImagePullBackOff|InvalidImageName|CrashLoopBackOff|Unschedulable)$/;

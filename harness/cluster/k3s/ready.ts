@@ -1,8 +1,8 @@
 // When each part of the cluster can be used. Each check resolves to `NotYet` or to nothing.
 
-import type { Api } from '../../kube/api.js';
-import { conditionOf, type Node } from '../../kube/types.js';
-import { NotYet } from '../../runtime/wait.js';
+import { NotYet } from '../../base/wait.js';
+import type { Api } from '../../model/kube/api.js';
+import { conditionOf, type Node } from '../../model/kube/types.js';
 import type { ReadyCheck } from '../addon-spec.js';
 import { checkReady } from '../addon-steps.js';
 

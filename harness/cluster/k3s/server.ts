@@ -1,4 +1,4 @@
-import { InputError } from '../../runtime/errors.js';
+import { InputError } from '../../base/errors.js';
 import { addonSpec } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { environmentData, isBefore } from '../environment-data.js';

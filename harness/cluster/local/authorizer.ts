@@ -1,5 +1,5 @@
-import { type Access, Api } from '../../kube/api.js';
-import type { Task } from '../../runtime/task.js';
+import type { Task } from '../../base/task.js';
+import { type Access, Api } from '../../model/kube/api.js';
 import type { ProcessData } from '../addon-spec.js';
 import { environmentData } from '../environment-data.js';
 import { awaitApiServer, type Booted } from './boot.js';

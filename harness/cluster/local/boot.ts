@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { type Access, Api } from '../../kube/api.js';
-import { nameOf } from '../../kube/objects.js';
-import type { Run } from '../../result/schema.js';
-import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../runtime/errors.js';
-import type { Task } from '../../runtime/task.js';
-import { NotYet } from '../../runtime/wait.js';
+import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
+import { NotYet } from '../../base/wait.js';
+import { type Access, Api } from '../../model/kube/api.js';
+import { nameOf } from '../../model/kube/objects.js';
+import type { Run } from '../../model/result/schema.js';
 import { type AddonSpec, addonSpec, addonVersion, type ObjectGroup, type ProcessData } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';

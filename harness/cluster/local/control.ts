@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { open } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { EnvironmentError } from '../../runtime/errors.js';
+import { EnvironmentError } from '../../base/errors.js';
 import type { Exit } from '../cluster.js';
 import { GO } from '../messages.js';
 import { CONTROL_SOCKET, type Operations, type SupervisorMessage } from './supervisor/protocol.js';

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { kubeconfigOf } from '../../kube/kubeconfig.js';
-import { readPackageFile } from '../../runtime/package.js';
+import { readPackageFile } from '../../base/package.js';
+import { kubeconfigOf } from '../../model/kube/kubeconfig.js';
 import type { AddonSpec } from '../addon-spec.js';
 import type { Circumstances } from '../environment-data.js';
 import type { Credentials } from './credentials.js';

@@ -2,7 +2,7 @@ import { lstat, mkdir, mkdtemp, readdir, readFile, readlink, realpath, rm } from
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, EnvironmentError } from '../../runtime/errors.js';
+import { codeOf, EnvironmentError } from '../../base/errors.js';
 import { type Lack, lackOfRoom } from '../lack.js';
 import { Control } from './control.js';
 

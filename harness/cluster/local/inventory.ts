@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { nameOf, namespaceOf, OWN_PREFIX, rootOf } from '../../kube/objects.js';
-import { readResources } from '../../kube/read-discovery.js';
+import { at, type Fields, fieldsAt, listAt, stringAt } from '../../base/json.js';
+import type { Api } from '../../model/kube/api.js';
+import { nameOf, namespaceOf, OWN_PREFIX, rootOf } from '../../model/kube/objects.js';
+import { readResources } from '../../model/kube/read-discovery.js';
 
 /** They change by themselves, or are large and have no bearing on a verdict. */
 const UNWATCHED =

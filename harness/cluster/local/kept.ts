@@ -3,12 +3,12 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Api } from '../../kube/api.js';
-import { kubeconfigOf } from '../../kube/kubeconfig.js';
-import { nameOf } from '../../kube/objects.js';
-import { EnvironmentError, messageOf } from '../../runtime/errors.js';
-import { toolVersion } from '../../runtime/package.js';
-import type { Task } from '../../runtime/task.js';
+import { EnvironmentError, messageOf } from '../../base/errors.js';
+import { toolVersion } from '../../base/package.js';
+import type { Task } from '../../base/task.js';
+import { Api } from '../../model/kube/api.js';
+import { kubeconfigOf } from '../../model/kube/kubeconfig.js';
+import { nameOf } from '../../model/kube/objects.js';
 import { addonSpec } from '../addon-spec.js';
 import type { Cluster, ClusterOptions, StartCluster } from '../cluster.js';
 import { type Booted, boot } from './boot.js';

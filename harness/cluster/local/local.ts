@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { EnvironmentError } from '../../runtime/errors.js';
-import type { Task } from '../../runtime/task.js';
+import { EnvironmentError } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
 import type { Cluster, SchedulerProgram, StartCluster } from '../cluster.js';
 import { GO } from '../messages.js';
 import { getTool } from '../programs/tools.js';

@@ -1,7 +1,7 @@
-import type { Fields } from '../../data/json.js';
-import { Api } from '../../kube/api.js';
-import { nameOf } from '../../kube/objects.js';
-import type { Task } from '../../runtime/task.js';
+import type { Fields } from '../../base/json.js';
+import type { Task } from '../../base/task.js';
+import { Api } from '../../model/kube/api.js';
+import { nameOf } from '../../model/kube/objects.js';
 import type { AddonPart, AddonSpec } from '../addon-spec.js';
 import { getPrograms } from '../programs/programs.js';
 import { type Booted, specsOf } from './boot.js';

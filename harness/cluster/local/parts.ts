@@ -2,12 +2,12 @@
 
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Fields } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { CRDS_PATH, establish } from '../../kube/crds.js';
-import { nameOf } from '../../kube/objects.js';
-import { codeOf, EnvironmentError, messageOf } from '../../runtime/errors.js';
-import { NotYet, scaled } from '../../runtime/wait.js';
+import { codeOf, EnvironmentError, messageOf } from '../../base/errors.js';
+import type { Fields } from '../../base/json.js';
+import { NotYet, scaled } from '../../base/wait.js';
+import type { Api } from '../../model/kube/api.js';
+import { CRDS_PATH, establish } from '../../model/kube/crds.js';
+import { nameOf } from '../../model/kube/objects.js';
 import type { AddonPart, ProcessData } from '../addon-spec.js';
 import { checkReady, createObjects, webhookObjects } from '../addon-steps.js';
 import type { Programs } from '../programs/programs.js';

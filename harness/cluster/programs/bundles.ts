@@ -1,4 +1,4 @@
-import type { Task } from '../../runtime/task.js';
+import type { Task } from '../../base/task.js';
 import type { Publisher } from './releases/publishers.js';
 
 /** What is installed together: the programs of one project, or its manifests. */

@@ -1,7 +1,7 @@
 // Where a bundle's files are in the cache.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheFolder, PROGRAMS } from '../../runtime/cache.js';
+import { cacheFolder, PROGRAMS } from '../../base/cache.js';
 import type { Bundle, BundleFile } from './bundles.js';
 
 export function cachedFolder({ name, version }: Pick<Bundle, 'name' | 'version'>): string {

@@ -1,10 +1,10 @@
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { cacheFolder } from '../../runtime/cache.js';
-import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../runtime/errors.js';
-import type { Task } from '../../runtime/task.js';
-import { NotYet, waitFor } from '../../runtime/wait.js';
+import { cacheFolder } from '../../base/cache.js';
+import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
+import { NotYet, waitFor } from '../../base/wait.js';
 import type { SOURCE_NAMES } from '../names.js';
 import type { Bundle, Source } from './bundles.js';
 import { cachedFolder, fileNameOf, isCached } from './cached.js';

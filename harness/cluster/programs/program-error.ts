@@ -1,4 +1,4 @@
-import { EnvironmentError } from '../../runtime/errors.js';
+import { EnvironmentError } from '../../base/errors.js';
 
 /** A program could not be got. */
 export class ProgramError extends EnvironmentError {}

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { EnvironmentError, InputError } from '../../runtime/errors.js';
-import type { Task } from '../../runtime/task.js';
+import { EnvironmentError, InputError } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
 import type { SOURCE_NAMES } from '../names.js';
 import type { Versions } from '../versions.js';
 import type { Bundle, BundleFile } from './bundles.js';

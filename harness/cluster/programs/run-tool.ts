@@ -1,6 +1,6 @@
 import { execa } from 'execa';
-import { EnvironmentError } from '../../runtime/errors.js';
-import type { Task } from '../../runtime/task.js';
+import { EnvironmentError } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
 
 // Ends the tool and its compilers when our end of stdin closes, which happens even if docprobe is killed.
 export const WATCHDOG = 'exec 3<&0; (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';

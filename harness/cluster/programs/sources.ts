@@ -1,4 +1,4 @@
-import { EnvironmentError } from '../../runtime/errors.js';
+import { EnvironmentError } from '../../base/errors.js';
 import type { SOURCE_NAMES } from '../names.js';
 import type { Bundle, Source } from './bundles.js';
 import { canBuild, packages } from './packages.js';

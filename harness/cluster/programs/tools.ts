@@ -1,4 +1,4 @@
-import type { Task } from '../../runtime/task.js';
+import type { Task } from '../../base/task.js';
 import type { Tool } from '../cluster.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
 import { coreBundle } from './bundles.js';

@@ -1,10 +1,10 @@
 // From a page's command to the arguments that kubectl gets.
 
-import { verbBelow } from '../../extract/kubectl/table.js';
-import type { KubectlCommand, Target } from '../../extract/shell/tried.js';
-import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import { type Discovery, findType, type Kind } from '../../kube/discovery.js';
-import type { APIResource } from '../../kube/objects.js';
+import { type Discovery, findType, type Kind } from '../../model/kube/discovery.js';
+import type { APIResource } from '../../model/kube/objects.js';
+import { verbBelow } from '../../read/reader/kubectl/table.js';
+import type { KubectlCommand, Target } from '../../read/reader/shell/tried.js';
+import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
 import { resourceOf } from '../subjects/object.js';
 import { nameFor } from '../subjects/placeholders.js';
 import type { Edit, KubectlRun, Step } from '../trial.js';

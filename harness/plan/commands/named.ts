@@ -1,11 +1,11 @@
 // Whether a command names what the page made. Where it does not, only the page's own evidence can make that a fault,
 // since the object may come from an install or from another page.
-import { fieldsAt } from '../../data/json.js';
-import { manifestsOf } from '../../extract/example.js';
-import type { KubectlCommand } from '../../extract/shell/tried.js';
-import { refOf } from '../../kube/discovery.js';
-import { keyOf, kindOf, nameOf, namespaceOf } from '../../kube/objects.js';
-import { templateOf } from '../../kube/workloads.js';
+import { fieldsAt } from '../../base/json.js';
+import { refOf } from '../../model/kube/discovery.js';
+import { keyOf, kindOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { templateOf } from '../../model/kube/workloads.js';
+import { manifestsOf } from '../../read/reader/example.js';
+import type { KubectlCommand } from '../../read/reader/shell/tried.js';
 import type { PageIndex, Provider } from '../page-index.js';
 import { type Edit, isEdit, isWrite, keyOfStep, type Step, type Write } from '../trial.js';
 

@@ -1,7 +1,7 @@
 // Completes a command's steps from what the page has made before it.
-import { fieldsAt, isFields, walk } from '../../data/json.js';
-import type { KubectlCommand } from '../../extract/shell/tried.js';
-import { findKind, findType } from '../../kube/discovery.js';
+import { fieldsAt, isFields, walk } from '../../base/json.js';
+import { findKind, findType } from '../../model/kube/discovery.js';
+import type { KubectlCommand } from '../../read/reader/shell/tried.js';
 import type { PageIndex } from '../page-index.js';
 import { objectPart } from '../subjects/object.js';
 import { isWrite, keyOfStep, type Stage, type Step } from '../trial.js';

@@ -1,9 +1,9 @@
 // Holds the answer that a page shows for `kubectl auth can-i --as` against the roles that it has bound by then.
-import { fieldsAt, listAt, stringAt } from '../../data/json.js';
-import type { Example } from '../../extract/example.js';
-import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import { findType } from '../../kube/discovery.js';
-import { groupOf } from '../../kube/objects.js';
+import { fieldsAt, listAt, stringAt } from '../../base/json.js';
+import { findType } from '../../model/kube/discovery.js';
+import { groupOf } from '../../model/kube/objects.js';
+import type { Example } from '../../read/reader/example.js';
+import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
 import { isWhole, type Made, type PageObjects, submissionOf } from './page-objects.js';
 import type { Suspicion } from './suspicion.js';
 

@@ -1,7 +1,7 @@
 // Which of a page's PersistentVolumes each claim is meant for, and whether the two fit.
-import { at, type Fields, fieldsAt, listAt, type Path, stringAt } from '../../data/json.js';
-import { nameOf, namespaceOf } from '../../kube/objects.js';
-import { parseQuantity } from '../../kube/quantity.js';
+import { at, type Fields, fieldsAt, listAt, type Path, stringAt } from '../../base/json.js';
+import { nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { parseQuantity } from '../../model/kube/quantity.js';
 import { isExtension, isSlip, listed, shareStem } from './names.js';
 import {
   describe,

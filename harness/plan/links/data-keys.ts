@@ -1,6 +1,6 @@
 // Keys that a pod reads and the page's ConfigMap or Secret lacks. Only a kubelet would ever look them up.
-import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../data/json.js';
-import { templateOf } from '../../kube/workloads.js';
+import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../base/json.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import { type DataUse, dataUsesOf } from '../prerequisites/references.js';
 import { listed } from './names.js';
 import {

@@ -1,7 +1,7 @@
 // Faults that lie between the objects of a page. Each file beside this one looks for one kind, and says what to ask.
-import { at } from '../../data/json.js';
-import { isKind } from '../../kube/objects.js';
-import type { Skip } from '../../result/fault.js';
+import { at } from '../../base/json.js';
+import { isKind } from '../../model/kube/objects.js';
+import type { Skip } from '../../model/result/fault.js';
 import type { PageIndex } from '../page-index.js';
 import { referencesOf } from '../prerequisites/references.js';
 import { isWorkloadStep, objectsOf, type Stage, type Step } from '../trial.js';

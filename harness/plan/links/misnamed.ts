@@ -1,8 +1,8 @@
 // References by name that miss an object which the page plainly made for them.
-import { at, fieldsAt, listAt, type Path, stringAt } from '../../data/json.js';
-import { findKind } from '../../kube/discovery.js';
-import { groupOf, labelOf } from '../../kube/objects.js';
-import { templateOf } from '../../kube/workloads.js';
+import { at, fieldsAt, listAt, type Path, stringAt } from '../../base/json.js';
+import { findKind } from '../../model/kube/discovery.js';
+import { groupOf, labelOf } from '../../model/kube/objects.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import { dataUsesOf } from '../prerequisites/references.js';
 import { isExtension, isSlip, shareStem } from './names.js';
 import {

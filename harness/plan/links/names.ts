@@ -1,5 +1,5 @@
 // When one name was plainly meant for another.
-import { nearest } from '../../data/nearest.js';
+import { nearest } from '../../base/nearest.js';
 
 /** Words that say only what kind of thing a name is for. */
 const KIND_WORDS = new Set(

@@ -1,12 +1,12 @@
 // Every object that a page shows, for telling a fault between two of them from a reference to something elsewhere.
-import { groupBy } from '../../data/group.js';
-import { type Fields, isFields, type Path, startsWith } from '../../data/json.js';
-import { manifestsOf } from '../../extract/example.js';
-import { kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
-import type { Fault } from '../../result/fault.js';
-import type { RuleId } from '../../result/rules.js';
-import { locate } from '../../source/manifest.js';
-import { isManifestFile } from '../../workspace/file-types.js';
+import { groupBy } from '../../base/group.js';
+import { type Fields, isFields, type Path, startsWith } from '../../base/json.js';
+import { kindOf, labelOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import type { Fault } from '../../model/result/fault.js';
+import type { RuleId } from '../../model/result/rules.js';
+import { locate } from '../../model/source/manifest.js';
+import { manifestsOf } from '../../read/reader/example.js';
+import { isManifestFile } from '../../read/workspace/file-types.js';
 import type { PageIndex, Provider } from '../page-index.js';
 import { isWrite, type Origin } from '../trial.js';
 import type { Submission, Suspicion } from './suspicion.js';

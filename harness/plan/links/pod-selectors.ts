@@ -1,7 +1,7 @@
 // Services, PodDisruptionBudgets and NetworkPolicies that miss the pods they are meant for.
-import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../data/json.js';
-import { labelOf } from '../../kube/objects.js';
-import { containersOf, templateOf } from '../../kube/workloads.js';
+import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../base/json.js';
+import { labelOf } from '../../model/kube/objects.js';
+import { containersOf, templateOf } from '../../model/kube/workloads.js';
 import { hasWords, isSlip, shareStem } from './names.js';
 import {
   describe,

@@ -1,7 +1,7 @@
 // Puts an example to the ValidatingAdmissionPolicies that its page has set up by then.
-import { at, fieldsAt, listAt, stringAt } from '../../data/json.js';
-import { labelOf, PODS } from '../../kube/objects.js';
-import { templateOf } from '../../kube/workloads.js';
+import { at, fieldsAt, listAt, stringAt } from '../../base/json.js';
+import { labelOf, PODS } from '../../model/kube/objects.js';
+import { templateOf } from '../../model/kube/workloads.js';
 import { STUB } from '../prerequisites/stubs.js';
 import { faultAt, isWhole, type Made, type PageObjects, type Suspected, submissionOf } from './page-objects.js';
 import { holds, termsOf } from './selectors.js';

@@ -1,6 +1,6 @@
 // Ports that are named and not declared. Only a kubelet, a proxy or an ingress controller would ever look them up.
-import { at, type Fields, listAt, type Path, stringAt, walk } from '../../data/json.js';
-import { containersOf, templateOf } from '../../kube/workloads.js';
+import { at, type Fields, listAt, type Path, stringAt, walk } from '../../base/json.js';
+import { containersOf, templateOf } from '../../model/kube/workloads.js';
 import { listed } from './names.js';
 import {
   describe,

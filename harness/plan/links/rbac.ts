@@ -1,7 +1,7 @@
 // RBAC rules and bindings that grant nothing.
-import { at, type Fields, fieldsAt, listAt } from '../../data/json.js';
-import type { Kind } from '../../kube/discovery.js';
-import { groupOf } from '../../kube/objects.js';
+import { at, type Fields, fieldsAt, listAt } from '../../base/json.js';
+import type { Kind } from '../../model/kube/discovery.js';
+import { groupOf } from '../../model/kube/objects.js';
 import type { PageIndex } from '../page-index.js';
 import { nameOfSubject } from './access.js';
 import { missesOf } from './misnamed.js';

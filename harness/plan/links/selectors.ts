@@ -1,5 +1,5 @@
 // Label selectors, as far as planning needs them to know which of a page's objects are meant.
-import { at, type Fields, fieldsAt, listAt, type Path, stringAt } from '../../data/json.js';
+import { at, type Fields, fieldsAt, listAt, type Path, stringAt } from '../../base/json.js';
 
 /** One requirement of a selector. */
 export interface Term {

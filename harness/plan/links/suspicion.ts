@@ -1,7 +1,7 @@
 // What planning hands on about the links between objects: the faults that it suspects, and what to ask the cluster.
-import type { Fields } from '../../data/json.js';
-import type { APIResource, ObjectRef } from '../../kube/objects.js';
-import type { Fault } from '../../result/fault.js';
+import type { Fields } from '../../base/json.js';
+import type { APIResource, ObjectRef } from '../../model/kube/objects.js';
+import type { Fault } from '../../model/result/fault.js';
 
 /** An object, and where to send it. */
 export interface Submission {

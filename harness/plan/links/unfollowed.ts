@@ -1,8 +1,8 @@
 // What a page does that planning cannot follow. Any of it may supply what seems to be missing, so it clears a suspicion.
-import { isFields, walk } from '../../data/json.js';
-import { manifestsOf } from '../../extract/example.js';
-import { apiVersionOf, groupOf, kindOf } from '../../kube/objects.js';
-import type { Manifest } from '../../source/manifest.js';
+import { isFields, walk } from '../../base/json.js';
+import { apiVersionOf, groupOf, kindOf } from '../../model/kube/objects.js';
+import type { Manifest } from '../../model/source/manifest.js';
+import { manifestsOf } from '../../read/reader/example.js';
 import type { PageIndex } from '../page-index.js';
 import { isWrite } from '../trial.js';
 

@@ -1,12 +1,12 @@
 // What a workload asks of the nodes that it runs on. This only sizes stub nodes: the scheduler still decides.
 
 import type { Addons } from '../../addons/addons.js';
-import { at, type Fields, fieldsAt, listAt, numberAt, stringAt, walk } from '../../data/json.js';
-import { editsBetween } from '../../data/nearest.js';
-import { isKind, kindOf, nameOf, namespaceOf } from '../../kube/objects.js';
-import { combine, type ResourceList } from '../../kube/quantity.js';
-import { containersOf, demandOf, podCountOf, templateOf } from '../../kube/workloads.js';
-import { LIMITS } from '../../source/limits.js';
+import { at, type Fields, fieldsAt, listAt, numberAt, stringAt, walk } from '../../base/json.js';
+import { editsBetween } from '../../base/nearest.js';
+import { isKind, kindOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { combine, type ResourceList } from '../../model/kube/quantity.js';
+import { containersOf, demandOf, podCountOf, templateOf } from '../../model/kube/workloads.js';
+import { LIMITS } from '../../model/source/limits.js';
 import { STUB } from '../prerequisites/stubs.js';
 
 export const HOSTNAME = 'kubernetes.io/hostname';

@@ -2,13 +2,13 @@
 
 import type { Addons } from '../../addons/addons.js';
 import { podTotalOf } from '../../addons/operator-workloads.js';
-import { at, type Fields, fieldsAt, listAt } from '../../data/json.js';
-import type { Expectation } from '../../extract/directives.js';
-import { nameOf } from '../../kube/objects.js';
-import { combine, covers, type ResourceList } from '../../kube/quantity.js';
-import { podCountOf, templateOf } from '../../kube/workloads.js';
-import type { Skip } from '../../result/fault.js';
-import { LIMITS } from '../../source/limits.js';
+import { at, type Fields, fieldsAt, listAt } from '../../base/json.js';
+import { nameOf } from '../../model/kube/objects.js';
+import { combine, covers, type ResourceList } from '../../model/kube/quantity.js';
+import { podCountOf, templateOf } from '../../model/kube/workloads.js';
+import type { Skip } from '../../model/result/fault.js';
+import { LIMITS } from '../../model/source/limits.js';
+import type { Expectation } from '../../read/page/directives.js';
 import type { PageIndex, Provider } from '../page-index.js';
 import { asPrerequisite } from '../prerequisites/prerequisites.js';
 import { referencesOf } from '../prerequisites/references.js';

@@ -1,9 +1,9 @@
 // The objects that take the place of a reader's nodes.
 
-import { at, type Fields, fieldsAt } from '../../data/json.js';
-import { isKind, NODES, nameOf } from '../../kube/objects.js';
-import { type ResourceList, resourceListOf } from '../../kube/quantity.js';
-import type { Skip } from '../../result/fault.js';
+import { at, type Fields, fieldsAt } from '../../base/json.js';
+import { isKind, NODES, nameOf } from '../../model/kube/objects.js';
+import { type ResourceList, resourceListOf } from '../../model/kube/quantity.js';
+import type { Skip } from '../../model/result/fault.js';
 import { mergePatch } from '../commands/calls.js';
 import { STUB } from '../prerequisites/stubs.js';
 import { objectsOf, type Step } from '../trial.js';

@@ -1,10 +1,10 @@
 import type { Requirement } from '../../addons/addon.js';
-import { type Fields, stringAt } from '../../data/json.js';
-import { nearest } from '../../data/nearest.js';
-import { isCrd, refOf } from '../../kube/discovery.js';
-import { keyOf, namespaceOf } from '../../kube/objects.js';
-import { schedulerNameOf, templateOf } from '../../kube/workloads.js';
-import type { Fault, Skip } from '../../result/fault.js';
+import { type Fields, stringAt } from '../../base/json.js';
+import { nearest } from '../../base/nearest.js';
+import { isCrd, refOf } from '../../model/kube/discovery.js';
+import { keyOf, namespaceOf } from '../../model/kube/objects.js';
+import { schedulerNameOf, templateOf } from '../../model/kube/workloads.js';
+import type { Fault, Skip } from '../../model/result/fault.js';
 import { suspicionsAt } from '../links/links.js';
 import type { Suspected } from '../links/page-objects.js';
 import { nearestOf, type PageIndex, type Provider, untriedDefinition } from '../page-index.js';

@@ -1,8 +1,8 @@
 // The objects that a step refers to by name.
-import { at, type Fields, listAt, type Path, stringAt, walk } from '../../data/json.js';
-import { isKind, nameOf, type ObjectRef } from '../../kube/objects.js';
-import { podCountOf, templateOf } from '../../kube/workloads.js';
-import { LIMITS } from '../../source/limits.js';
+import { at, type Fields, listAt, type Path, stringAt, walk } from '../../base/json.js';
+import { isKind, nameOf, type ObjectRef } from '../../model/kube/objects.js';
+import { podCountOf, templateOf } from '../../model/kube/workloads.js';
+import { LIMITS } from '../../model/source/limits.js';
 import { type Call, type ClusterSnapshot, isEdit, isWrite, partsOf, type Step, targetOf } from '../trial.js';
 
 export interface Reference extends ObjectRef {

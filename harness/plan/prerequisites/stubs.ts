@@ -1,7 +1,7 @@
 // Stubs: the objects that any reader would supply without being told.
-import { type Fields, fieldsAt } from '../../data/json.js';
-import { type Discovery, findKind } from '../../kube/discovery.js';
-import { apiVersionOf, isKind, keyOf, kindOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
+import { type Fields, fieldsAt } from '../../base/json.js';
+import { type Discovery, findKind } from '../../model/kube/discovery.js';
+import { apiVersionOf, isKind, keyOf, kindOf, labelOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { resourceOf } from '../subjects/object.js';
 import type { Step } from '../trial.js';
 import type { Reference } from './references.js';

@@ -1,8 +1,8 @@
 // The volumes that pods' claims bind to: the page's own where it can be used here, and otherwise a stub.
-import { at, type Fields, fieldsAt, listAt, stringAt } from '../../data/json.js';
-import { refOf } from '../../kube/discovery.js';
-import { isKind, keyOf, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
-import { parseQuantity } from '../../kube/quantity.js';
+import { at, type Fields, fieldsAt, listAt, stringAt } from '../../base/json.js';
+import { refOf } from '../../model/kube/discovery.js';
+import { isKind, keyOf, labelOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { parseQuantity } from '../../model/kube/quantity.js';
 import { volumesFitting } from '../links/claims.js';
 import { type Made, objectsOn, type PageObjects } from '../links/page-objects.js';
 import type { PageIndex } from '../page-index.js';

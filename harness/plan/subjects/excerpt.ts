@@ -1,8 +1,8 @@
 // Turns an excerpt into a whole object, by adding what its author left out as beside the point.
-import { at, type Fields, fieldsAt, isFields, listAt, stringAt, withValue } from '../../data/json.js';
-import { kindOf, nameOf } from '../../kube/objects.js';
-import { childSchema, type Schema } from '../../kube/schema.js';
-import { containersOf, templateOf } from '../../kube/workloads.js';
+import { at, type Fields, fieldsAt, isFields, listAt, stringAt, withValue } from '../../base/json.js';
+import { kindOf, nameOf } from '../../model/kube/objects.js';
+import { childSchema, type Schema } from '../../model/kube/schema.js';
+import { containersOf, templateOf } from '../../model/kube/workloads.js';
 import type { ClusterSnapshot } from '../trial.js';
 
 const NAME = 'example';

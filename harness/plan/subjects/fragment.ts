@@ -1,10 +1,10 @@
 // What to make of YAML that lacks a kind or a version.
 
-import { at, isFields, withValue } from '../../data/json.js';
-import { findKind, type Kind } from '../../kube/discovery.js';
-import { apiVersionOf, kindOf, nameOf } from '../../kube/objects.js';
-import type { Fault } from '../../result/fault.js';
-import { locate, type Manifest } from '../../source/manifest.js';
+import { at, isFields, withValue } from '../../base/json.js';
+import { findKind, type Kind } from '../../model/kube/discovery.js';
+import { apiVersionOf, kindOf, nameOf } from '../../model/kube/objects.js';
+import type { Fault } from '../../model/result/fault.js';
+import { locate, type Manifest } from '../../model/source/manifest.js';
 import type { ClusterSnapshot } from '../trial.js';
 import { objectPart, type Part, type Shown } from './object.js';
 import { bestVersion, findWrapper, type PageKinds } from './wrapper.js';

@@ -1,13 +1,13 @@
 // Turns one object, whole or wrapped, into the steps that send it.
 
 import { podSetsOf } from '../../addons/operator-workloads.js';
-import { at, type Fields, fieldsAt, isFields, type Path, withValue } from '../../data/json.js';
-import type { Action, ManifestVerb } from '../../extract/example.js';
-import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import { findKind, type Kind } from '../../kube/discovery.js';
-import { type APIResource, labelOf, nameOf, namespaceOf } from '../../kube/objects.js';
-import type { Fault, Skip } from '../../result/fault.js';
-import { locate } from '../../source/manifest.js';
+import { at, type Fields, fieldsAt, isFields, type Path, withValue } from '../../base/json.js';
+import { findKind, type Kind } from '../../model/kube/discovery.js';
+import { type APIResource, labelOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import type { Fault, Skip } from '../../model/result/fault.js';
+import { locate } from '../../model/source/manifest.js';
+import type { Action, ManifestVerb } from '../../read/reader/example.js';
+import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
 import type { ClusterSnapshot, Origin, Step } from '../trial.js';
 import { complete } from './excerpt.js';
 import { fillPlaceholders, nameFor } from './placeholders.js';

@@ -1,8 +1,8 @@
 // Which kinds a page is about, which tells what its fragments may be pieces of.
 
-import { manifestsOf, type Page } from '../../extract/example.js';
-import { findKind, type Kind } from '../../kube/discovery.js';
-import { apiVersionOf, kindOf } from '../../kube/objects.js';
+import { findKind, type Kind } from '../../model/kube/discovery.js';
+import { apiVersionOf, kindOf } from '../../model/kube/objects.js';
+import { manifestsOf, type Page } from '../../read/reader/example.js';
 import type { ClusterSnapshot } from '../trial.js';
 import type { PageKinds } from './wrapper.js';
 

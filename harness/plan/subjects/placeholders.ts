@@ -1,9 +1,9 @@
 // Placeholders, such as `<name>`, and what is sent in their place.
 
-import { type Fields, isFields, type Path } from '../../data/json.js';
-import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import { childSchema, type Schema, schemaAt } from '../../kube/schema.js';
-import type { Manifest } from '../../source/manifest.js';
+import { type Fields, isFields, type Path } from '../../base/json.js';
+import { childSchema, type Schema, schemaAt } from '../../model/kube/schema.js';
+import type { Manifest } from '../../model/source/manifest.js';
+import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
 
 /** Fields that hold a program's own input, where `$VAR` and `<tag>` mean what they say. */
 const FREE_TEXT = /^(args|command|value|data|stringData|annotations|subPathExpr)$/;

@@ -1,11 +1,11 @@
 // Turns an example's own actions into steps.
 
-import { fieldsAt, stringAt } from '../../data/json.js';
-import { type Example, needsCluster } from '../../extract/example.js';
-import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import { findKind } from '../../kube/discovery.js';
-import { apiVersionOf, kindOf, nameOf } from '../../kube/objects.js';
-import { locate } from '../../source/manifest.js';
+import { fieldsAt, stringAt } from '../../base/json.js';
+import { findKind } from '../../model/kube/discovery.js';
+import { apiVersionOf, kindOf, nameOf } from '../../model/kube/objects.js';
+import { locate } from '../../model/source/manifest.js';
+import { type Example, needsCluster } from '../../read/reader/example.js';
+import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
 import { changeParts, sentBy } from '../commands/subjects.js';
 import type { ClusterSnapshot, Stage } from '../trial.js';
 import { fragmentPart } from './fragment.js';

@@ -1,13 +1,13 @@
 // What to make of an object whose kind the cluster does not serve.
 
-import { at } from '../../data/json.js';
-import { nearest } from '../../data/nearest.js';
-import { PLACEHOLDER } from '../../extract/yaml/marks.js';
-import type { Kind } from '../../kube/discovery.js';
-import { isFileGroup } from '../../kube/groups.js';
-import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../kube/objects.js';
-import type { Fault, Skip } from '../../result/fault.js';
-import { locate, type Manifest } from '../../source/manifest.js';
+import { at } from '../../base/json.js';
+import { nearest } from '../../base/nearest.js';
+import type { Kind } from '../../model/kube/discovery.js';
+import { isFileGroup } from '../../model/kube/groups.js';
+import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../model/kube/objects.js';
+import type { Fault, Skip } from '../../model/result/fault.js';
+import { locate, type Manifest } from '../../model/source/manifest.js';
+import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
 import type { ClusterSnapshot } from '../trial.js';
 import { resembles } from './wrapper.js';
 

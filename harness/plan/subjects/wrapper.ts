@@ -1,8 +1,8 @@
 // Finds a fragment's wrapper: the kind that it belongs in, and its path there.
-import { at, isFields, type Path } from '../../data/json.js';
-import { isMisspelling, nearest } from '../../data/nearest.js';
-import type { Discovery, Kind } from '../../kube/discovery.js';
-import { childSchema, type Schema } from '../../kube/schema.js';
+import { at, isFields, type Path } from '../../base/json.js';
+import { isMisspelling, nearest } from '../../base/nearest.js';
+import type { Discovery, Kind } from '../../model/kube/discovery.js';
+import { childSchema, type Schema } from '../../model/kube/schema.js';
 
 export interface Wrapper {
   kind: Kind;

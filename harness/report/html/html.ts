@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Report } from '../../result/schema.js';
+import type { Report } from '../../model/result/schema.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, type ShownRow } from '../rows.js';
 import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
-import type { Finding, Row } from '../../result/schema.js';
+import type { Finding, Row } from '../../model/result/schema.js';
 import { plainLines } from '../text.js';
 import { type Html, h, verbatim } from './tag.js';
 

@@ -1,5 +1,5 @@
 import { ruleOf } from '../../addons/rules.js';
-import type { Finding, Report, Result } from '../../result/schema.js';
+import type { Finding, Report, Result } from '../../model/result/schema.js';
 import { errorsOf, fixedErrorsOf, placeOf, warningsOf } from '../findings.js';
 import { isChanged, type ShownRow } from '../rows.js';
 import { changeOf, type Fact, trialOf, verdictOf, whyBlocking } from '../verdict.js';

@@ -1,4 +1,4 @@
-import type { Report } from '../../result/schema.js';
+import type { Report } from '../../model/result/schema.js';
 import { nextStepsOf } from '../next-steps.js';
 import { provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, isChanged, isQuiet, type ShownRow } from '../rows.js';

@@ -1,5 +1,5 @@
 import { markdownTable } from 'markdown-table';
-import type { Finding, Report } from '../../result/schema.js';
+import type { Finding, Report } from '../../model/result/schema.js';
 import { blockersOf, doubtsOf, fixedErrorsOf, oldErrorsOf, warningsOf, withoutRepeats } from '../findings.js';
 import { columnsOf } from '../provenance.js';
 import { byPage, type ShownRow } from '../rows.js';

@@ -1,5 +1,5 @@
 // What follows the table. Messages and quotes are never wrapped, so that they can be searched for and copied.
-import type { Finding, Report } from '../../result/schema.js';
+import type { Finding, Report } from '../../model/result/schema.js';
 import { blockersOf, doubtsOf, fixedErrorsOf, oldErrorsOf, placeOf, warningsOf, withoutRepeats } from '../findings.js';
 import type { ShownRow } from '../rows.js';
 import { count, plain, plainLines } from '../text.js';

@@ -1,4 +1,4 @@
-import type { Finding } from '../../result/schema.js';
+import type { Finding } from '../../model/result/schema.js';
 import { clip, plainLines } from '../text.js';
 import type { Paint } from './paint.js';
 import { widthOf } from './width.js';

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import type { Result, Row } from '../../result/schema.js';
+import type { Result, Row } from '../../model/result/schema.js';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 export type Paint = (style: Style | undefined, text: string) => string;

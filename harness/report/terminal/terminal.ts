@@ -1,4 +1,4 @@
-import type { Report } from '../../result/schema.js';
+import type { Report } from '../../model/result/schema.js';
 import { adviceOnFailures, nextStepsOf } from '../next-steps.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, isQuiet, type ShownRow } from '../rows.js';

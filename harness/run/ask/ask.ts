@@ -1,12 +1,12 @@
 // Puts planning's questions to the programs that can answer them. Each leaves the cluster as it found it.
-import { at, type Fields, fieldsAt } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { lastEvent } from '../../kube/events.js';
-import { type APIResource, OWN_PREFIX, PODS, pathOf } from '../../kube/objects.js';
-import { conditionOf, type KubeObject } from '../../kube/types.js';
+import { at, type Fields, fieldsAt } from '../../base/json.js';
+import { NotYet, scaled } from '../../base/wait.js';
+import type { Api } from '../../model/kube/api.js';
+import { lastEvent } from '../../model/kube/events.js';
+import { type APIResource, OWN_PREFIX, PODS, pathOf } from '../../model/kube/objects.js';
+import { conditionOf, type KubeObject } from '../../model/kube/types.js';
 import type { Answer, Question } from '../../plan/links/suspicion.js';
 import { STUB_FOLDER } from '../../plan/prerequisites/volumes.js';
-import { NotYet, scaled } from '../../runtime/wait.js';
 import type { Connection } from '../connection.js';
 import { askAuthorizer } from './authorizer.js';
 import { askPolicies } from './policies.js';

@@ -1,11 +1,11 @@
 // Asks RBAC. The page's roles go to an API server that serves nothing else, so they grant nobody anything.
 import { randomUUID } from 'node:crypto';
-import { at, type Fields, stringAt } from '../../data/json.js';
-import { Api } from '../../kube/api.js';
-import { NAMESPACES, OWN_PREFIX, pathOf } from '../../kube/objects.js';
+import { at, type Fields, stringAt } from '../../base/json.js';
+import { NotYet } from '../../base/wait.js';
+import { Api } from '../../model/kube/api.js';
+import { NAMESPACES, OWN_PREFIX, pathOf } from '../../model/kube/objects.js';
 import { rbacSubmission } from '../../plan/links/rbac.js';
 import type { Answer, Question } from '../../plan/links/suspicion.js';
-import { NotYet } from '../../runtime/wait.js';
 import type { Connection } from '../connection.js';
 import { whileStored } from './while-stored.js';
 

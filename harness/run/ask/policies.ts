@@ -1,11 +1,11 @@
 // Asks a page's admission policies. They are stored only meanwhile, and judge nothing but the dry runs made here.
 import { randomUUID } from 'node:crypto';
-import { type Fields, fieldsAt, listAt } from '../../data/json.js';
-import type { Api, Reply } from '../../kube/api.js';
-import { API_SERVER } from '../../kube/messages.js';
-import { kindOf, nameOf, OWN_PREFIX, pathOf } from '../../kube/objects.js';
+import { type Fields, fieldsAt, listAt } from '../../base/json.js';
+import { NotYet } from '../../base/wait.js';
+import type { Api, Reply } from '../../model/kube/api.js';
+import { API_SERVER } from '../../model/kube/messages.js';
+import { kindOf, nameOf, OWN_PREFIX, pathOf } from '../../model/kube/objects.js';
 import type { Answer, Question, Submission } from '../../plan/links/suspicion.js';
-import { NotYet } from '../../runtime/wait.js';
 import type { Connection } from '../connection.js';
 import { whileStored } from './while-stored.js';
 

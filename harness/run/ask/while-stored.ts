@@ -1,7 +1,7 @@
-import type { Api } from '../../kube/api.js';
-import { deleteNow } from '../../kube/delete.js';
-import { pathOf } from '../../kube/objects.js';
-import type { KubeObject } from '../../kube/types.js';
+import type { Api } from '../../model/kube/api.js';
+import { deleteNow } from '../../model/kube/delete.js';
+import { pathOf } from '../../model/kube/objects.js';
+import type { KubeObject } from '../../model/kube/types.js';
 import type { Submission } from '../../plan/links/suspicion.js';
 
 /** Stores the objects for as long as `work` takes. Undefined if one is refused. A cluster that throws is not used again. */

@@ -1,9 +1,9 @@
 // What kubectl is told of the cluster's API: the built-in kinds, and the custom kinds that its command is about.
 // Other trials add and remove CRDs, and a command's result must not depend on those.
-import { groupBy } from '../../data/group.js';
-import { listAt, stringAt } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { type APIResource, groupOf, rootOf } from '../../kube/objects.js';
+import { groupBy } from '../../base/group.js';
+import { listAt, stringAt } from '../../base/json.js';
+import type { Api } from '../../model/kube/api.js';
+import { type APIResource, groupOf, rootOf } from '../../model/kube/objects.js';
 import type { KubectlRun } from '../../plan/trial.js';
 import type { Connection } from '../connection.js';
 import { type Answer, type Asked, NOT_FOUND } from './server.js';

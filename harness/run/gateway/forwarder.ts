@@ -1,8 +1,8 @@
 // Takes kubectl's requests about objects to the cluster. None is passed on as it came: each is rebuilt from its parts.
-import { at, type Fields, fieldsAt, listAt, withValue } from '../../data/json.js';
-import { APPLY_PATCH, type Reply, type StatusError } from '../../kube/api.js';
-import { type APIResource, pathOf, rootOf } from '../../kube/objects.js';
-import type { Output } from '../../source/invocation.js';
+import { at, type Fields, fieldsAt, listAt, withValue } from '../../base/json.js';
+import { APPLY_PATCH, type Reply, type StatusError } from '../../model/kube/api.js';
+import { type APIResource, pathOf, rootOf } from '../../model/kube/objects.js';
+import type { Output } from '../../model/source/invocation.js';
 import { edit } from '../send/edit.js';
 import { dryRunOnly, query, type Sent, type StageContext } from '../send/stage-context.js';
 import { write } from '../send/write.js';

@@ -1,9 +1,10 @@
 // Runs the real kubectl behind the gateway.
-import { KUBECTL } from '../../kube/client-messages.js';
-import { nameOf, pathOf } from '../../kube/objects.js';
+
+import { EnvironmentError } from '../../base/errors.js';
+import { KUBECTL } from '../../model/kube/client-messages.js';
+import { nameOf, pathOf } from '../../model/kube/objects.js';
+import type { Output } from '../../model/source/invocation.js';
 import type { KubectlRun, Write } from '../../plan/trial.js';
-import { EnvironmentError } from '../../runtime/errors.js';
-import type { Output } from '../../source/invocation.js';
 import type { Connection } from '../connection.js';
 import type { StepResult } from '../observation.js';
 import { runInSandbox } from '../programs/sandbox.js';

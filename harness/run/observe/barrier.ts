@@ -1,12 +1,12 @@
 import type { Scheduler } from '../../addons/addon.js';
 import type { Addons } from '../../addons/addons.js';
+import { EnvironmentError } from '../../base/errors.js';
+import type { Fields } from '../../base/json.js';
+import { NotYet, scaled } from '../../base/wait.js';
 import type { Cluster } from '../../cluster/cluster.js';
-import type { Fields } from '../../data/json.js';
-import type { Api } from '../../kube/api.js';
-import { NODES, nameOf, OWN_PREFIX, PODS, pathOf } from '../../kube/objects.js';
-import type { Node, Pod } from '../../kube/types.js';
-import { EnvironmentError } from '../../runtime/errors.js';
-import { NotYet, scaled } from '../../runtime/wait.js';
+import type { Api } from '../../model/kube/api.js';
+import { NODES, nameOf, OWN_PREFIX, PODS, pathOf } from '../../model/kube/objects.js';
+import type { Node, Pod } from '../../model/kube/types.js';
 import type { PodInformer } from './pod-informer.js';
 import { stateOf } from './pod-state.js';
 import { QUIET_MS, type Toucher } from './toucher.js';

@@ -3,11 +3,11 @@ import type { ObjectState, Observer, Stored } from '../../addons/observer.js';
 import { podTotalOf } from '../../addons/operator-workloads.js';
 import { Stillness } from '../../addons/stillness.js';
 import type { WorkloadKind } from '../../cluster/addon-spec.js';
-import type { Api } from '../../kube/api.js';
-import { OPERATORS } from '../../kube/messages.js';
-import { labelOf } from '../../kube/objects.js';
-import { type Event, isOwnedBy, type KubeObject } from '../../kube/types.js';
-import { isSuspended } from '../../kube/workloads.js';
+import type { Api } from '../../model/kube/api.js';
+import { OPERATORS } from '../../model/kube/messages.js';
+import { labelOf } from '../../model/kube/objects.js';
+import { type Event, isOwnedBy, type KubeObject } from '../../model/kube/types.js';
+import { isSuspended } from '../../model/kube/workloads.js';
 import type { PodInformer } from './pod-informer.js';
 import type { PodObserver } from './pod-observer.js';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Api } from '../../kube/api.js';
-import type { Pod } from '../../kube/types.js';
+import type { Api } from '../../model/kube/api.js';
+import type { Pod } from '../../model/kube/types.js';
 
 const PATH = '/api/v1/pods';
 

@@ -2,7 +2,7 @@
 
 import type { PodState } from '../../addons/observer.js';
 import type { Capabilities } from '../../cluster/cluster.js';
-import { type ContainerStatus, conditionOf, type Pod } from '../../kube/types.js';
+import { type ContainerStatus, conditionOf, type Pod } from '../../model/kube/types.js';
 
 const CRASHES = [
   'ImagePullBackOff',

@@ -1,8 +1,8 @@
 // Waits until the state of each object is final.
 import type { ObjectState, Observer, PodState, Stored } from '../../addons/observer.js';
-import { labelOf } from '../../kube/objects.js';
-import type { KubeObject } from '../../kube/types.js';
-import { NotYet, scaled } from '../../runtime/wait.js';
+import { NotYet, scaled } from '../../base/wait.js';
+import { labelOf } from '../../model/kube/objects.js';
+import type { KubeObject } from '../../model/kube/types.js';
 import type { Connection } from '../connection.js';
 import { QUIET_MS } from './toucher.js';
 

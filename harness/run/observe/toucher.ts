@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Addons } from '../../addons/addons.js';
-import { at, type Fields, listAt } from '../../data/json.js';
-import { type Api, MERGE_PATCH } from '../../kube/api.js';
-import { PODS, pathOf } from '../../kube/objects.js';
-import type { Pod } from '../../kube/types.js';
+import { at, type Fields, listAt } from '../../base/json.js';
+import { type Api, MERGE_PATCH } from '../../model/kube/api.js';
+import { PODS, pathOf } from '../../model/kube/objects.js';
+import type { Pod } from '../../model/kube/types.js';
 import type { PodInformer } from './pod-informer.js';
 
 /** A cluster in which no pod has changed for this long is waiting, and not working. */

@@ -1,9 +1,9 @@
 // Runs what render/ asks of kubectl and helm. None of it touches an object.
 import { createHash } from 'node:crypto';
+import { stringAt } from '../../base/json.js';
 import { isClusterFailure } from '../../cluster/programs/program-error.js';
-import { stringAt } from '../../data/json.js';
-import { type Discovery, findType, type Kind } from '../../kube/discovery.js';
-import type { Ask, Invocation, Output } from '../../source/invocation.js';
+import { type Discovery, findType, type Kind } from '../../model/kube/discovery.js';
+import type { Ask, Invocation, Output } from '../../model/source/invocation.js';
 import { runUntilFirstObject } from '../gateway/kubectl.js';
 import type { Session } from '../session.js';
 import { runInSandbox } from './sandbox.js';

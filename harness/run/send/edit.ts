@@ -1,10 +1,10 @@
 // Patches, replaces or deletes an object, within the guard.
-import { type Fields, listAt, numberAt, withValue } from '../../data/json.js';
-import { APPLY_PATCH, type Api, type Reply, type Request } from '../../kube/api.js';
-import { deleteNow } from '../../kube/delete.js';
-import { type APIResource, nameOf, namespaceOf, pathOf } from '../../kube/objects.js';
-import { podCountOf, templateOf } from '../../kube/workloads.js';
-import { LIMITS } from '../../source/limits.js';
+import { type Fields, listAt, numberAt, withValue } from '../../base/json.js';
+import { APPLY_PATCH, type Api, type Reply, type Request } from '../../model/kube/api.js';
+import { deleteNow } from '../../model/kube/delete.js';
+import { type APIResource, nameOf, namespaceOf, pathOf } from '../../model/kube/objects.js';
+import { podCountOf, templateOf } from '../../model/kube/workloads.js';
+import { LIMITS } from '../../model/source/limits.js';
 import { awaitAdmission } from '../admission.js';
 import { guardByContent, guardByName, guardByReference, guardExisting, guardOwners, mostPodsOf } from './guard.js';
 import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';

@@ -1,8 +1,8 @@
 // Pages are untrusted. What could steer the API server or touch the host gets a dry run, and is never stored.
-import { at, type Fields, listAt, stringAt, withValue } from '../../data/json.js';
-import { findKind } from '../../kube/discovery.js';
-import { type APIResource, groupOf, OWN_PREFIX } from '../../kube/objects.js';
-import { podCountOf, templateOf } from '../../kube/workloads.js';
+import { at, type Fields, listAt, stringAt, withValue } from '../../base/json.js';
+import { findKind } from '../../model/kube/discovery.js';
+import { type APIResource, groupOf, OWN_PREFIX } from '../../model/kube/objects.js';
+import { podCountOf, templateOf } from '../../model/kube/workloads.js';
 import type { Connection } from '../connection.js';
 
 const STEERING_GROUPS = [

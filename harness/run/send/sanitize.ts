@@ -1,10 +1,10 @@
 // What is stored in place of an object that has passed its dry run but is not safe to run as it is.
 
 import { podTotalOf } from '../../addons/operator-workloads.js';
+import { at, type Fields, fieldsAt, listAt, withValue } from '../../base/json.js';
 import type { Capabilities } from '../../cluster/cluster.js';
-import { at, type Fields, fieldsAt, listAt, withValue } from '../../data/json.js';
-import { isCrd } from '../../kube/discovery.js';
-import { scalePathOf, templateOf } from '../../kube/workloads.js';
+import { isCrd } from '../../model/kube/discovery.js';
+import { scalePathOf, templateOf } from '../../model/kube/workloads.js';
 import type { Write } from '../../plan/trial.js';
 import type { StepResult } from '../observation.js';
 import { guardByContent, mostPodsOf } from './guard.js';

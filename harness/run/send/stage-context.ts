@@ -2,10 +2,10 @@
 
 import type { Diagnosis } from '../../addons/diagnosis.js';
 import type { Stored } from '../../addons/observer.js';
-import type { Fields } from '../../data/json.js';
-import { establish } from '../../kube/crds.js';
-import { isCrd } from '../../kube/discovery.js';
-import type { KubeObject } from '../../kube/types.js';
+import type { Fields } from '../../base/json.js';
+import { establish } from '../../model/kube/crds.js';
+import { isCrd } from '../../model/kube/discovery.js';
+import type { KubeObject } from '../../model/kube/types.js';
 import { awaitAdmission } from '../admission.js';
 import type { Cleaner, Tracked } from '../cleaner.js';
 import type { Connection } from '../connection.js';

@@ -1,8 +1,8 @@
 // Creates or applies an object, within the guard.
-import { type Fields, fieldsAt } from '../../data/json.js';
-import { MERGE_PATCH, type Reply } from '../../kube/api.js';
-import { deleteNow } from '../../kube/delete.js';
-import { NAMESPACES, nameOf, PODS, pathOf } from '../../kube/objects.js';
+import { type Fields, fieldsAt } from '../../base/json.js';
+import { MERGE_PATCH, type Reply } from '../../model/kube/api.js';
+import { deleteNow } from '../../model/kube/delete.js';
+import { NAMESPACES, nameOf, PODS, pathOf } from '../../model/kube/objects.js';
 import type { Write } from '../../plan/trial.js';
 import { awaitAdmission } from '../admission.js';
 import type { StepResult } from '../observation.js';

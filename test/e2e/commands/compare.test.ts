@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { packagePath, readPackageFile } from '../../../harness/runtime/package.js';
+import { packagePath, readPackageFile } from '../../../harness/base/package.js';
 import { folderWith, writeFiles } from '../../support/folder.js';
 import { commit, repositoryWith } from '../../support/git.js';
 import { block, brokenQueue, pod, queue, shell } from '../../support/pages.js';

@@ -3,8 +3,8 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { openProject } from '../../../harness/check/project.js';
-import { fixProject } from '../../../harness/fix/fix.js';
+import { openProject } from '../../../harness/commands/check/project.js';
+import { fixProject } from '../../../harness/commands/fix/fix.js';
 import { useCluster } from '../../support/cluster.js';
 import type { Files } from '../../support/folder.js';
 import { folderWith, writeFiles } from '../../support/folder.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { diffLines } from 'diff';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { readPackageFile } from '../../../harness/runtime/package.js';
+import { readPackageFile } from '../../../harness/base/package.js';
 import { type Files, folderWith } from '../../support/folder.js';
 import { block, brokenQueue, directive, kaiPod, NO_LIMIT, pod, queue, shell } from '../../support/pages.js';
 import { useWarmCluster } from '../../support/warm.js';

@@ -2,7 +2,7 @@ import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { Control } from '../../../harness/cluster/local/control.js';
-import { Api } from '../../../harness/kube/api.js';
+import { Api } from '../../../harness/model/kube/api.js';
 import { folderWith, writeFiles } from '../../support/folder.js';
 import { block, brokenQueue, directive, kaiPod, pod, queue, shell } from '../../support/pages.js';
 import { useWarmCluster } from '../../support/warm.js';

@@ -1,8 +1,8 @@
 // Verdicts on pages that are built here: under a config, at random, or after a repair.
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { openProject } from '../../../harness/check/project.js';
-import { fixProject } from '../../../harness/fix/fix.js';
+import { openProject } from '../../../harness/commands/check/project.js';
+import { fixProject } from '../../../harness/commands/fix/fix.js';
 import { useCluster } from '../../support/cluster.js';
 import { folderWith } from '../../support/folder.js';
 import { firstError, verdictOf } from '../../support/labels.js';

@@ -1,8 +1,8 @@
 // The fixture pages on a real cluster: their verdicts are right there, and the recordings give the same.
 import { expect, it } from 'vitest';
+import type { Result } from '../../../harness/model/result/schema.js';
 import { NO_FIXTURES } from '../../../harness/plan/fixtures.js';
 import type { ClusterSnapshot } from '../../../harness/plan/trial.js';
-import type { Result } from '../../../harness/result/schema.js';
 import { useCluster } from '../../support/cluster.js';
 import { fixtureText, openPage, pagesIn, SUITES } from '../../support/fixture-pages.js';
 import { CASES, expectLabelsToHold, expectRowToHold } from '../../support/labels.js';

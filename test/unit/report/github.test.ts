@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { Report } from '../../../harness/model/result/schema.js';
 import { render } from '../../../harness/report/render.js';
-import type { Report } from '../../../harness/result/schema.js';
 import { failed, finding, mixedComparison, mixedRun, QUOTE, run } from '../../support/reports.js';
 import { hostileReport, SEEDED } from './hostile.js';
 

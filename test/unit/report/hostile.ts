@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Finding, Report, Result, Row, Run } from '../../../harness/result/schema.js';
+import type { Finding, Report, Result, Row, Run } from '../../../harness/model/result/schema.js';
 
 const PIECES = [
   ...['|', '\\', '\\|', '`', '``', '```', '~~~', '*', '_', '~~', '$x$', ' ', '\t', '\n', '\r', '\r\n', '\n\n'],

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import type { Report } from '../../../harness/model/result/schema.js';
 import { render } from '../../../harness/report/render.js';
-import type { Report } from '../../../harness/result/schema.js';
 import { mixedComparison, mixedRun, passed, QUOTE, run } from '../../support/reports.js';
 import { hostileReport, rowCount, SEEDED } from './hostile.js';
 import { findProgram } from './programs.js';

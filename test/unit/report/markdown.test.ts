@@ -5,9 +5,9 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { visit } from 'unist-util-visit';
 import { expect, test } from 'vitest';
+import type { Report } from '../../../harness/model/result/schema.js';
 import { render } from '../../../harness/report/render.js';
 import { plain } from '../../../harness/report/text.js';
-import type { Report } from '../../../harness/result/schema.js';
 import * as sample from '../../support/reports.js';
 import { hostileReport, hostileText, rowCount, SEEDED } from './hostile.js';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { reportSchema } from '../../../harness/model/result/schema.js';
 import { FORMATS } from '../../../harness/report/formats.js';
 import { render } from '../../../harness/report/render.js';
 import { plain } from '../../../harness/report/text.js';
 import { verdictOf } from '../../../harness/report/verdict.js';
-import { reportSchema } from '../../../harness/result/schema.js';
 import { failed, finding, inconclusive, passed, skipped } from '../../support/reports.js';
 import { hostileReport, hostileText, SEEDED } from './hostile.js';
 

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import type * as Sarif from 'sarif';
 import { expect, test } from 'vitest';
 import { ruleOf } from '../../../harness/addons/rules.js';
+import type { Report } from '../../../harness/model/result/schema.js';
 import { render } from '../../../harness/report/render.js';
-import type { Report } from '../../../harness/result/schema.js';
 import { failed, finding, mixedComparison, mixedRun, QUOTE, run } from '../../support/reports.js';
 import { hostileReport, SEEDED } from './hostile.js';
 

@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import type { Report } from '../../../harness/model/result/schema.js';
 import { render } from '../../../harness/report/render.js';
-import type { Report } from '../../../harness/result/schema.js';
 import * as sample from '../../support/reports.js';
 import { hostileReport, SEEDED } from './hostile.js';
 

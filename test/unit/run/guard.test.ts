@@ -1,7 +1,7 @@
 // What a page's request may reach. The API server's side is a list of objects, and each request to it is kept.
 import { describe, expect, it } from 'vitest';
 import { builtInAddons } from '../../../harness/addons/built-in.js';
-import { Api } from '../../../harness/kube/api.js';
+import { Api } from '../../../harness/model/kube/api.js';
 import { resourceOf } from '../../../harness/plan/subjects/object.js';
 import { Cleaner } from '../../../harness/run/cleaner.js';
 import { Forwarder } from '../../../harness/run/gateway/forwarder.js';

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Dockerode from 'dockerode';
 import { type ContainerRuntimeClient, getContainerRuntimeClient, ImageName } from 'testcontainers';
-import { numberAt } from '../../../data/json.js';
-import { codeOf, EnvironmentError, messageOf } from '../../../runtime/errors.js';
+import { codeOf, EnvironmentError, messageOf } from '../../../base/errors.js';
+import { numberAt } from '../../../base/json.js';
 import { KEEPER_LABEL } from './protocol.js';
 
 const ANSWER_MS = 8000;

@@ -2,7 +2,7 @@
 // testcontainers runs only here, so its logs, stray rejections and endless pulls stay away from the user.
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DocprobeError, EnvironmentError, messageOf } from '../../../runtime/errors.js';
+import { DocprobeError, EnvironmentError, messageOf } from '../../../base/errors.js';
 import { type Engine, findEngine, pull, remove, removeOrphans, requireMemory } from './engine.js';
 import type { Order, ReaperMessage } from './protocol.js';
 import { K3sServer } from './server.js';

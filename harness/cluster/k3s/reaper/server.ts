@@ -1,8 +1,8 @@
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { K3sContainer } from '@testcontainers/k3s';
-import { numberAt } from '../../../data/json.js';
-import { EnvironmentError, messageOf } from '../../../runtime/errors.js';
+import { EnvironmentError, messageOf } from '../../../base/errors.js';
+import { numberAt } from '../../../base/json.js';
 import { isLoopback } from '../../programs/releases/loopback.js';
 import { type Engine, keeperId } from './engine.js';
 import { KEEPER_LABEL, type Order, type ReaperMessage } from './protocol.js';

@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { unzipSync } from 'fflate';
 import { extract, ReadEntry } from 'tar';
-import { EnvironmentError, messageOf } from '../../../runtime/errors.js';
+import { EnvironmentError, messageOf } from '../../../base/errors.js';
 
 /** The name under which to save the file at `path` in an archive, or undefined to leave it. */
 export type Choose = (path: string) => string | undefined;

@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
-import { listAt, stringAt } from '../../../data/json.js';
-import type { Task } from '../../../runtime/task.js';
+import { listAt, stringAt } from '../../../base/json.js';
+import type { Task } from '../../../base/task.js';
 import { download, getDocument } from './download.js';
 import { DownloadError } from './http.js';
 import { addressOf, baseOf, type Publisher } from './publishers.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Task } from '../../../runtime/task.js';
+import type { Task } from '../../../base/task.js';
 import { DownloadError, get } from './http.js';
 
 /** Far more than any checksum file, manifest or token. */

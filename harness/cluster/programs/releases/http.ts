@@ -2,9 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import { codeOf, EnvironmentError, messageOf } from '../../../runtime/errors.js';
-import { toolVersion } from '../../../runtime/package.js';
-import type { Task } from '../../../runtime/task.js';
+import { codeOf, EnvironmentError, messageOf } from '../../../base/errors.js';
+import { toolVersion } from '../../../base/package.js';
+import type { Task } from '../../../base/task.js';
 import { isLoopback } from './loopback.js';
 
 const RETRIES = 3;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { listAt, stringAt } from '../../../data/json.js';
-import type { Task } from '../../../runtime/task.js';
+import { listAt, stringAt } from '../../../base/json.js';
+import type { Task } from '../../../base/task.js';
 import { download, getDocument, requireHash } from './download.js';
 import { DownloadError } from './http.js';
 import { baseOf, type Publisher } from './publishers.js';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { stringAt } from '../../../data/json.js';
+import { stringAt } from '../../../base/json.js';
 
 /** In Go's words, which are those of every publisher here. */
 export interface Platform {

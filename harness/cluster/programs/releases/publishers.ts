@@ -1,5 +1,5 @@
-import { InputError } from '../../../runtime/errors.js';
-import { readPackageFile } from '../../../runtime/package.js';
+import { InputError } from '../../../base/errors.js';
+import { readPackageFile } from '../../../base/package.js';
 
 /** A name in environments/releases.json, or the address of a registry that a user's own add-on names. */
 export type Publisher = string;

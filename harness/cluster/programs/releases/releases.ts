@@ -1,7 +1,7 @@
 import { chmod, mkdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { EnvironmentError } from '../../../runtime/errors.js';
-import type { Task } from '../../../runtime/task.js';
+import { EnvironmentError } from '../../../base/errors.js';
+import type { Task } from '../../../base/task.js';
 import { isBefore } from '../../environment-data.js';
 import type { Bundle, BundleFile, Source } from '../bundles.js';
 import { isBuildable } from '../packages.js';

@@ -1,0 +1,36 @@
+import { isAbsolute, relative } from 'node:path';
+import { locationOf } from '../../read/workspace/location.js';
+import { findRoot, realLocation } from '../../read/workspace/root.js';
+import { STDIN } from '../../read/workspace/stdin.js';
+import { shellWord } from '../../report/text.js';
+import type { Flags } from './flags.js';
+
+/** The command that repeats a run from the root: its paths and the flags that can change a verdict. */
+export function commandLine(name: string, paths: string[], flags: Flags): string {
+  const root = findRoot(paths, flags.root);
+  const fromRoot = (given: string): string => {
+    const { path, outside } = locationOf(root, given);
+    if (given === STDIN || (outside && isAbsolute(given))) return given;
+    return outside ? relative(root, realLocation(given)) : path.replace(/^-/, './-');
+  };
+  const options: [string, string | boolean | undefined][] = [
+    ['--base', flags.base],
+    ['--all', flags.all],
+    ['--kai-versions', flags.kaiVersions?.join(',')],
+    ['--baseline', flags.baseline && fromRoot(flags.baseline)],
+    ['--root', flags.root && '.'],
+    ['--config', flags.config && fromRoot(flags.config)],
+    ...(flags.crds ?? []).map((path): [string, string] => ['--crds', fromRoot(path)]),
+    ...(flags.addon ?? []).map((name): [string, string] => ['--addon', name]),
+    ['--env', flags.env],
+    ['--bin-dir', flags.binDir && fromRoot(flags.binDir)],
+    ['--kai-version', flags.kaiVersion],
+    ['--k3s-version', flags.k3sVersion],
+    ['--fake-gpu-operator-version', flags.fakeGpuOperatorVersion],
+    ['--kai-chart', flags.kaiChart && fromRoot(flags.kaiChart)],
+    ['--fake-gpu-operator-chart', flags.fakeGpuOperatorChart && fromRoot(flags.fakeGpuOperatorChart)],
+    ['--run-images', flags.runImages],
+  ];
+  const words = options.flatMap(([flag, value]) => (!value ? [] : value === true ? [flag] : [flag, value]));
+  return ['docprobe', name, ...paths.map(fromRoot), ...words].map(shellWord).join(' ');
+}

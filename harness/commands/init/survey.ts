@@ -1,0 +1,122 @@
+// Looks at a repository, with no cluster, for all that its config should say.
+import { basename, posix } from 'node:path';
+import type { Addons } from '../../addons/addons.js';
+import { builtInAddons } from '../../addons/built-in.js';
+import { ADDON_NAMES, DEFAULT_ADDONS } from '../../addons/names.js';
+import { InputError } from '../../base/errors.js';
+import { groupBy } from '../../base/group.js';
+import { fieldsAt, stringAt } from '../../base/json.js';
+import { isCrd } from '../../model/kube/discovery.js';
+import { needsCrds } from '../../model/kube/groups.js';
+import { apiVersionOf, groupKindOf, groupOf } from '../../model/kube/objects.js';
+import { type Example, manifestsOf, type Page, shownOn } from '../../read/reader/example.js';
+import { isDocsPage, isManifestFile, isUnreadPage } from '../../read/workspace/file-types.js';
+import { filesUnder } from '../../read/workspace/find-files.js';
+import { listMatcher } from '../../read/workspace/patterns.js';
+import { restricted } from '../../read/workspace/restricted.js';
+import { type Unconfigured, withConfig } from '../check/project.js';
+import { attempt, Site } from '../check/site.js';
+import { findCrds } from './crds.js';
+import { type Exclusion, entriesFor, exclusionsFor, proposalsAmong } from './pages.js';
+import { findUrls } from './urls.js';
+
+export interface Survey {
+  exampleCount: number;
+  pageCount: number;
+  pages: string[];
+  exclude: Exclusion[];
+  proposals: string[];
+  crds: string[];
+  /** The API groups that examples use and nothing here serves, the most used first. */
+  missing: MissingGroup[];
+  /** Only those that differ from the default. */
+  addons: Record<string, boolean>;
+  urls: Record<string, string>;
+  charts: string[];
+  /** The pages in a format that is not read. */
+  unread: string[];
+}
+
+export interface MissingGroup {
+  group: string;
+  examples: number;
+  /** A file of the repository that has its CRDs, in a form that cannot be applied. */
+  unusable?: string;
+}
+
+/** `remotes` is the text of the repository's remote URLs. */
+export function survey(project: Unconfigured, remotes: string): Survey {
+  const { root, workspace } = project;
+  const site = new Site(withConfig(project, {}));
+  const files = filesUnder(restricted(workspace, site.project.readable), '.');
+  const exclude = exclusionsFor(files.filter(isDocsPage));
+  const isExcluded = listMatcher(
+    exclude.map(({ pattern }) => pattern),
+    workspace,
+  );
+  const current = files.filter((file) => !isExcluded(file));
+  const texts = current.filter(isDocsPage).flatMap((path) => {
+    const page = attempt(() => site.page(path));
+    if (!(page instanceof InputError)) return [page.texts.get(path) ?? ''];
+    exclude.push({ pattern: `/${path}`, why: 'docprobe cannot read it' });
+    return [];
+  });
+  const isOwn = (name: string): boolean => name === basename(root) || remotes.split(/\.git\b|[/\s]/).includes(name);
+  const urls = findUrls(texts, current.filter(isManifestFile), (name) => name !== '' && isOwn(name));
+
+  // With the URLs mapped, the files behind them count too.
+  const config = { urls, exclude: exclude.map(({ pattern }) => pattern) };
+  const pages = new Site(withConfig(project, config))
+    .pagesWhere(() => true)
+    .filter(({ examples }) => examples.length > 0);
+  const examples = pages.flatMap((page) => page.examples);
+  const addons = builtInAddons([...ADDON_NAMES]);
+  const uses = groupBy(
+    pages.flatMap((page) => page.examples.flatMap((example) => customGroupsOf(example, page, addons))),
+    (group) => group,
+  );
+  const allText = examples.map(({ text }) => text).join('\n');
+  const crds = findCrds(workspace, files, (group) => needsCrds(group) && allText.includes(`${group}/v`));
+  const missing = [...uses]
+    .filter(([group]) => !crds.groups.has(group))
+    .map(([group, { length }]) => ({ group, examples: length, unusable: crds.unusable.get(group) }));
+  return {
+    exampleCount: examples.length,
+    pageCount: pages.length,
+    pages: entriesFor(pages.map(({ path }) => path)),
+    exclude,
+    proposals: proposalsAmong(pages.map(({ path }) => path)),
+    crds: crds.paths,
+    missing: missing.sort((a, b) => b.examples - a.examples),
+    addons: addonsFor(examples, allText),
+    urls,
+    charts: current.filter((file) => posix.basename(file) === 'Chart.yaml').map((file) => posix.dirname(file)),
+    unread: current.filter(isUnreadPage),
+  };
+}
+
+/** The groups of an example's objects that neither Kubernetes, an add-on nor a CRD on its page serves. */
+function customGroupsOf(example: Example, page: Page, { offered, planning }: Addons): string[] {
+  const objects = manifestsOf(example).map(({ value }) => value);
+  const groups = objects
+    .filter((object) => !offered(groupKindOf(object)) && !planning.some((each) => each.configFile?.(fieldsAt(object))))
+    .map((object) => groupOf(apiVersionOf(object)));
+  const isOnPage = (group: string): boolean =>
+    shownOn(page).some((each) => isCrd(each) && stringAt(each, 'spec', 'group') === group);
+  return [...new Set(groups)].filter((group) => /^[a-z\d.-]+$/.test(group) && needsCrds(group) && !isOnPage(group));
+}
+
+/** An add-on is needed for one of its kinds, for a label in one of its groups, or for its scheduler. */
+function addonsFor(examples: Example[], text: string): Record<string, boolean> {
+  const used = new Set(examples.flatMap(manifestsOf).map(({ value }) => groupKindOf(value)));
+  const choices = builtInAddons([...ADDON_NAMES]).all.flatMap(({ name, kinds, scheduler }): [string, boolean][] => {
+    if (!ADDON_NAMES.some((each) => each === name)) return [];
+    const hasLabel = kinds.some((kind) =>
+      new RegExp(String.raw`\s["']?${groupOf(kind).replaceAll('.', '\\.')}/[\w-]+["']?:`).test(text),
+    );
+    const isNeeded =
+      hasLabel || kinds.some((kind) => used.has(kind)) || (scheduler !== undefined && text.includes(scheduler.name));
+    return isNeeded === DEFAULT_ADDONS.includes(name) ? [] : [[name, isNeeded]];
+  });
+  return Object.fromEntries(choices);
+}

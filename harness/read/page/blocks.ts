@@ -1,0 +1,54 @@
+// A page of any format, as blocks with the prose, heading and directives that stand before each.
+import type { Snippet } from '../../model/source/snippet.js';
+import { isRst } from '../workspace/file-types.js';
+import { type Comment, commentsIn } from './directives.js';
+import type { Piece } from './items.js';
+import { markdownItems } from './markdown/items.js';
+import { headingText } from './markdown/tree.js';
+import { rstItems } from './rst/items.js';
+
+export type Block = Piece & {
+  heading: () => string;
+  /** The prose just before it. */
+  lead: string;
+  comments: Comment[];
+};
+
+const LEAD_LINES = 6;
+const LEAD_CHARACTERS = 2000;
+
+/** The blocks of a page in order, and the directives that no block follows. With `pasted`, YAML needs no fence. */
+export function findBlocks(
+  page: Snippet,
+  pasted: boolean,
+  inRst = isRst(page.file),
+): { blocks: Block[]; trailing: Comment[] } {
+  const blocks: Block[] = [];
+  let heading = (): string => '';
+  let comments: Comment[] = [];
+  let proseStart = 0;
+  for (const item of inRst ? rstItems(page) : markdownItems(page, pasted)) {
+    if (item.type === 'comment') {
+      for (const comment of commentsIn(item.text, item.place)) comments.push(comment);
+    } else if (item.type === 'heading') {
+      // A comment in loose YAML looks like a heading.
+      if (item.place.line <= proseStart) continue;
+      heading = once(() => headingText(item.text));
+      proseStart = item.place.line - 1;
+    } else {
+      const prose = page.lines.slice(proseStart, item.place.line - 1).filter((line) => line.trim());
+      blocks.push({ ...item, heading, comments, lead: prose.slice(-LEAD_LINES).join('\n').slice(-LEAD_CHARACTERS) });
+      [comments, proseStart] = [[], item.lastLine];
+    }
+  }
+  return { blocks, trailing: comments };
+}
+
+/** Inline Markdown is slow to parse, and most headings have no example. */
+function once(compute: () => string): () => string {
+  let value: string | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}

@@ -1,0 +1,24 @@
+import { withPlainSpaces } from '../../reader/yaml/spaces.js';
+import { DIALECTS } from '../dialects/dialects.js';
+
+/** A line's start settles what it is, and the parser is slow on long lines. */
+const WIDTH = 300;
+
+/** A page as plain Markdown, to be parsed for its structure only. Each line starts where it did, and may be cut short. */
+export function maskPage(lines: string[]): string[] {
+  const body = bodyStart(lines);
+  const whole = DIALECTS.reduce((page, dialect) => dialect.maskPage?.(page) ?? page, lines);
+  return whole.map((line, row) => {
+    if (row < body) return '';
+    const masked = DIALECTS.reduce((text, dialect) => dialect.mask?.(text) ?? text, withPlainSpaces(line));
+    if (masked.length <= WIDTH) return masked;
+    return masked.slice(0, WIDTH) + (masked.includes('-->', WIDTH - 2) ? '-->' : '');
+  });
+}
+
+/** The row after the front matter. Text between two rules is none if it holds a fence or a manifest. */
+function bodyStart(lines: string[]): number {
+  const rule = /^(---|\+\+\+)\s*$/.exec(lines[0] ?? '')?.[1];
+  const end = rule ? lines.findIndex((line, row) => row > 0 && line.trimEnd() === rule) + 1 : 0;
+  return lines.slice(0, end).some((line) => /^(```|~~~|apiVersion:)/.test(line)) ? 0 : end;
+}

@@ -1,0 +1,121 @@
+import { posix } from 'node:path';
+import { kindOf } from '../../model/kube/objects.js';
+import { type Place, type Snippet, textOf } from '../../model/source/snippet.js';
+import type { Inputs } from '../workspace/inputs.js';
+import { Unreadable, type Workspace } from '../workspace/workspace.js';
+import { type Content, emptyContent, faulty, joinContents, type Placed, skipped } from './example.js';
+import { isUrl, type PageFiles, remoteFile } from './files.js';
+import type { Saved, SavedFiles } from './saved.js';
+import { PLACEHOLDER } from './yaml/marks.js';
+import { type Reading, readYaml } from './yaml/read.js';
+
+/** What a page has shown so far, and what it can read. */
+export interface Surroundings {
+  files: PageFiles;
+  saved: SavedFiles;
+  /** The folder that an earlier block changed to. */
+  folder: string;
+  /** The targets of the page's links. */
+  links: string[];
+  /** Whether this is a bug report, where YAML stands among logs and output is meant to be tried. */
+  pasted: boolean;
+  workspace: Workspace;
+  inputs: Inputs;
+  /** Where the repository's charts are. */
+  chartFolders(): string[];
+  /** The commands of the present block that change nothing. They are checked, but the block is not known by them. */
+  asides: Placed[];
+}
+
+/** Runs `read`, and turns a file that is off limits into a skip or a fault. */
+export function guarded(place: Place, read: () => Content): Content {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    if (error.code === 'OUTSIDE_ROOT') return skipped('', 'outside-root', error.message);
+    if (error.code === 'WITHHELD') return skipped('', 'ignored-file', error.message);
+    if (error.code === 'TOO_LARGE') return skipped('', 'too-large', error.message);
+    return faulty('', { rule: 'file-unreadable', message: error.message, place });
+  }
+}
+
+export function readFile(file: Snippet, reading: Reading): Content {
+  return { ...readYaml(file, { ...reading, inFile: true }), files: [file.file] };
+}
+
+/** Text that the command at `place` is given: the page's own, or a file's, such as a template that sed has filled in. */
+export function readSnippet(snippet: Snippet, reading: Reading, place: Place): Content {
+  return snippet.file === place.file ? readYaml(snippet, { ...reading, inFile: false }) : readFile(snippet, reading);
+}
+
+/** What `kubectl … -f reference` would read. */
+export function readReference(
+  reference: string,
+  reading: Reading & { recursive?: boolean },
+  place: Place,
+  around: Surroundings,
+): Content {
+  const { files, saved, links, folder } = around;
+  return guarded(place, () => {
+    const candidates = files.candidates(reference);
+    const known = isUrl(reference) ? undefined : saved.find(reference);
+    const afterCd = folder === '.' || candidates.length === 0 ? [] : files.candidates(posix.join(folder, reference));
+    // The reader may be in another folder, from which the path leads to a file that the page links to.
+    const isMeant = (link: string): boolean => !known && link.endsWith(`/${posix.normalize(reference)}`);
+    const linked = links.filter(isMeant).flatMap((link) => files.candidates(link));
+    const file = known?.isCertain ? undefined : files.open([...candidates, ...afterCd, ...linked]);
+    if (file) return readFile(file, reading);
+    if (known) return readSaved(known, reference, reading, place, around);
+    const inFolder = files.filesIn(candidates, reading.recursive ?? false) ?? [];
+    if (inFolder.length > 0) {
+      return joinContents(inFolder.flatMap((path) => files.open([path]) ?? []).map((each) => readFile(each, reading)));
+    }
+    const absent = missing(reference, candidates, place, files, links);
+    return absent.skip?.code === 'readers-file' ? (meantBy(reference, reading, place, around) ?? absent) : absent;
+  });
+}
+
+function readSaved(saved: Saved, reference: string, reading: Reading, place: Place, { files }: Surroundings): Content {
+  const { snippet, isCertain } = saved;
+  if (!snippet) return skipped('', 'unsupported-command', `a program writes ${reference}, and no shell is run`);
+  files.charge(textOf(snippet));
+  saved.isPatch ||= reading.verb === 'show';
+  const content = readSnippet(snippet, reading, place);
+  const isPiece = content.actions.some((action) => !kindOf(action.manifest.value));
+  // "Add this to pod.yaml" names the file, and shows only a piece of it.
+  return isPiece && !isCertain && reading.verb !== 'show'
+    ? skipped('', 'excerpt', `the page shows only a piece of ${reference}`)
+    : content;
+}
+
+/** For a file that is nowhere under its name: the one that the page saved in another letter case, or the block above. */
+function meantBy(reference: string, reading: Reading, place: Place, around: Surroundings): Content | undefined {
+  const name = around.saved.otherCaseOf(reference);
+  const message = `\`${reference}\` does not exist: the page saved \`${name}\`, and on Linux letter case counts`;
+  if (name) return faulty('', { rule: 'file-missing', message, place });
+  const above = around.saved.tieToLast(reference);
+  return above && readSaved(above, reference, reading, place, around);
+}
+
+/** A missing file is the page's fault only with a sign that the repository was meant to have it. */
+function missing(reference: string, candidates: string[], place: Place, files: PageFiles, links: string[]): Content {
+  if (PLACEHOLDER.test(reference)) return skipped('', 'sketch', `${reference} has a placeholder`);
+  if (/[*?]|\{.*,/.test(reference) && !isUrl(reference))
+    return skipped('', 'unsupported-command', `${reference} is a pattern for the shell`);
+  if (candidates.length === 0) {
+    if (isUrl(reference)) return { ...emptyContent(''), skip: remoteFile(reference) };
+    return skipped('', 'outside-root', `${reference} is outside the root, so it is not read`);
+  }
+  const lookalike = files.lookalike(candidates);
+  const isLinked = links.some((link) => files.candidates(link)[0] === candidates[0]);
+  const inKnownFolder =
+    posix.dirname(posix.normalize(reference)) !== '.' &&
+    candidates.some((path) => files.hasManifests(posix.dirname(path)));
+  if (!lookalike && !isLinked && !inKnownFolder && !isUrl(reference)) {
+    return skipped('', 'readers-file', `${reference} is not in the repository, and may be the reader's own file`);
+  }
+  const path = candidates.find((each) => files.hasManifests(posix.dirname(each))) ?? candidates[0];
+  const message = `\`${path}\` does not exist${lookalike ? `; did you mean \`${lookalike}\`?` : ''}`;
+  return faulty('', { rule: 'file-missing', message, place });
+}

@@ -1,0 +1,88 @@
+import { InputError } from '../../base/errors.js';
+import { LIMITS } from '../../model/source/limits.js';
+import { placeAt, type Snippet, wholeFile } from '../../model/source/snippet.js';
+import { readMkdocsSettings, withPlainDelimiters } from '../page/dialects/mkdocs-settings.js';
+import { withoutPasteMarks } from '../page/paste-marks.js';
+import { isManifestFile } from '../workspace/file-types.js';
+import { Inputs } from '../workspace/inputs.js';
+import { readText, type Workspace } from '../workspace/workspace.js';
+import { readFile, type Surroundings } from './applied-files.js';
+import type { Example, Page } from './example.js';
+import { PageFiles } from './files.js';
+import { chartFoldersIn } from './helm/charts.js';
+import { linkedManifests, linksIn } from './links.js';
+import { examplesOf, overLimit, type UnnamedExample } from './page-examples.js';
+import { withRoles } from './role.js';
+import { SavedFiles } from './saved.js';
+import { withPageContext } from './shell/page-context.js';
+import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
+
+export interface ExtractOptions {
+  /** From the start of a URL to the folder that it is published from. */
+  urls?: Record<string, string>;
+  /** Read the page as a bug report: YAML needs no fence, and server output is tried. */
+  pasted?: boolean;
+  /** Words that the site uses as placeholders. */
+  placeholders?: string[];
+}
+
+/** Most pages have none of these, and need no parsing. */
+const SIGN_OF_EXAMPLES = /apiVersion|kubectl|helm |docprobe|ya?ml|json|```|~~~|-8<-|::/i;
+
+/** The examples of a docs page, or a YAML file as one example. It needs no cluster. */
+export function extractPage(files: Workspace, path: string, options: ExtractOptions = {}): Page {
+  const { urls = {}, pasted = false, placeholders } = options;
+  const inputs = new Inputs();
+  const workspace = inputs.record(files);
+  const isFile = isManifestFile(path) && !pasted;
+  const text = readPage(workspace, path, pasted);
+  const isDocs = !isFile && !pasted && SIGN_OF_EXAMPLES.test(text);
+  const mkdocs = isDocs ? readMkdocsSettings(workspace, path) : undefined;
+  const source = wholeFile(path, pasted ? withoutPasteMarks(text) : withPlainDelimiters(text, mkdocs));
+  const around: Surroundings = {
+    files: new PageFiles(workspace, path, urls, mkdocs?.includeFolders),
+    saved: new SavedFiles(),
+    folder: '.',
+    links: isFile ? [] : linksIn(text),
+    pasted,
+    workspace,
+    inputs,
+    chartFolders: () => chartFoldersIn(files),
+    asides: [],
+  };
+  const found = isDocs || pasted ? withPageContext(examplesOf(source, around, placeholders), source, around) : [];
+  const examples = withIds(isFile ? [wholeFileExample(source, placeholders)] : found);
+  const linked = examples.length > 0 ? linkedManifests(source, around) : [];
+  const { texts, ranges } = around.files;
+  return { path, isPasted: pasted, examples, linked, texts: texts.set(path, text), inputs, ranges };
+}
+
+export function readPage(workspace: Workspace, path: string, pasted = false): string {
+  const text = readText(workspace, path, isManifestFile(path) && !pasted ? LIMITS.fileBytes : LIMITS.pageBytes);
+  if (text === undefined) throw new InputError('NO_SUCH_PAGE', `${path} does not exist. Check the path.`);
+  if (text.length > LIMITS.yamlEntries && entriesIn(text) > LIMITS.yamlEntries) throw overLimit(path, TOO_MANY_ENTRIES);
+  return text;
+}
+
+function wholeFileExample(source: Snippet, placeholders: string[] | undefined): UnnamedExample {
+  const evidence = { patches: new Set<Snippet>(), mutators: [], isPasted: false, placeholders };
+  const content = { ...withRoles(readFile(source, { verb: 'show' }), evidence), files: [] };
+  return {
+    ...content,
+    place: placeAt(source, 0),
+    heading: '',
+    blockLine: 1,
+    source,
+    directives: { needs: [], expect: [] },
+  };
+}
+
+function withIds(examples: UnnamedExample[]): Example[] {
+  const counts = new Map<number, number>();
+  return examples.map((example) => {
+    const { file, line } = example.place;
+    const count = (counts.get(line) ?? 0) + 1;
+    counts.set(line, count);
+    return { ...example, id: `${file}:${line}${count > 1 ? `#${count}` : ''}` };
+  });
+}

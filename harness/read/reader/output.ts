@@ -1,0 +1,47 @@
+// Objects that came back from a server, as `kubectl get -o yaml` prints them.
+import { at, fieldsAt, isFields, type Path, withValue } from '../../base/json.js';
+import { kindOf } from '../../model/kube/objects.js';
+import type { Manifest } from '../../model/source/manifest.js';
+
+const SERVER_METADATA = ['uid', 'resourceVersion', 'creationTimestamp', 'managedFields', 'selfLink', 'generation'];
+
+const JOB_LABELS = ['controller-uid', 'job-name'].flatMap((label) => [label, `batch.kubernetes.io/${label}`]);
+
+/** What a server or a controller fills in, and refuses or misreads when it is sent back. */
+const FILLED_IN: Record<string, Path[]> = {
+  Pod: ['nodeName', 'priority', 'preemptionPolicy'].map((field) => ['spec', field]),
+  Service: ['clusterIP', 'clusterIPs'].map((field) => ['spec', field]),
+  PersistentVolumeClaim: [['spec', 'volumeName']],
+  Job: [['spec', 'selector'], ...JOB_LABELS.map((label) => ['spec', 'template', 'metadata', 'labels', label])],
+};
+
+export function isServerOutput(value: unknown): boolean {
+  // A piece may be an object's metadata alone.
+  const metadata = fieldsAt(at(value, 'resourceVersion') === undefined ? at(value, 'metadata') : value);
+  // Generators write `creationTimestamp: null` into files that are meant to be applied.
+  if (SERVER_METADATA.some((key) => key in metadata && (metadata[key] !== null || key === 'uid'))) return true;
+  const mayDeclareStatus = ['Node', 'CustomResourceDefinition'].includes(kindOf(value));
+  const status = at(value, 'status');
+  const isBlank = (each: unknown): boolean => (isFields(each) ? Object.values(each).every(isBlank) : !each);
+  return !mayDeclareStatus && !isBlank(status);
+}
+
+/** The object as its author would have written it. */
+export function withoutServerFields(manifest: Manifest): Manifest {
+  const { value } = manifest;
+  const metadata = [
+    ...SERVER_METADATA,
+    'ownerReferences',
+    'finalizers',
+    'deletionTimestamp',
+    'deletionGracePeriodSeconds',
+  ];
+  const paths: Path[] = [
+    ...metadata.map((key) => ['metadata', key]),
+    ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+    ...(kindOf(value) === 'Node' ? [] : [['status']]),
+    ...(Object.hasOwn(FILLED_IN, kindOf(value)) ? (FILLED_IN[kindOf(value)] ?? []) : []),
+  ];
+  const authored = paths.reduce((rest, path) => withValue(rest, path, undefined), value);
+  return { ...manifest, value: authored, text: undefined, fromServer: true };
+}

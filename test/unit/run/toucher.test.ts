@@ -1,0 +1,39 @@
+import { expect, it } from 'vitest';
+import { builtInAddons } from '../../../harness/addons/built-in.js';
+import { QUIET_MS, Toucher } from '../../../harness/run/observe/toucher.js';
+
+const podOf = (metadata = {}, schedulerName = 'kai-scheduler') => ({
+  metadata: { uid: 'a', name: 'a', namespace: 'default', managedFields: [{ operation: 'Update' }], ...metadata },
+  spec: { schedulerName },
+});
+
+/** The metadata of each patch that `hurry` sends for the pod. */
+async function patchesFor(pod, informer = {}) {
+  const sent = [];
+  const api = { send: async ({ body }) => sent.push(body.metadata) };
+  const seen = { live: new Map([['a', pod]]), quietMs: 0, ...informer };
+  await new Toucher(api, seen, builtInAddons(['kai'])).hurry([pod]);
+  return sent;
+}
+
+it('touches a bare pod once watchers have it', async () => {
+  expect(await patchesFor(podOf())).toEqual([{ managedFields: [{}] }]);
+  expect(await patchesFor(podOf(), { live: new Map() })).toEqual([]);
+});
+
+it("touches a controller's pod only while the cluster is quiet", async () => {
+  const owned = podOf({ ownerReferences: [{ uid: 'job' }] });
+  expect(await patchesFor(owned)).toEqual([]);
+  expect(await patchesFor(owned, { quietMs: QUIET_MS + 1 })).toHaveLength(1);
+});
+
+it('keeps the managed fields of a pod that was applied on the server', async () => {
+  expect(await patchesFor(podOf({ managedFields: [{ operation: 'Apply' }] }))).toEqual([
+    { annotations: { 'docprobe/touched': expect.any(String) } },
+  ]);
+});
+
+it("leaves alone a pod that has its group, and another scheduler's", async () => {
+  expect(await patchesFor(podOf({ annotations: { 'pod-group-name': 'pg-a' } }))).toEqual([]);
+  expect(await patchesFor(podOf({}, 'default-scheduler'))).toEqual([]);
+});
