@@ -52,7 +52,7 @@ function homesOf(key: string, parent: Path, schema: Schema | undefined): Path[] 
     .map((path) => [...parent, ...path]);
   const has = (path: Path): boolean => pathsToField(schemaAt(schema, path), key, 0).length > 0;
   // A workload's `spec.labels` may be for its own metadata as well as for its template's.
-  const beside = above
+  const beside = (parent.at(-1) === 'spec' ? above : [])
     .map((path) => [...path, 'metadata'])
     .filter(has)
     .slice(0, 1);

@@ -70,7 +70,7 @@ describe('installed from a git URL', () => {
     const script = `
       import { readdirSync } from 'node:fs';
       const dist = new URL('..', import.meta.resolve('docprobe'));
-      const isEntry = (file) => /^(cli|vitest)\\.js$|(reaper|supervisor|github)\\/(main|own-network)\\.js$/.test(file);
+      const isEntry = (file) => /^(commands\\/)?(cli|vitest)\\.js$|(reaper|supervisor|comment)\\/(main|own-network)\\.js$/.test(file);
       const files = readdirSync(dist, { recursive: true }).filter((file) => file.endsWith('.js') && !isEntry(file));
       for (const file of files) await import(new URL(file, dist));
       console.log(files.length);`;

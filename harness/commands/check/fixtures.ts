@@ -33,10 +33,19 @@ function doubledIn(crds: Fields[]): string[] {
 }
 
 /** Parsing is synchronous, and a cluster that is starting needs turns too. */
-async function read({ workspace }: Project, locations: Location[], mentioning?: string): Promise<Manifests> {
+async function read(
+  { workspace, isInRepository }: Project,
+  locations: Location[],
+  mentioning?: string,
+): Promise<Manifests> {
   const all: Manifests[] = [];
   for (const location of locations) {
-    for (const path of requireFiles(workspace, location)) {
+    // Naming a folder of the repository does not name the private files in it.
+    const isChosen = (path: string): boolean =>
+      Boolean(location.outside) ||
+      isInRepository(workspace.resolve(path).real) ||
+      !isInRepository(workspace.resolve(location.path).real);
+    for (const path of requireFiles(workspace, location).filter((each) => each === location.path || isChosen(each))) {
       all.push(manifestsAt(workspace, [{ ...location, path }], mentioning));
       await yieldTurn();
     }

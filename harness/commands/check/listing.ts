@@ -47,7 +47,7 @@ export function listProject(project: Project): Listing {
     if (!readable.includes(workspace.resolve(file).real)) ignored.add(file);
     return !ignored.has(file);
   };
-  const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file'));
+  const pages = new Set(targets.filter((target) => typeAt(workspace, target) === 'file' && readable.includes(target)));
   const [manifests, strays] = [new Set<string>(), new Set<string>()];
   for (const { files, isNamed } of searches) {
     const hasPages = files.some(isDocsPage);

@@ -16,7 +16,7 @@ import type { Project } from './project.js';
 
 /** A page reads another file only through a command's flag, a redirect, or the name of a manifest. */
 const NAMES_A_FILE =
-  /\.(?:ya?ml|json)\b|\s-[Rfk]|--(?:filename|patch-file|from-|set)|\b(?:helm|kustomize|chart)\b|\$\((?:cat|<)|\bcat\s|\s<\s*[\w.]/i;
+  /\.(?:ya?ml|json)\b|\s-[Rfk]|--(?:filename|patch-file|from-|set)|\b(?:helm|kustomize|chart)\b|\$\((?:cat|<)|\bcat\s|include::|\s<\s*[\w.]/i;
 
 /** The pages of one version of a project. Each is extracted when it is first asked for, and only once. */
 export class Site {

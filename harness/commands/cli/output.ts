@@ -4,7 +4,7 @@ import { DocprobeError, EnvironmentError, InputError, messageOf } from '../../ba
 import type { Task } from '../../base/task.js';
 import type { Report, Result } from '../../model/result/schema.js';
 import { pathFrom } from '../../read/workspace/disk.js';
-import { isDocsPage, isYaml } from '../../read/workspace/file-types.js';
+import { isDocsPage, isManifestFile, isYaml } from '../../read/workspace/file-types.js';
 import { destinationOf, writeUserFile } from '../../read/workspace/write-file.js';
 import { isMarkdownReport } from '../../report/markdown/markdown.js';
 import { render } from '../../report/render.js';
@@ -50,9 +50,14 @@ export function requireWritable({ output = [] }: Flags, { root, inputs }: Outlet
     // A report in the root is read as a page by the next run.
     if (found && (found.size === 0 || (isDocsPage(real) && isMarkdownReport(readFileSync(real, 'utf8'))))) continue;
     if (read.has(real)) refuse('which this command reads');
-    if (found && pathFrom(root, real) !== undefined && (isDocsPage(real) || isYaml(real)))
-      refuse('which is a page or a manifest');
+    if (found && pathFrom(root, real) !== undefined && (isDocsPage(real) || isYaml(real) || holdsOtherJson(real)))
+      refuse('which is a file of the repository, and no report');
   }
+}
+
+function holdsOtherJson(path: string): boolean {
+  const text = isManifestFile(path) ? readFileSync(path, 'utf8') : '';
+  return /^\s*[{[]\s*["{]/.test(text) && !/"schemaVersion"|sarif/.test(text.slice(0, 1000));
 }
 
 export function warn(warnings: string[] | undefined, task: Task): void {

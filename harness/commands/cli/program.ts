@@ -58,7 +58,14 @@ export function createProgram(): Command {
   trying(
     add('check', 'try every example in the pages', async () => (await import('./actions/check.js')).check)
       .argument(...PATHS)
-      .addOption(new Option('--watch', 'try again what each save affects').conflicts(['shard', 'baseline', 'output']))
+      .addOption(
+        new Option('--watch', 'try again what each save affects').conflicts([
+          'shard',
+          'baseline',
+          'updateBaseline',
+          'output',
+        ]),
+      )
       .option('--baseline <file>', 'pass on the failures that this saved run holds')
       .option('--update-baseline', 'record this run in the baseline')
       .addOption(shardOption())

@@ -18,7 +18,11 @@ interface ChangedDefault {
 const CHANGED_DEFAULTS: ChangedDefault[] = [
   { kinds: ['PodDisruptionBudget'], versions: /beta/, fields: ['spec.selector'] },
   { kinds: ['DaemonSet', 'StatefulSet'], versions: /v1beta1$/, fields: ['spec.updateStrategy.type'] },
-  { kinds: ['Deployment'], versions: /^extensions\//, fields: ['spec.strategy'] },
+  {
+    kinds: ['Deployment'],
+    versions: /^extensions\//,
+    fields: ['spec.strategy.rollingUpdate.maxSurge', 'spec.strategy.rollingUpdate.maxUnavailable'],
+  },
   { kinds: ['CustomResourceDefinition'], versions: /beta/, fields: ['spec.preserveUnknownFields'] },
   { kinds: ['CertificateSigningRequest'], versions: /beta/, fields: ['spec.signerName'] },
   {

@@ -43,11 +43,16 @@ export function maskerOf(values: string[], numbers: Map<string, number>): (text:
   };
 }
 
-/** The value, each of its lines, the credential after a scheme such as `Bearer`, and the ways to encode it. */
+/** What of a line may be copied by itself: the credential after `Bearer`, a URL's password, and a setting's value. */
+const PARTS = [/^\w+ (\S+)$/, /\/\/[^\s:/]*:([^\s@]+)@/, /^\s*["\w.-]+ ?[:=] ?["']?([^\s"',]{6,})/];
+
+/** The value, its lines and their parts, and the ways to encode it. */
 function formsOf(value: string): string[] {
   const whole = value.trim();
-  const credential = /^\w+ (\S+)$/.exec(whole)?.[1];
-  const parts = [...whole.split('\n').map((line) => line.trim()), ...(credential ? formsOf(credential) : [])];
+  const inner = whole
+    .split('\n')
+    .flatMap((line) => [line.trim(), ...PARTS.flatMap((part) => part.exec(line)?.[1] ?? [])]);
+  const parts = inner.filter((part) => part !== whole).flatMap((part) => [part, Buffer.from(part).toString('base64')]);
   const encoded = [
     Buffer.from(value).toString('base64'),
     encodeURIComponent(whole.toWellFormed()),

@@ -1,9 +1,10 @@
 // The values that a bundle never holds. They are known by where they stand, since a secret cannot be recognised.
 
 import type { Path } from '../../base/json.js';
-import { at, stringAt, walk } from '../../base/json.js';
+import { at, fieldsAt, stringAt, walk } from '../../base/json.js';
 import { editsBetween } from '../../base/nearest.js';
-import { kindOf } from '../../model/kube/objects.js';
+import { kindOf, nameOf } from '../../model/kube/objects.js';
+import { dataUsesOf } from '../../plan/prerequisites/references.js';
 import type { Example, Page } from '../../read/reader/example.js';
 import { manifestsOf } from '../../read/reader/example.js';
 import type { SentStep } from './sent.js';
@@ -14,6 +15,10 @@ const SECRET_FRAME =
 const ENV_OR_HEADERS = /^env(?:s|_?vars|ironment)?$|headers?$/i;
 /** The flags of kubectl that give a variable, or a Secret's data. */
 const PRIVATE_FLAG = /^--(?:env|docker-password|from-literal)=/;
+
+const ASSIGNMENT = /(?<![\w-])[A-Z][A-Z\d_]*=(?:"([^"$]+)"|'([^']+)'|([^\s"'$;][^\s;]*))/g;
+const HEADER = /(?:^|["'])(?:Authorization|Cookie|[A-Z]\w*(?:-\w+)+): *([^"'\n$]+)/g;
+const JSON_VARIABLE = /"value": *"([^"]+)"/g;
 
 export const isSecret = (kind: string): boolean =>
   editsBetween(kind.toLowerCase(), 'secret') <= 1 || kind === 'SecretList';
@@ -34,7 +39,11 @@ export function privateValuesIn(body: unknown, kind: string): PrivateValue[] {
       typeof path.at(-2) === 'number' &&
       field.at(-1) === 'value' &&
       at(body, ...path.slice(0, -1), 'name') !== undefined;
-    const isPrivate = isSecret(kind) ? !SECRET_FRAME.test(field.join('.')) : isNamedValue || isVariable(field);
+    // `NAME=value` may stand where only a name belongs.
+    const isAssignment = field.some((key) => ENV_OR_HEADERS.test(key)) && String(value).includes('=');
+    const isPrivate = isSecret(kind)
+      ? !SECRET_FRAME.test(field.join('.'))
+      : isNamedValue || isAssignment || isVariable(field);
     return isPrivate ? [{ path, value, isEncoded: isSecret(kind) && field[0] === 'data' }] : [];
   });
 }
@@ -52,7 +61,9 @@ function isVariable(field: string[]): boolean {
   const start = field.findIndex((key) => ENV_OR_HEADERS.test(key));
   const below = field.slice(start + 1);
   const isLabel = /(?:labels|selector|annotations)$/i.test(field[start - 1] ?? '');
-  return start >= 0 && !isLabel && below.length > 0 && below.at(-1) !== 'name' && !below.includes('valueFrom');
+  return (
+    start >= 0 && !isLabel && below.length > 0 && below.at(-1) !== 'name' && !below.slice(0, -1).includes('valueFrom')
+  );
 }
 
 /** The value that a word of a kubectl command gives to a variable or a Secret, if it does. */
@@ -81,7 +92,38 @@ export function privateValuesOf({ examples, linked }: Page, sent: SentStep[]): s
   const inCommands = examples.flatMap(({ kubectl }) =>
     kubectl ? [...kubectl.flags, ...kubectl.operands].flatMap((word) => privateValueOf(word, kubectl.verb) ?? []) : [],
   );
-  return [...inObjects, ...inCommands, ...examples.flatMap(inUnparsed)];
+  const all = [...objects, ...bodies];
+  const inTexts = all.flatMap(({ body }) => [...walk(body)].flatMap(([path, value]) => inText(path, value)));
+  return [
+    ...inObjects,
+    ...inCommands,
+    ...inTexts,
+    ...inEnvMaps(all),
+    ...all.flatMap(strayKeysOf),
+    ...examples.flatMap(inUnparsed),
+  ];
+}
+
+/** What a container's command sets as a variable or a header, and the variables in an annotation that holds JSON. */
+function inText(path: Path, text: unknown): string[] {
+  if (typeof text !== 'string') return [];
+  const isCommand = path.includes('command') || path.includes('args');
+  const patterns = isCommand ? [ASSIGNMENT, HEADER] : path.includes('annotations') ? [JSON_VARIABLE] : [];
+  return patterns.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.slice(1).find(Boolean) ?? ''));
+}
+
+/** The data of the ConfigMaps from which a container takes its variables. */
+function inEnvMaps(objects: { body: unknown; kind: string }[]): string[] {
+  const uses = objects
+    .flatMap(({ body }) => dataUsesOf(fieldsAt(body)))
+    .filter(({ path }) => !path.includes('volumes'));
+  const maps = objects.filter(({ body, kind }) => uses.some((use) => use.kind === kind && use.name === nameOf(body)));
+  return maps.flatMap(({ body }) => Object.values(fieldsAt(body, 'data')).map(String));
+}
+
+/** With no space after its colon, an entry of a Secret is all key. */
+function strayKeysOf({ body, kind }: { body: unknown; kind: string }): string[] {
+  return isSecret(kind) ? [...walk(body)].flatMap(([path]) => /[:=](.+)/.exec(String(path.at(-1)))?.[1] ?? []) : [];
 }
 
 /** Of a Secret that does not parse, there are only the lines to go by. */

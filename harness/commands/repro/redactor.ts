@@ -34,7 +34,9 @@ export class Redactor {
     private readonly addons: Addons,
   ) {
     const fields = objects.filter((object) => !isSecret(kindOf(object))).flatMap((object) => [...walk(object)]);
-    const names = new Set(fields.flatMap(([path, value]) => (this.isStructural(path) ? [value] : [])));
+    const names = new Set(
+      fields.flatMap(([path, value]) => (this.isStructural(path) && !path.includes('env') ? [value] : [])),
+    );
     const numbers = new Map<string, number>();
     this.freeText = maskerOf(values, numbers);
     this.text = maskerOf(
@@ -53,9 +55,12 @@ export class Redactor {
       const masked = (isFree ? this.freeText : this.text)(String(value));
       if (masked !== String(value)) body = withValue(body, path, masked);
     }
-    return privateValuesIn(written, kind)
+    const masked = privateValuesIn(written, kind)
       .filter(({ path }) => at(body, ...path) !== undefined)
       .reduce((rest, each) => withValue(rest, each.path, replacementOf(each)), body);
+    return isSecret(kind)
+      ? JSON.parse(JSON.stringify(masked).replace(/(?<=[{,]"[\w.-]*)[:=](?:[^"\\]|\\.)*(?=":)/g, `:${MASK}`))
+      : masked;
   }
 
   step(step: SentStep): SentStep {

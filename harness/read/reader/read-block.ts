@@ -5,7 +5,7 @@ import type { Block } from '../page/blocks.js';
 import { findBlocks } from '../page/blocks.js';
 import type { Include } from '../page/dialects/dialect.js';
 import type { CodeBlock } from '../page/items.js';
-import { isDocsPage, isManifestFile } from '../workspace/file-types.js';
+import { isManifestFile } from '../workspace/file-types.js';
 import type { Surroundings } from './applied-files.js';
 import { guarded } from './applied-files.js';
 import { type Content, emptyContent, joinContents, type Placed, skipped } from './example.js';
@@ -35,9 +35,8 @@ export function readBlock(block: Block, around: Surroundings): Placed[] {
   return contents.length > 0 ? [{ place: block.place, content: joinContents(contents) }] : [];
 }
 
-/** The examples of included reStructuredText, each at the directive's line. A file that is a page is tried as one. */
+/** The examples of included reStructuredText, each at the directive's line. */
 function readMarkup(include: Include, place: Place, around: Surroundings): Placed[] {
-  if (isDocsPage(include.path)) return [];
   const contents: Content[] = [];
   const refusal = guarded(place, () => {
     const file = around.files.open(around.files.includeCandidates(include));

@@ -4,7 +4,7 @@ import { InputError } from '../../../base/errors.js';
 import type { Page } from '../../../read/reader/example.js';
 import { PageFiles } from '../../../read/reader/files.js';
 import { linksIn } from '../../../read/reader/links.js';
-import { isDocsPage, isManifestFile } from '../../../read/workspace/file-types.js';
+import { isDocsPage, isManifestFile, isRst } from '../../../read/workspace/file-types.js';
 import type { Changes } from '../../../read/workspace/git/changes.js';
 import { ancestorsOf, typeAt } from '../../../read/workspace/workspace.js';
 import type { Listing } from '../listing.js';
@@ -61,10 +61,10 @@ export class SearchedSite extends Site {
     return { ...listing, manifests, strays: listing.strays.filter((path) => !wanted.has(path)) };
   }
 
-  /** The docs pages whose inputs may include one of these real paths, other than as a docs page. */
+  /** The docs pages whose inputs may include one of these real paths, other than as a page that they link to. */
   pagesThatMayRead(paths: string[]): Page[] {
     const { workspace } = this.project;
-    const files = new Set(paths.filter((path) => !isDocsPage(path)));
+    const files = new Set(paths.filter((path) => !isDocsPage(path) || isRst(path)));
     if (files.size === 0) return [];
     const rendering = [...this.pagesMatching(USES_KUSTOMIZE), ...this.chartUsers([...files])];
     // Any file may lie behind a link to a folder.

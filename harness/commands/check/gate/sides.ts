@@ -18,6 +18,7 @@ import type { Tree } from '../../../read/workspace/tree.js';
 import { workspaceOf } from '../../../read/workspace/tree.js';
 import type { Workspace } from '../../../read/workspace/workspace.js';
 import { ancestorsOf } from '../../../read/workspace/workspace.js';
+import { listProject } from '../listing.js';
 import type { Project, Unconfigured } from '../project.js';
 import { withConfig } from '../project.js';
 import { withBaseAddons } from './base-addons.js';
@@ -56,11 +57,13 @@ export async function readSides(project: Unconfigured, base: Base, changes: Chan
   const oldFolders = new Set([...changes.paths.keys()].flatMap(ancestorsOf));
   const isInRepository: Membership = (real) =>
     changes.paths.has(real) || oldFolders.has(real) || head.isInRepository(real);
-  const before = withConfig(
-    { ...head, workspace: old, isInRepository, options },
-    withMovedPaths(configs.tip, configs.old, old),
-  );
-  const after = withMovedFolders(withConfig(head, baseConfig), ownConfig, changes);
+  const oldConfig = withMovedPaths(configs.tip, configs.old, old);
+  // A page that git ignores has no old version, so it counts as new.
+  const before = {
+    ...withConfig({ ...head, workspace: old, isInRepository, options }, oldConfig),
+    readable: { includes: isInRepository, whyNot: 'git ignores it' },
+  };
+  const after = withMovedFolders(withConfig(head, baseConfig), before, ownConfig, changes);
   const checked = (side: Project): Project =>
     withFixtures(side, (location) => isRequired(location, before, side, configs, warnings));
   const keys = differingKeys(baseConfig, ownConfig);
@@ -88,10 +91,12 @@ function readingPagesOnce(tree: Tree): Tree {
   };
 }
 
-/** A page that git saw move is judged as it was at its old place. A folder that moves may take its entry along. */
-function withMovedFolders(after: Project, own: Config, { renames }: Changes): Project {
+/** A page that the base tried, and that git saw move, is judged as it was at its old place. A folder that moves may take its entry along. */
+function withMovedFolders(after: Project, before: Project, own: Config, { renames }: Changes): Project {
   const oldPathOf = oldPaths(renames);
-  const moved = new Set(renames.values());
+  if (renames.size === 0) return after;
+  const { pages, manifests } = listProject(before);
+  const moved = new Set([...renames].flatMap(([from, to]) => (pages.has(from) || manifests.has(from) ? [to] : [])));
   const followed =
     (isListed: Matcher, isStillListed: Matcher): Matcher =>
     (path) =>

@@ -1,5 +1,5 @@
 // What `compare --base` chooses to try. YAML that repeats a key fails with no cluster, so it shows what was tried.
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { docprobe } from '../../../support/cli.js';
@@ -79,6 +79,32 @@ describe('compare --base', () => {
     commit(root, { 'docs/a.md': '# A\n', 'docs/c.md': `${'Prose.\n'.repeat(30)}${block(bad('a'))}` });
     const shards = await Promise.all([1, 2].map((index) => compare(root, '--all', `--shard=${index}/2`)));
     expect(shards.map(({ exitCode }) => exitCode)).toEqual([0, 0]);
+  });
+
+  it.each(['a.inc', '../inc/a.rst'])('blocks a break in the included %s', async (path) => {
+    const root = repositoryWith({
+      'docprobe.yaml': 'pages: [docs]',
+      'docs/p.rst': `.. include:: ${path}\n`,
+      [`docs/${path}`]: 'Prose.\n',
+    });
+    commit(root, { [`docs/${path}`]: `.. code-block:: yaml\n\n${bad('a').replace(/^(?=.)/gm, '   ')}` });
+    expect(await compare(root)).toMatchObject({ exitCode: 1, rows: ['docs/p.rst added'] });
+  });
+
+  it('takes a generated page for new, since it has no old version', async () => {
+    const root = repositoryWith({ '.gitignore': 'gen/', 'docprobe.yaml': 'pages: [gen]', 'gen/a.md': block(bad('a')) });
+    expect(await compare(root)).toMatchObject({ exitCode: 1, rows: ['gen/a.md added'] });
+  });
+
+  it('passes a page that was never tried, and moves to an excluded folder', async () => {
+    const root = repositoryWith({
+      'docprobe.yaml': '{ pages: [docs], exclude: [old] }',
+      'docs/a.md': '',
+      'b.md': block(bad('b')),
+    });
+    mkdirSync(join(root, 'docs/old'));
+    git(root, 'mv', 'b.md', 'docs/old/b.md');
+    expect(await compare(root)).toMatchObject({ exitCode: 0, rows: [] });
   });
 
   it('follows a rename, and reports a deletion', async () => {

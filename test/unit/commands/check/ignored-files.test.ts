@@ -82,6 +82,16 @@ it('reads what an argument or the config names', async () => {
   expect((await pagesOf(root, 'page.md')).holdsCanary).toBe(true);
 });
 
+it('takes no ignored file from a folder of the set-up, unless that is ignored whole', async () => {
+  const objectsOf = async (setup: string[]) => {
+    const { plan } = await fixturesFor(
+      await openProject([], { root: pullRequest({ ...FILES, 'built/chart': null, ...config({ setup }) }) }),
+    );
+    return plan(recordedSnapshot()).steps.map(({ label }) => label);
+  };
+  expect([await objectsOf(['mixed']), await objectsOf(['built'])]).toEqual([['ConfigMap a'], ['ConfigMap private']]);
+});
+
 it('lets a bug report read only what git tracks', () => {
   const root = pullRequest(FILES);
   edit(root, { 'new.yaml': PRIVATE, 'issue.md': '' });
@@ -95,8 +105,10 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
 import { openSite } from '../../../../harness/commands/check/check.js';
+import { fixturesFor } from '../../../../harness/commands/check/fixtures.js';
 import { openProject } from '../../../../harness/commands/check/project.js';
 import { readableForReport } from '../../../../harness/commands/check/readable.js';
 import { folderWith } from '../../../support/folder.js';
 import { block, pod, shell } from '../../../support/pages.js';
 import { config, edit, pullRequest, sound } from '../../../support/pull-request.js';
+import { recordedSnapshot } from '../../../support/recordings.js';

@@ -22,13 +22,14 @@ describe('--output', () => {
     ]);
   });
 
-  it.each(['a.md', 'unnamed.md', 'alias.txt', 'docprobe.yaml', 'known.json', 'applied.json'])(
+  it.each(['a.md', 'unnamed.md', 'alias.txt', 'docprobe.yaml', 'known.json', 'applied.json', 'package.json'])(
     'does not replace %s',
     async (path) => {
       const root = pullRequest({
         'a.md': shell('kubectl apply -f applied.json'),
         'applied.json': '{"apiVersion": "v1", "kind": "Pod", "kind": "Pod"}',
         'unnamed.md': '# Notes\n',
+        'package.json': '{"name": "a"}',
         'alias.txt': { link: 'a.md' },
         'known.json': readPackageFile('test/fixtures/released/1/baseline.json'),
         ...config({ exclude: ['old'] }),

@@ -41,6 +41,13 @@ it.each<[string, object]>([
   ['a misspelt kind', secret({ kind: 'secrets', stringData: { a: 'Canary1' } })],
   ['a variable', pod('a', {}, { env: [{ name: 'A', value: 'Canary1' }] })],
   ['a variable under a misspelt key', pod('a', {}, { evn: [{ name: 'A', value: 'Canary1' }] })],
+  ['a key with no space after its colon', secret({ stringData: { 'a:Canary1': null } })],
+  ["a Secret's URL", secret({ stringData: { a: 'postgres://me:Canary1@db' } })],
+  ["a line of a Secret's file", secret({ stringData: { a: 'user: me\ntoken: Canary1\n' } })],
+  ['a variable in one word', pod('a', {}, { env: [{ name: 'A=Canary1' }] })],
+  ['a variable that a command sets', pod('a', {}, { command: ['sh', '-c', 'export A=Canary1; run'] })],
+  ['a header in a command', pod('a', {}, { args: ['curl', '-H', 'Authorization: Bearer Canary1'] })],
+  ['variables in an annotation', pod('a', {}, {}, { annotations: { a: '[{"name": "A", "value": "Canary1"}]' } })],
   ['variables as a map', pod('a', {}, { env: { A: 'Canary1' } })],
   [
     'a header',
@@ -51,6 +58,12 @@ it.each<[string, object]>([
   const bundle = bundleOf([holder, user], `saw "Canary1" and ${base64('Canary1')}`);
   expect(bundle).not.toMatch(new RegExp(`Canary|${base64('Canary1')}`));
   expect(bundle).toContain('--mode=plain');
+});
+
+it('holds no value of a ConfigMap that gives a container its variables', () => {
+  const map = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'm' }, data: { A: 'Canary1' } };
+  expect(bundleOf([map, pod('a', {}, { envFrom: [{ configMapRef: { name: 'm' } }] })])).not.toContain('Canary');
+  expect(bundleOf([map])).toContain('Canary1');
 });
 
 it('finds a copy that is short, escaped or cut', () => {
