@@ -4,7 +4,7 @@ import { ADDON_NAMES } from '../harness/addons/names.js';
 import { fixturesFor } from '../harness/commands/check/fixtures.js';
 import { withRunner } from '../harness/commands/check/runner.js';
 import { renderPages } from '../harness/read/render/render.js';
-import { askerOf, invocationKey } from '../harness/run/programs/ask.js';
+import { invocationKey } from '../harness/run/programs/ask.js';
 import { openPage, pagesIn, SUITES } from '../test/support/fixture-pages.js';
 import { writeRecordings } from '../test/support/recordings.js';
 
@@ -22,7 +22,7 @@ const record = (suite) =>
     const pages = opened.map(({ page }) => page);
     const session = await runner.sessionFor(project);
     const { snapshot } = await session.prepare(await fixturesFor(project));
-    const [ask, outputs] = [askerOf(session), {}];
+    const [ask, outputs] = [runner.askerFor(session), {}];
     await renderPages(pages, async (invocation) => {
       const output = await ask(invocation);
       outputs[invocationKey(invocation)] = output;

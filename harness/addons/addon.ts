@@ -1,7 +1,7 @@
 // What an add-on can tell the core. How it is installed is data, in environments/addons/.
 
 import type { Fields, Path } from '../base/json.js';
-import type { WorkloadKind } from '../cluster/addon-spec.js';
+import type { WorkloadKind } from '../cluster/addon-schema.js';
 import type { Capabilities, Processes } from '../cluster/cluster.js';
 import type { Api } from '../model/kube/api.js';
 import type { Denial } from '../model/kube/messages.js';
@@ -21,6 +21,8 @@ export interface Addon {
   /** The custom kinds that are safe to store, as group/kind. Its other kinds get a dry run only. */
   kinds: string[];
   workloads?: WorkloadKind[];
+  /** Whether it is a user's own. */
+  isOwn?: boolean;
   planning?: Planning;
   running?: Running;
   judging?: Judging;

@@ -1,4 +1,4 @@
-import type { WorkloadKind } from '../cluster/addon-spec.js';
+import type { WorkloadKind } from '../cluster/addon-schema.js';
 import type { Capabilities } from '../cluster/cluster.js';
 import { groupKindOf } from '../model/kube/objects.js';
 import type { Addon, Judging, Planning, Running, Scheduler } from './addon.js';

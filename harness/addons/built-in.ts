@@ -1,4 +1,4 @@
-import { addonSpec } from '../cluster/addon-spec.js';
+import { addonSpec, builtIn } from '../cluster/addon-spec.js';
 import type { Addon } from './addon.js';
 import { Addons } from './addons.js';
 import { kai } from './kai/kai.js';
@@ -11,8 +11,10 @@ const CODE: Record<string, Omit<Addon, 'name' | 'kinds'>> = { kai, kueue };
 /** `own` are the user's own. They come last, since a queueing system may hold their workloads back. */
 export function builtInAddons(names: string[], own: Addon[] = []): Addons {
   const addons = names.map((name): Addon => {
-    const { kinds, workloads } = addonSpec(name);
+    const { kinds, workloads } = addonSpec(builtIn(name));
     return { name, kinds, workloads, ...CODE[name] };
   });
-  return new Addons([...addons, ...own], (kind) => ADDON_NAMES.find((name) => addonSpec(name).kinds.includes(kind)));
+  return new Addons([...addons, ...own], (kind) =>
+    ADDON_NAMES.find((name) => addonSpec(builtIn(name)).kinds.includes(kind)),
+  );
 }

@@ -1,6 +1,6 @@
 // The labels and annotations that add-ons read.
 import { type Fields, fieldsAt, type Path } from '../base/json.js';
-import { nearest } from '../base/nearest.js';
+import { nearest } from '../base/typos.js';
 import { apiVersionOf } from '../model/kube/objects.js';
 import { templateOf } from '../model/kube/workloads.js';
 import type { RuleId } from '../model/result/rules.js';

@@ -78,8 +78,11 @@ export interface Evidence {
 }
 
 /** Whether the object, or one of its pods, has this name. */
+/** Ends the name of the Job that is tried for a CronJob, since the page may have a Job of the CronJob's own name. */
+export const SCHEDULED = '-scheduled';
+
 export const isNamed = ({ object, pods }: ObjectState, name: string): boolean =>
-  [object, ...pods.map(({ pod }) => pod)].some(({ metadata }) => metadata.name === name);
+  [object, ...pods.map(({ pod }) => pod)].some(({ metadata }) => [name, name + SCHEDULED].includes(metadata.name));
 
 /** Whether it waits with no pod to show for it, as a Job does that its queue has not admitted. */
 export const isHeldBack = ({ observer, phase, pods }: ObjectState): boolean =>

@@ -1,7 +1,7 @@
 // The pods that an operator makes for an object, going by its add-on's data.
 
 import { at, type Fields, numberAt, type Path, startsWith } from '../base/json.js';
-import type { WorkloadKind } from '../cluster/addon-spec.js';
+import type { WorkloadKind } from '../cluster/addon-schema.js';
 import { podSetOf, templatePathsIn } from '../model/kube/workloads.js';
 
 interface PodGrouping {

@@ -6,7 +6,7 @@ import { NotYet } from '../base/wait.js';
 import type { Api } from '../model/kube/api.js';
 import { kindOf, labelOf, nameOf, OWN_PREFIX } from '../model/kube/objects.js';
 import { conditionOf } from '../model/kube/types.js';
-import type { AddonPart, ObjectGroup, ReadyCheck, Webhooks } from './addon-spec.js';
+import type { AddonPart, ObjectGroup, ReadyCheck, Webhooks } from './addon-schema.js';
 
 /** Resolves to `NotYet` until the check holds. */
 export async function checkReady(api: Api, check: ReadyCheck): Promise<NotYet | undefined> {

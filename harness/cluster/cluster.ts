@@ -8,14 +8,21 @@ import type { ProgramOptions } from './programs/programs.js';
 /** Which cluster to start. An absent version is the environment's default, from environments/. */
 export interface ClusterOptions extends ProgramOptions {
   env: (typeof ENVIRONMENT_NAMES)[number];
-  /** The names of the add-ons to install. */
+  /** The names of the built-in add-ons to install. */
   addons: string[];
+  ownAddons?: AddonDefinition[];
   /** k3s only: chart folders to install in place of the published charts, by the same keys as `versions`. */
   charts?: Record<string, string | undefined>;
   /** k3s only: start the images that pages name. */
   runImages?: boolean;
   /** local only: the add-ons' schedulers that start only once they are required, by `schedulerName`. */
   deferredSchedulers?: string[];
+}
+
+/** An add-on as it is written: `data` becomes an `AddonSpec` once its conditions and variables are resolved. */
+export interface AddonDefinition {
+  name: string;
+  data: unknown;
 }
 
 export interface Capabilities {

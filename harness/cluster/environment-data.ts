@@ -18,8 +18,12 @@ const parsed = new Map<string, unknown>();
 
 /** The data of a file in environments/, for one cluster. The files are ours, so their shape is trusted. */
 export function environmentData<T>(file: string, circumstances: Circumstances): T {
+  return resolve(environmentFile(file), circumstances) as T;
+}
+
+export function environmentFile(file: string): unknown {
   if (!parsed.has(file)) parsed.set(file, parseOnce(readPackageFile(`environments/${file}`)));
-  return resolve(parsed.get(file), circumstances) as T;
+  return parsed.get(file);
 }
 
 /** Parsing an add-on's file takes a twentieth of a warm run. */

@@ -1,5 +1,6 @@
 // What kubectl's own answer says about a command.
-import { editsBetween } from '../base/nearest.js';
+
+import { isTypo } from '../base/typos.js';
 import { KUBECTL } from '../model/kube/client-messages.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import { isWrite, keyOfStep, type Step } from '../plan/trial.js';
@@ -27,7 +28,7 @@ const COMMON_TYPES = [
 const withoutVerdict = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
 
 export function judgeComplaint(
-  { message, isOfUsage }: NonNullable<StepResult['complaint']>,
+  { message, isOfUsage }: Extract<StepResult, { is: 'complaint' }>,
   step: Step,
   { steps, fallback }: BlameContext,
 ): Verdict {
@@ -49,7 +50,8 @@ export function judgeComplaint(
       : withoutVerdict('unknown-api', `the cluster has no resource type ${type}`);
   }
   if (step.skip || step.origin?.isExcerpt) return { faults: [], skip: step.skip ?? { code: 'excerpt', message } };
-  if (isOfUsage) return step.command?.isLoose ? withoutVerdict('sketch', 'the command has placeholders') : failed();
+  if (isOfUsage || KUBECTL.badOutput.pattern.test(message))
+    return step.command?.isLoose ? withoutVerdict('sketch', 'the command has placeholders') : failed();
 
   const isOwn = isWrite(step.call) || (BY_MANIFEST.includes(step.command?.verb ?? '') && keyOfStep(step) !== undefined);
   return isOwn && !isTargetMadeUp(step, steps)
@@ -61,7 +63,7 @@ function typeMeantBy(type: string): string | undefined {
   const names = COMMON_TYPES.flatMap((name) => [`${name}s`, name]);
   // Of `services.serving`, kubectl quotes only the part before the dot.
   if (names.includes(type)) return undefined;
-  return type.length > 3 ? names.find((name) => name[0] === type[0] && editsBetween(name, type) === 1) : undefined;
+  return type.length > 3 ? names.find((name) => isTypo(type, name)) : undefined;
 }
 
 /** For a command that found no object to work on. */

@@ -5,7 +5,7 @@ import { templateOf } from '../model/kube/workloads.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import { OVER_CAP } from '../model/source/invocation.js';
 import { isEdit, isWorkloadStep, isWrite, keyOfStep, type Stage, type Step } from '../plan/trial.js';
-import type { Observed, StageObservation, StepResult } from '../run/observation.js';
+import { DONE, doneOf, type Observed, type StageObservation, type StepResult } from '../run/observation.js';
 import { type BlameContext, faultOf } from './blame.js';
 import { judgeAbsence, judgeComplaint } from './commands.js';
 import { withExpectations } from './expectations.js';
@@ -50,7 +50,7 @@ export function judgeStage(
     },
     ...namespaceFaults(stage, seen).map((fault): Verdict => ({ outcome: 'rejected', faults: [fault] })),
     ...(stage.example.helm?.chart ? [{ outcome: 'rendered', faults: [] } satisfies Verdict] : []),
-    ...stage.steps.map((step, position) => judgeStep(step, seen.steps[position] ?? {}, doubt !== undefined, context)),
+    ...stage.steps.map((step, position) => judgeStep(step, seen.steps[position] ?? DONE, doubt !== undefined, context)),
     ...byObject.values(),
   ]);
   return withExpectations(withLinks(verdict, stage, seen), stage.example.directives.expect, byObject, seen);
@@ -71,21 +71,25 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
   const editsWorkload = edits.some(({ call }) => isEdit(call) && call.verb !== 'read' && templateOf(call.resource));
   const isBlocked = edits.length === 0 && seen.objects.some((each) => each.stage === index && each.phase === 'blocked');
   for (const [position, { role, label, call, patchedAt, exampleId: needs }] of steps.entries()) {
-    const { statusError, isAbsent, isGuarded, complaint } = seen.steps[position] ?? {};
+    const result = seen.steps[position] ?? DONE;
     if (role === 'subject') continue;
-    if (complaint)
-      return { code: 'prerequisite', message: `it needs ${label}, which kubectl refuses: ${complaint.message}`, needs };
+    if (result.is === 'complaint')
+      return { code: 'prerequisite', message: `it needs ${label}, which kubectl refuses: ${result.message}`, needs };
     if (patchedAt && isBlocked) {
       const message = `it waits, but the page first patches ${label} at ${patchedAt}; make them one walkthrough to try that`;
       return { code: 'prerequisite', message };
     }
-    const isUnstored = isWrite(call) && (isGuarded || steps[position]?.mode === 'dry-run');
+    const isUnstored = isWrite(call) && (doneOf(result).isGuarded || steps[position]?.mode === 'dry-run');
     if (isUnstored && edited.includes(keyOfStep(steps[position] as Step)))
       return { code: 'not-in-environment', message: `it needs ${label}, which gets only a dry run here` };
-    if (isAbsent && !isEdit(call))
+    if (result.is === 'absent' && !isEdit(call))
       return { code: 'not-in-environment', message: 'this environment cannot start a second scheduler' };
-    if (statusError)
-      return { code: 'prerequisite', message: `it needs ${label}, which is refused: ${statusError.message}`, needs };
+    if (result.is === 'refused')
+      return {
+        code: 'prerequisite',
+        message: `it needs ${label}, which is refused: ${result.statusError.message}`,
+        needs,
+      };
     const {
       pods = [],
       diagnoses = [],
@@ -103,34 +107,41 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
 
 /** A page may expect the very wait that was left out. */
 function removedWait({ steps, example }: Stage, seen: StageObservation): Skip | undefined {
-  const position = seen.steps.findIndex(({ isEased }) => isEased);
+  const position = seen.steps.findIndex((each) => doneOf(each).isEased);
   if (position < 0 || !example.directives.expect.some(({ outcome }) => outcome === 'pending')) return undefined;
-  const message = `it is meant to wait, and ${steps[position]?.label} ${seen.steps[position]?.note}`;
+  const message = `it is meant to wait, and ${steps[position]?.label} ${doneOf(seen.steps[position]).note}`;
   return { code: 'not-in-environment', message };
 }
 
 /** What the API server's answer says. */
 function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: BlameContext): Verdict {
-  const { statusError, preflight, isAbsent, isGuarded, complaint, isOverCap, warnings = [] } = result;
-  if (preflight) return faultOf(preflight, '', step, context);
-  if (step.role !== 'subject') return { faults: [] };
-  if (isOverCap) return { faults: [], skip: OVER_CAP };
-  if (complaint) return judgeComplaint(complaint, step, context);
-  if (isAbsent) {
-    const message = 'this environment cannot run the program that loads the file';
-    return step.config ? { faults: [], skip: { code: 'not-in-environment', message } } : judgeAbsence(step, context);
+  if (step.role !== 'subject' && result.is !== 'harmful') return { faults: [] };
+  const verdict = verdictOnStep(step, result, isInDoubt, context);
+  return step.isSideCheck
+    ? { faults: verdict.faults, outcome: verdict.outcome === 'rejected' ? 'rejected' : undefined }
+    : verdict;
+}
+
+function verdictOnStep(step: Step, result: StepResult, isInDoubt: boolean, context: BlameContext): Verdict {
+  const skipped = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
+  switch (result.is) {
+    case 'harmful':
+      return faultOf(result.diagnosis, '', step, context);
+    case 'over-cap':
+      return { faults: [], skip: OVER_CAP };
+    case 'complaint':
+      return judgeComplaint(result, step, context);
+    case 'absent':
+      return step.config
+        ? skipped('not-in-environment', 'this environment cannot run the program that loads the file')
+        : judgeAbsence(step, context);
+    case 'refused':
+      return judgeRejection(result.statusError, step, isInDoubt, context);
+    case 'done':
+      if (result.isGuarded && step.mode === 'observe' && isWorkloadStep(step))
+        return skipped('pod-cap', `${step.label} was accepted, but could not be run safely`);
+      return { outcome: 'accepted', faults: warningsOf(result.warnings ?? [], step, context) };
   }
-  if (statusError) {
-    const verdict = judgeRejection(statusError, step, isInDoubt, context);
-    return step.checksTemplate ? { ...verdict, skip: undefined } : verdict;
-  }
-  if (isGuarded && step.mode === 'observe' && isWorkloadStep(step)) {
-    return {
-      faults: [],
-      skip: { code: 'pod-cap', message: `${step.label} was accepted, but could not be run safely` },
-    };
-  }
-  return { outcome: 'accepted', faults: warningsOf(warnings, step, context) };
 }
 
 /** What an observer's account says. */
@@ -159,7 +170,7 @@ function judgeObject(state: Observed, { steps, limit }: Stage, seen: StageObserv
   }
 
   const running = seen.objects.flatMap(({ pods }) => pods).filter(({ phase }) => phase === 'running');
-  const isCapped = Boolean(seen.steps[state.step]?.isCapped);
+  const isCapped = Boolean(doneOf(seen.steps[state.step]).isCapped);
   const verdict = judgePods(state, step, { running, isCapped }, context);
   if (isCapped && limit && verdict.outcome === 'running' && !verdict.faults.some(isError)) {
     const message = `its first pods run, but those past the cap on pods were not held against ${limit}`;

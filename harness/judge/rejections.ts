@@ -1,18 +1,16 @@
 // What a refused step says about its lines.
 
-import { at, type Path } from '../base/json.js';
+import { at } from '../base/json.js';
 import type { StatusError } from '../model/kube/api.js';
 import { API_SERVER } from '../model/kube/messages.js';
-import { pathsToField, schemaAt } from '../model/kube/schema.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import { placeOfOffset, textOf } from '../model/source/snippet.js';
-import { readsAsBlank } from '../plan/subjects/placeholders.js';
 import { isBinding, isEdit, isWrite, type Origin, type Step } from '../plan/trial.js';
-import { isDotsLine } from '../read/reader/yaml/marks.js';
 import { type BlameContext, faultOf, isTargetMadeUp, isWritten, placeOf, touchesPlaceholder } from './blame.js';
 import { type FieldError, fieldErrorsOf } from './field-errors.js';
 import { quoting, suggestion } from './suggestion.js';
 import type { Verdict } from './verdict.js';
+import { isWaived } from './waivers.js';
 
 const RULES = {
   unknown: 'unknown-field',
@@ -40,21 +38,23 @@ export function judgeRejection(
   const object = step.config?.object ?? at(call, 'object') ?? at(call, 'patch');
   const fieldErrors = fieldErrorsOf(statusError, object, origin?.schema, context.addons);
   const local = fieldErrors.find(({ isLocal }) => isLocal);
-  const faults = (origin && mayLack(fieldErrors, origin) ? [] : fieldErrors)
-    .filter(({ type, isLocal }) => !(isInDoubt && type === 'denied') && !isLocal)
+  const faults = fieldErrors
+    .filter(({ type, isLocal }) => !((isInDoubt || (step.isSideCheck && !origin)) && type === 'denied') && !isLocal)
     .filter(
-      (fieldError) =>
-        !origin || isOwn(fieldError, origin, object) || (step.checksTemplate && isGap(fieldError, origin)),
+      (each) =>
+        !origin ||
+        !isWaived({ ...each, origin, object, all: fieldErrors }) ||
+        (step.isSideCheck && isGap(each, origin)),
     )
     .map(
       (fieldError): Fault =>
         explained(fieldError, statusError, step, context) ?? {
           rule: RULES[fieldError.type],
-          message: fieldError.message,
+          message: step.isSideCheck && !origin ? `in ${step.label}, ${fieldError.message}` : fieldError.message,
           quote: statusError.message,
           place: origin ? placeOf(origin, fieldError.path) : context.fallback,
           repair: fieldError.type === 'wrong-type' && origin ? quoting(fieldError, origin, object) : undefined,
-          unknownField: fieldError.type === 'unknown' ? String(fieldError.path.at(-1)) : undefined,
+          field: { type: fieldError.type, key: String(fieldError.path.at(-1)) },
           ...(fieldError.type === 'unknown' && origin && suggestion(fieldError, origin, object)),
         },
     );
@@ -112,62 +112,10 @@ function explained(
   return diagnosis && faultOf(diagnosis, statusError.message, step, context).faults[0];
 }
 
-/** Whether all that is wrong is an omission that the manifest's role allows. */
-function mayLack(errors: FieldError[], origin: Origin): boolean {
-  const { role } = origin.manifest;
-  return errors.every(({ type, path }) => {
-    if (type !== 'required' || isWritten(origin, path)) return false;
-    // An author shows the sections that matter to the point, but shows a list's item whole.
-    return role === 'completed' || (role === 'shown' && path.every((key) => typeof key === 'string'));
-  });
-}
-
-/** An error is not the step's own where it is only about a placeholder, or what an excerpt leaves out. */
-function isOwn({ type, path, message }: FieldError, origin: Origin, object: unknown): boolean {
-  if (type !== 'unknown' && touchesPlaceholder(origin, path)) return false;
-  if (type === 'denied' && origin.placeholders.length > 0) return false;
-  // The server copies some fields, such as `clusterIP` to `clusterIPs`, and then refuses the copy.
-  const isQuoted = (placeholder: Path): boolean => message.includes(`"${at(object, ...placeholder)}"`);
-  if (type === 'invalid' && !isWritten(origin, path) && origin.placeholders.some(isQuoted)) return false;
-  const value = at(object, ...path);
-  if (type === 'invalid' && typeof value === 'string' && isWritten(origin, path) && readsAsBlank(value)) return false;
-  if (!origin.isExcerpt) return true;
-  // An item such as `- # a header` stands for what it describes.
-  if (value === null && typeof path.at(-1) === 'number') return false;
-  if ((type === 'unknown' && mayLackParents(origin, path)) || mayLackContainer(origin, path)) return false;
-  if (type === 'unknown' || type === 'wrong-type') return path.length === 0 || isWritten(origin, path);
-  // An error about a whole map or list may be about what was left out of it.
-  return (
-    type === 'invalid' && isWritten(origin, path) && value !== undefined && value !== null && typeof value !== 'object'
-  );
-}
-
 /** An operator fills in the pod around its template, but takes a container's `resources` as they are written. */
 function isGap({ type, path }: FieldError, origin: Origin): boolean {
   const isInResources = path.at(-2) === 'resources' && isWritten(origin, path.slice(0, -1));
   return (
     type === 'required' && isInResources && origin.manifest.role !== 'outline' && !touchesPlaceholder(origin, path)
   );
-}
-
-function followsDots(origin: Origin, path: Path): boolean {
-  const { snippet } = origin.manifest;
-  return isDotsLine(
-    snippet.lines.slice(0, placeOf(origin, path).line - snippet.line).findLast((line) => line.trim()) ?? '',
-  );
-}
-
-/** Dots just above a field that belongs further down may stand for the levels in between. */
-function mayLackParents(origin: Origin, path: Path): boolean {
-  const below = pathsToField(schemaAt(origin.schema, path.slice(0, -1)), String(path.at(-1)), 3);
-  return followsDots(origin, path) && below.length > 0;
-}
-
-/** The same for a field that a pod and its containers both have, such as `resources`, where no container is shown. */
-function mayLackContainer(origin: Origin, path: Path): boolean {
-  return path.some((key, depth) => {
-    const containers = [...path.slice(0, depth), 'containers'];
-    const isContainers = schemaAt(origin.schema, [...containers, 0])?.properties?.[key] !== undefined;
-    return isContainers && !isWritten(origin, containers) && followsDots(origin, path.slice(0, depth + 1));
-  });
 }

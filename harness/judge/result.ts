@@ -6,11 +6,11 @@ import { type Fault, orInternalError } from '../model/result/fault.js';
 import type { Finding, Result } from '../model/result/schema.js';
 import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
 import { type Example, type Page, shownOn } from '../read/reader/example.js';
-import type { Observation, Observed, StageObservation } from '../run/observation.js';
+import { doneOf, type Observation, type Observed, type StageObservation } from '../run/observation.js';
 import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';
-import { type Policy, underPolicy } from './policy.js';
 import { isError, type Verdict } from './verdict.js';
+import { type Policy, underPolicy } from './waivers.js';
 
 /** A result, with the faults behind its findings. */
 export interface Judged {
@@ -139,7 +139,9 @@ function notesOn(steps: Step[], stage: number, seen: StageObservation, before: S
     }
     const isCompleted = observed && !skip && origin?.manifest.role === 'outline';
     const note =
-      seen.steps[index]?.note ?? observed?.note ?? (isCompleted && 'is abridged, and ran with the rest filled in');
+      doneOf(seen.steps[index]).note ??
+      observed?.note ??
+      (isCompleted && 'is abridged, and ran with the rest filled in');
     return note ? [`${label} ${note}`] : [];
   });
   const evictedIn = (objects: Observed[] = []): string[] =>

@@ -1,6 +1,6 @@
 // What a faulty field was most likely meant to be, and whether that is sure enough to edit the page.
 import { at, isFields, listAt, type Path } from '../base/json.js';
-import { isMisspelling, nearest } from '../base/nearest.js';
+import { isTypo, nearest } from '../base/typos.js';
 import { pathsToField, type Schema, schemaAt } from '../model/kube/schema.js';
 import type { Fault, Repair } from '../model/result/fault.js';
 import type { Origin } from '../plan/trial.js';
@@ -25,13 +25,13 @@ export function suggestion({ path, message }: FieldError, origin: Origin, object
   const longer = fields.filter((field) => field.startsWith(word));
   const key = nearest(word, fields) ?? (longer.length === 1 ? longer[0] : undefined);
   if (key && written) {
-    if (!isMisspelling(word, key)) {
+    if (!isTypo(word, key) && key !== `${word}Name`) {
       return { brief, message: `${message}; the nearest is \`${key}\`, which may mean something else` };
     }
     // A real field from further down, such as a port's `hostIP`, is not a misspelt `hostIPC`.
     const isRealField =
       homes.length > 0 || pathsToField(schemaAt(origin.schema, parent), word, 2 * LEVELS_DOWN).length > 0;
-    const isCertain = !isRealField && fields.filter((field) => isMisspelling(word, field)).length === 1;
+    const isCertain = !isRealField && !fields.some((field) => field !== key && isTypo(word, field));
     const repair = isCertain ? ({ manifest, path: written, op: 'rename', key } as const) : undefined;
     return { brief, message: `${message}; did you mean \`${key}\`?`, repair };
   }

@@ -3,6 +3,7 @@ import { at } from '../base/json.js';
 import { namespaceOf } from '../model/kube/objects.js';
 import type { Fault } from '../model/result/fault.js';
 import { isWrite, type Stage, type Step } from '../plan/trial.js';
+import { hasMark } from '../read/reader/placeholders.js';
 import type { StageObservation } from '../run/observation.js';
 import { type BlameContext, isWritten, placeOf } from './blame.js';
 import { resolveField } from './fields.js';
@@ -12,14 +13,14 @@ const FIELD = /^([a-z][^\s:]*): /;
 
 export function warningsOf(
   warnings: string[],
-  { call, origin, checksTemplate }: Step,
+  { call, origin, isSideCheck }: Step,
   { fallback }: BlameContext,
 ): Fault[] {
   return warnings.flatMap((warning): Fault[] => {
     const path = resolveField(FIELD.exec(warning)?.[1] ?? '', at(call, 'object') ?? at(call, 'patch'));
-    const isPartial = origin && (origin.isExcerpt || origin.placeholders.length > 0 || checksTemplate);
+    const isPartial = isSideCheck || origin?.isExcerpt || origin?.placeholders.length;
     // Such a warning may be about what docprobe filled in.
-    if (isPartial && (path.length === 0 || !isWritten(origin, path))) return [];
+    if (isPartial && !(origin && path.length > 0 && isWritten(origin, path))) return [];
     const place = origin ? placeOf(origin, path) : fallback;
     return [
       {
@@ -36,14 +37,14 @@ export function warningsOf(
 /** A namespace that docprobe supplies is refused only for its name, and that is the example's own. */
 export function namespaceFaults({ steps, example }: Stage, seen: StageObservation): Fault[] {
   return steps.flatMap(({ role, call }, position): Fault[] => {
-    const { statusError } = seen.steps[position] ?? {};
+    const result = seen.steps[position];
+    const statusError = result?.is === 'refused' ? result.statusError : undefined;
     const [cause] = statusError?.causes ?? [];
     if (role !== 'stub' || !isWrite(call) || call.resource.kind !== 'Namespace' || cause?.field !== 'metadata.name')
       return [];
     const name = String(at(call.object, 'metadata', 'name'));
     const user = steps.find((step) => step.role === 'subject' && at(step.call, 'namespace') === name);
-    // Capitals alone, or a word such as `your_namespace`, stand for a name.
-    if (!user || /[^\w.-]/.test(name) || !/[a-z]/.test(name) || /name_?space|^your|^my/i.test(name)) return [];
+    if (!user || /[^\w.-]/.test(name) || hasMark('name', name) || hasMark('possible', name)) return [];
     const isInManifest = user.origin && namespaceOf(user.origin.manifest.value) === name;
     const place = user.origin && isInManifest ? placeOf(user.origin, ['metadata', 'namespace']) : example.place;
     const message = `no namespace can be called \`${name}\`: ${cause.message}`;

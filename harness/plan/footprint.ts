@@ -1,16 +1,15 @@
 // Which trials can be batched: those that create only isolated objects, such as Queues, and one plain probe for each.
 
 import { fieldsAt } from '../base/json.js';
-import { refOf } from '../model/kube/discovery.js';
 import { keyOf, type ObjectRef } from '../model/kube/objects.js';
 import { combine } from '../model/kube/quantity.js';
 import { demandOf, templateOf } from '../model/kube/workloads.js';
 import type { PageIndex } from './page-index.js';
-import { referencesOf } from './prerequisites/references.js';
+import { referencesOf } from './references.js';
 import {
   type ClusterSnapshot,
+  isInstalled,
   isWrite,
-  keyOfStep,
   objectsOf,
   type Stage,
   type Step,
@@ -36,7 +35,7 @@ export function footprintOf(stages: Stage[], { snapshot }: PageIndex): Trial['fo
   };
 }
 
-function isIsolated(step: Step, { objects, addons }: ClusterSnapshot): boolean {
+function isIsolated(step: Step, snapshot: ClusterSnapshot): boolean {
   const { call, mode } = step;
   if (step.watch?.questions) return false;
   if (call.verb === 'probe') return call.isPlain;
@@ -45,6 +44,5 @@ function isIsolated(step: Step, { objects, addons }: ClusterSnapshot): boolean {
   if (call.resource.kind === 'Namespace') {
     return ['labels', 'annotations'].every((key) => Object.keys(fieldsAt(call.object, 'metadata', key)).length === 0);
   }
-  const isInstalled = objects.some((object) => keyOf(refOf(object)) === keyOfStep(step));
-  return !isInstalled && addons.planning.some((each) => each.isIsolated?.(call.object));
+  return !isInstalled(step, snapshot) && snapshot.addons.planning.some((each) => each.isIsolated?.(call.object));
 }

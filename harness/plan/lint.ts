@@ -1,10 +1,12 @@
 // Faults that are plain from an example's objects, and that no program would report.
 import type { Diagnosis } from '../addons/diagnosis.js';
 import { type Fields, type Path, startsWith } from '../base/json.js';
+import { apiVersionOf, groupOf } from '../model/kube/objects.js';
 import { schedulerNameOf, templateOf } from '../model/kube/workloads.js';
 import type { Fault } from '../model/result/fault.js';
 import { follow, locate } from '../model/source/manifest.js';
 import { brokenFilesIn } from './embedded-files.js';
+import { kubeletFaultsIn } from './kubelet-faults.js';
 import type { PageIndex } from './page-index.js';
 import type { LooseTemplate } from './pod-templates.js';
 import { misspeltScheduler, wrongScheduler } from './scheduler-names.js';
@@ -18,6 +20,7 @@ export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], 
   const diagnose = (object: Fields): (Diagnosis | undefined)[] => [
     misspeltScheduler(object, page),
     ...brokenFilesIn(object),
+    ...(groupOf(apiVersionOf(object)).includes('.') ? [] : kubeletFaultsIn(object)),
     ...addons.planning.flatMap((each) => each.lint?.(object, world, page.objects) ?? []),
   ];
   const ofSubjects = subjects.flatMap((step) =>

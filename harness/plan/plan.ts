@@ -1,11 +1,5 @@
-// From a page's examples to trials, with no cluster. For each example, in this order:
-//   subjects/       its own objects and commands become steps
-//   prerequisites/  what they refer to is taken from the page, or stubbed
-//   lint.ts         what no program would report is looked for
-//   probes.ts       add-ons say what to send to learn whether it works
-//   nodes/          the nodes that its pods need are added
-//   modes.ts        each step becomes a dry run, is stored, or is observed
-// stage.ts joins those.
+// From a page's operations to trials, with no cluster and no page text. page-index.ts turns each example's own
+// operations into steps (subjects/), and writes them in the journal. stage.ts then plans one example at a time.
 
 import { orInternalError } from '../model/result/fault.js';
 import { type Example, type Page, trialsIn } from '../read/reader/example.js';

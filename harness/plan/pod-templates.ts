@@ -1,6 +1,6 @@
 // Pod templates inside custom kinds. They get what can be learnt without an operator, which may not say why it fails.
 import { type Fields, fieldsAt, isFields, type Path } from '../base/json.js';
-import { nearest } from '../base/nearest.js';
+import { isTypo } from '../base/typos.js';
 import { findKind } from '../model/kube/discovery.js';
 import { apiVersionOf, groupOf, labelOf } from '../model/kube/objects.js';
 import { pathsToField, type Schema, schemaAt } from '../model/kube/schema.js';
@@ -40,10 +40,13 @@ export function templateSteps({ manifest, path, podSet }: LooseTemplate, snapsho
   const how = { base: ['template'], within: path, isExcerpt: true };
   const { steps = [] } = objectPart({ verb: 'show', manifest }, object, kind, snapshot, how);
   const label = `a pod template of ${labelOf(podSet)}`;
-  return steps.map((step) => ({ ...step, mode: 'dry-run', skip: undefined, checksTemplate: true, label }));
+  return steps.map((step) => ({ ...step, label }));
 }
 
 /** Some kinds add fields of their own to a pod's spec. A misspelt field, or a container's, is not one of those. */
 function isMeantForPod(key: string, podSpec: Schema | undefined): boolean {
-  return pathsToField(podSpec, key, 2).length > 0 || nearest(key, Object.keys(podSpec?.properties ?? {})) !== undefined;
+  return (
+    pathsToField(podSpec, key, 2).length > 0 ||
+    Object.keys(podSpec?.properties ?? {}).some((field) => isTypo(key, field))
+  );
 }

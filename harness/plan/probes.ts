@@ -41,8 +41,8 @@ export function withProbes(subjects: Step[], given: Fields[], page: PageIndex): 
 }
 
 /** Each namespace that a command of the page labels, with those labels. */
-function labelledOn({ byKind }: PageIndex): Fields[] {
-  return (byKind.get('Namespace') ?? []).flatMap(({ step: { call } }) => {
+function labelledOn({ journal }: PageIndex): Fields[] {
+  return journal.ofKind('Namespace').flatMap(({ step: { call } }) => {
     const labels = call.verb === 'patch' && at(call.patch, 'metadata', 'labels');
     return labels ? [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: call.name, labels } }] : [];
   });

@@ -3,13 +3,13 @@
 import type { Addons } from '../addons/addons.js';
 import type { Diagnosis } from '../addons/diagnosis.js';
 import { at, type Fields, stringAt } from '../base/json.js';
-import { nearest } from '../base/nearest.js';
+import { isTypo } from '../base/typos.js';
 import { schedulerNameOf, templateOf } from '../model/kube/workloads.js';
 import type { PageIndex } from './page-index.js';
 import { isWrite, partsOf, type Step } from './trial.js';
 
 function knownNames(page: PageIndex): string[] {
-  const profiles = (page.byKind.get('config') ?? []).flatMap(({ step }) => step.config?.names ?? []);
+  const profiles = page.journal.ofKind('config').flatMap(({ step }) => step.config?.names ?? []);
   return [...page.snapshot.addons.schedulers.map(({ name }) => name), ...profiles];
 }
 
@@ -27,9 +27,8 @@ function unknownNameIn(workload: Fields, page: PageIndex): string | undefined {
 /** A scheduler's name that is one typo away from a real one is a fault, not another project's scheduler. */
 export function misspeltScheduler(workload: Fields, page: PageIndex): Diagnosis | undefined {
   const name = unknownNameIn(workload, page);
-  const guess = name && nearest(name, knownNames(page));
-  // "my-scheduler" is as near to "ai-scheduler" as any typo, so the start of the name must match.
-  if (!guess || name.slice(0, 2).toLowerCase() !== guess.slice(0, 2)) return undefined;
+  const guess = name && knownNames(page).find((each) => isTypo(name, each));
+  if (!guess) return undefined;
   return {
     rule: 'wrong-scheduler',
     message: `no scheduler answers to \`${name}\`, so the pod would wait for ever; did you mean \`${guess}\`?`,

@@ -1,58 +1,90 @@
 // Adds prerequisites, stubs, probes and nodes to one example's steps.
 
-import type { Fields } from '../base/json.js';
-import { refOf } from '../model/kube/discovery.js';
-import { keyOf, kindOf, labelOf, namespaceOf } from '../model/kube/objects.js';
+import { type Fields, withValue } from '../base/json.js';
+import { findKind, isCrd, refOf } from '../model/kube/discovery.js';
+import { apiVersionOf, keyOf, kindOf, labelOf, namespaceOf } from '../model/kube/objects.js';
 import type { Skip } from '../model/result/fault.js';
-import { namespaceLabelsFor, withCommand } from './commands/stage.js';
+import { withCommand } from './commands/stage.js';
+import { embeddedConfigSteps } from './embedded-files.js';
 import { withSuspicions, withUsableStorage } from './links/links.js';
 import { lint } from './lint.js';
 import { adaptedToCluster, stepsDespiteSkip, withoutNeedlessStoring, withoutPods } from './modes.js';
 import { nodesFor } from './nodes/nodes.js';
 import type { PageIndex } from './page-index.js';
 import { looseTemplatesOf, templateSteps } from './pod-templates.js';
-import { asPrerequisite, type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
-import { referencesOf } from './prerequisites/references.js';
+import { type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
+import { stubStep } from './prerequisites/stubs.js';
 import { withVolumes } from './prerequisites/volumes.js';
 import { withProbes } from './probes.js';
-import type { ClusterSnapshot } from './trial.js';
-import { isWorkloadStep, objectsOf, type Stage, type Step } from './trial.js';
+import { referencesOf } from './references.js';
+import { type ClusterSnapshot, isWorkloadStep, objectsOf, type Stage, type Step } from './trial.js';
 import { watchFor } from './watch.js';
 
 /** `earlier` is what the stages before it have left in the cluster, in a walkthrough. */
 export function planStage(position: number, earlier: Step[], page: PageIndex): Stage {
+  const { snapshot } = page;
   const stage = withCommand(position, page);
   if (stage.faults.length > 0) return { ...stage, steps: [] };
 
+  // What the example sends, and what must be there first.
   const adapt = (step: Step): Step =>
     withUsableStorage(adaptedToCluster(step, stage.steps, earlier, page), position, page);
   const subjects = controllersLast(stage.steps).map(adapt);
   const prerequisites: Prerequisites =
     subjects.length > 0 ? prerequisitesFor(subjects, earlier, position, page) : { steps: [], faults: [] };
-  const labels = namespaceLabelsFor([...prerequisites.steps, ...subjects], earlier, position, page);
-  const before = [...prerequisites.steps, ...labels.map(asPrerequisite)].map(adapt);
-  const world = [...page.snapshot.objects, ...objectsOf([...earlier, ...before, ...subjects])];
+  const before = prerequisites.steps.map(adapt);
+  const world = [...snapshot.objects, ...objectsOf([...earlier, ...before, ...subjects])];
 
+  // What is wrong with no program to say so.
   const loose = looseTemplatesOf(stage);
-  const unoperated = loose.filter(({ manifest }) => !page.snapshot.addons.workloadKindOf(manifest.value));
-  const faults = lint(stage.steps, unoperated, world, page);
+  const faults = lint(
+    stage.steps,
+    loose.filter(({ manifest }) => !snapshot.addons.workloadKindOf(manifest.value)),
+    world,
+    page,
+  );
   if (faults.some(({ severity }) => !severity)) return { ...stage, faults, steps: [] };
 
+  // What shows whether it works: probes, the nodes and volumes for its pods, and checks of what it holds or renders.
   const own = withProbes(subjects, world, page);
-  const { watch, skip: tooLong } = watchFor(stage.example.directives.expect, world, page.snapshot);
+  const { watch, skip: tooLong } = watchFor(stage.example.directives.expect, world, snapshot);
   const skip = stage.skip ?? firstSkip(own, before) ?? prerequisites.skip ?? tooLong;
   const planned =
     own.length > 0 ? withSurroundings({ ...stage, skip }, { before, own, earlier }, position, page) : stage;
-  const steps = [...planned.steps, ...loose.flatMap((each) => templateSteps(each, page.snapshot))];
-  const whole = {
-    ...planned,
-    limit: limitOn(subjects, world, page.snapshot),
-    faults: [...faults, ...prerequisites.faults],
-    steps: steps.map((step, index) =>
-      watch && !planned.skip && index === steps.length - 1 ? { ...step, watch } : step,
+  const inner = [
+    ...loose.flatMap((each) => templateSteps(each, snapshot)),
+    ...subjects.flatMap((step) => embeddedConfigSteps(step, snapshot)),
+    ...(page.journal.operations[position] ?? []).flatMap((each) =>
+      each.is === 'install' ? renderedSteps(each.rendered, snapshot) : [],
     ),
-  };
-  return withSuspicions(whole, prerequisites.suspicions);
+  ];
+  const steps = [
+    ...planned.steps,
+    ...inner.map((step): Step => ({ ...step, mode: 'dry-run', skip: undefined, isSideCheck: true })),
+  ];
+  const watched = steps.map((step, index) =>
+    watch && !planned.skip && index === steps.length - 1 ? { ...step, watch } : step,
+  );
+  const limit = limitOn(subjects, world, snapshot);
+  return withSuspicions(
+    { ...planned, limit, faults: [...faults, ...prerequisites.faults], steps: watched },
+    prerequisites.suspicions,
+  );
+}
+
+/** A chart's own CRDs may differ from the cluster's, so only its built-in objects are validated. */
+function renderedSteps(objects: Fields[], { discovery }: ClusterSnapshot): Step[] {
+  return objects
+    .filter((object) => !isCrd(object) && !findKind(discovery, apiVersionOf(object), kindOf(object))?.crd)
+    .map((object) =>
+      withValue(
+        object,
+        ['metadata', 'namespace'],
+        findKind(discovery, apiVersionOf(object), kindOf(object))?.namespaced ? 'default' : undefined,
+      ),
+    )
+    .flatMap((object) => stubStep(object, discovery, `${labelOf(object)}, as helm renders it`))
+    .map((step) => ({ ...step, role: 'subject' }));
 }
 
 /** The stage with its nodes and volumes, and with each step in its final mode. */

@@ -113,10 +113,12 @@ export interface Step {
     /** What is wrong with the page if kubectl finds no such object, or no rows. */
     ifNothing?: string;
   };
+  /** Whether its kind is a custom one whose operator and webhooks do not run here. */
+  isUnoperated?: boolean;
   /** For an operator's workload, one for each of its pod templates. */
   podSets?: Fields[];
-  /** Whether it only checks a pod template of another object, so that a refusal counts only for what is written. */
-  checksTemplate?: boolean;
+  /** Whether it only checks a part or a product of the example, such as a pod template. It can fail the example, but not pass or skip it. */
+  isSideCheck?: boolean;
   /** What the example's `expect` directives and suspicions need of the run. It stands on the stage's last step. */
   watch?: Watch;
   /** The config file behind a `load` or `serve`, and its data. */
@@ -177,6 +179,9 @@ export function keyOfStep({ call }: Step): string | undefined {
   const target = targetOf(call);
   return target?.name ? keyOf(target) : undefined;
 }
+
+export const isInstalled = (step: Step, { objects }: ClusterSnapshot): boolean =>
+  objects.some((object) => keyOf(refOf(object)) === keyOfStep(step));
 
 /** The objects that the steps send or configure. */
 export function objectsOf(steps: Step[]): Fields[] {

@@ -2,7 +2,6 @@
 
 import { EnvironmentError } from '../base/errors.js';
 import type { Fields } from '../base/json.js';
-import { isOwnAddon } from '../cluster/addon-spec.js';
 import { deleteNow } from '../model/kube/delete.js';
 import { type Discovery, isCrd, withCrds } from '../model/kube/discovery.js';
 import { groupKindOf, kindOf, NODES, nameOf, pathOf } from '../model/kube/objects.js';
@@ -15,7 +14,7 @@ import { type ClusterSnapshot, objectsOf, type Step } from '../plan/trial.js';
 import { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
 import { schedulersIn } from './mentions.js';
-import type { StepResult } from './observation.js';
+import { DONE, doneOf, type StepResult } from './observation.js';
 import { CANARY } from './observe/barrier.js';
 import { rivalsAmong, WaitingCrds } from './project-crds.js';
 import { replaceCrds } from './replace-crds.js';
@@ -109,7 +108,7 @@ async function install(
   const others = all.filter((step) => !crds.includes(step));
   const json = JSON.stringify(objectsOf(others));
   // A user's own operator may make objects of kinds that no page names.
-  const hasOwnOperator = connection.addons.all.some(({ name }) => isOwnAddon(name));
+  const hasOwnOperator = connection.addons.all.some(({ isOwn }) => isOwn);
   const needed = new Set(hasOwnOperator ? crds : [...rivalsAmong(crds), ...new WaitingCrds(crds).take(json)]);
   const unneeded = crds.filter((step) => !needed.has(step));
   const lanes = Array.from({ length: LANES }, (_, lane) => unneeded.filter((_, index) => index % LANES === lane));
@@ -143,18 +142,17 @@ async function runEach(
     results.push(...seen.steps);
   return new Map(
     all.flatMap((step, index) => {
-      const problem = problemOf(step, results[index] ?? {});
+      const problem = problemOf(step, results[index] ?? DONE);
       return problem ? [[step, problem]] : [];
     }),
   );
 }
 
-function problemOf(
-  { label }: Step,
-  { statusError, preflight, isGuarded, isCapped, note }: StepResult,
-): string | undefined {
-  const refused = statusError?.message ?? preflight?.message;
-  if (refused) return `${label} was refused: ${refused}. Mend it, or take it out of the config.`;
+function problemOf({ label }: Step, result: StepResult): string | undefined {
+  const { isGuarded, isCapped, note } = doneOf(result);
+  const why =
+    result.is === 'refused' ? result.statusError.message : result.is === 'harmful' && result.diagnosis.message;
+  if (why) return `${label} was refused: ${why}. Mend it, or take it out of the config.`;
   if (!isGuarded && !isCapped) return undefined;
   return `${label} of the set-up is not installed as it is written: it ${note}. Take it out of the config.`;
 }

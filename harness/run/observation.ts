@@ -6,30 +6,44 @@ import type { Fields } from '../base/json.js';
 import type { StatusError } from '../model/kube/api.js';
 import type { Answer } from '../plan/links/suspicion.js';
 
-export interface StepResult {
-  /** The API server's refusal. */
-  statusError?: StatusError;
-  /** Why an add-on would not let the object be stored. */
-  preflight?: Diagnosis;
-  /** Set when the object to be changed, or the means to do the step, is not there. */
-  isAbsent?: boolean;
+export type StepResult =
+  | Done
+  /** The API server refused it. */
+  | { is: 'refused'; statusError: StatusError }
+  /** kubectl refused it. `isOfUsage` says that it had not yet asked for any object. */
+  | { is: 'complaint'; message: string; isOfUsage: boolean }
+  /** An add-on would not let the object be stored. */
+  | { is: 'harmful'; diagnosis: Diagnosis }
+  /** The object to be changed, or the means to do the step, is not there. */
+  | { is: 'absent' }
+  /** kubectl passed a cap on time, memory or output. */
+  | { is: 'over-cap' };
+
+export interface Done {
+  is: 'done';
   /** How what was done departs from the page. */
   note?: string;
+  /** Whether it got a dry run in place of being stored, for safety. */
+  isGuarded?: boolean;
   /** Whether it made fewer pods than it asked for. */
   isCapped?: boolean;
   /** Whether it was stored without something that would make workloads wait. */
   isEased?: boolean;
-  /** Whether it got a dry run in place of being stored, for safety. */
-  isGuarded?: boolean;
   /** What was sent in place of the step's own object. */
   sent?: Fields;
   /** What the API server warned of. */
   warnings?: string[];
-  /** kubectl's own refusal. `isOfUsage` says that it came before kubectl had asked for any object. */
-  complaint?: { message: string; isOfUsage: boolean };
-  /** Whether kubectl passed a cap on time, memory or output. */
-  isOverCap?: boolean;
 }
+
+export const DONE: Done = { is: 'done' };
+export const ABSENT = { is: 'absent' } as const;
+export const refused = (statusError: StatusError): Extract<StepResult, { is: 'refused' }> => ({
+  is: 'refused',
+  statusError,
+});
+
+/** The details of a step that was done, and none of any other. */
+export const doneOf = (result: StepResult | undefined): Done => (result?.is === 'done' ? result : DONE);
 
 /** The stage, and the step within it, that sent or last changed an object. */
 export interface StepPosition {

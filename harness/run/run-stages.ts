@@ -2,7 +2,6 @@
 
 import { type ObjectState, POD_OBSERVER, type Stored } from '../addons/observer.js';
 import { type Fields, stringAt } from '../base/json.js';
-import type { StatusError } from '../model/kube/api.js';
 import { findKind } from '../model/kube/discovery.js';
 import { apiVersionOf, kindOf, NODES, namespaceOf, PODS, pathOf } from '../model/kube/objects.js';
 import { LIMITS } from '../model/source/limits.js';
@@ -21,6 +20,7 @@ import type { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
 import { checkCommand, runCommand, sendByKubectl } from './gateway/kubectl.js';
 import type { Observed, StageObservation, StepPosition, StepResult } from './observation.js';
+import { ABSENT, DONE, refused } from './observation.js';
 import { untilDeadlines } from './observe/deadlines.js';
 import { observerOf, settle } from './observe/settle.js';
 import type { Sent, StageContext } from './send/stage-context.js';
@@ -41,11 +41,13 @@ export async function* runStages(
   keepsProbes = false,
 ): AsyncGenerator<StageObservation> {
   const observed: StageRun['observed'] = new Map();
+  const namespaces = new Set<string>();
   for (const [stage, steps] of stages.entries()) {
     yield await runStage(steps, stage, {
       connection,
       cleaner,
       budget: { pods: LIMITS.podsPerExample },
+      namespaces,
       observed,
       keepsProbes,
     });
@@ -58,7 +60,7 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
   for (const [index, step] of steps.entries()) {
     const position = { stage, step: index };
     // After a refusal, pods could only wait for something that is not there.
-    const isSpoilt = results.some((each) => each.statusError || each.preflight || each.isAbsent || each.complaint);
+    const isSpoilt = results.some(({ is }) => is !== 'done');
     // A reader's prerequisites are running by the time that they come to the example.
     const opensSubject = step.role === 'subject' && steps[index - 1]?.role !== 'subject' && stage === 0;
     if (opensSubject && !isSpoilt) await settleAll([...run.observed.values()], run);
@@ -70,11 +72,11 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
       step.mode !== 'observe' ||
       (step.call.isAdvisory && probes.some(({ phase }) => phase !== 'ready'))
     ) {
-      results.push({});
+      results.push(DONE);
     } else {
-      const { statusError, states } = await runProbe(step.call.objects, position, run);
+      const { result, states } = await runProbe(step.call.objects, position, run);
       probes.push(...states);
-      results.push({ statusError });
+      results.push(result);
     }
   }
   const hasTainted = steps.some(({ call, role }) => role === 'subject' && call.verb === 'taint');
@@ -114,7 +116,7 @@ async function runStep(
   if (observer && (!isEdit(call) || observed.has(stored.path) || observer.name !== POD_OBSERVER))
     observed.set(stored.path, { ...stored, ...position });
   // Our values for an example's placeholders may be what a preflight check objects to.
-  return dryRun && step.skip ? { ...result, preflight: undefined } : result;
+  return dryRun && step.skip && result.is === 'harmful' ? DONE : result;
 }
 
 /** Another example's step has only to leave its object as that example did. Its command is judged there. */
@@ -145,14 +147,14 @@ async function sendConfig(
   const { processes, schedulerProgram: program } = connection.cluster;
   const loader = connection.addons.running.map((each) => each.configLoader?.(JSON.parse(config))).find(Boolean);
   const loading = loader ? processes && loader(processes) : program?.load(config);
-  if (!loading) return { isAbsent: true };
+  if (!loading) return ABSENT;
   const complaint = await loading;
-  if (complaint !== undefined) return { statusError: { code: 400, message: complaint, causes: [] } };
+  if (complaint !== undefined) return refused({ code: 400, message: complaint, causes: [] });
   if (verb === 'serve' && program) {
     cleaner.addProgram(await program.serve(config));
     await connection.barrier.pass(stringAt(JSON.parse(config), 'profiles', 0, 'schedulerName') ?? '');
   }
-  return {};
+  return DONE;
 }
 
 /** Creates a probe's objects together, waits for them, and deletes them to make room for what comes next. */
@@ -160,20 +162,20 @@ async function runProbe(
   objects: Fields[],
   position: StepPosition,
   run: StageRun,
-): Promise<{ statusError?: StatusError; states: Observed[] }> {
+): Promise<{ result: StepResult; states: Observed[] }> {
   const sent: Sent[] = [];
   for (const object of objects) {
     const resource = findKind(run.connection.discovery, apiVersionOf(object), kindOf(object)) ?? PODS;
     sent.push(await send({ verb: 'create', resource, namespace: namespaceOf(object), object }, false, run));
   }
   const stored = sent.flatMap((each) => each.stored ?? []);
-  const statusError = sent.find((each) => each.statusError)?.statusError;
-  const observable = statusError ? [] : stored.filter(({ object }) => observerOf(object, run.connection));
+  const refusal = sent.find(({ is }) => is === 'refused');
+  const observable = refusal ? [] : stored.filter(({ object }) => observerOf(object, run.connection));
   const states = await settleAll(
     observable.map((each) => ({ ...each, ...position })),
     run,
   );
   const isKept = run.keepsProbes && states.some(({ phase }) => phase === 'blocked');
   if (!isKept) await Promise.all(stored.map((each) => run.cleaner.delete(each)));
-  return { statusError, states };
+  return { result: refusal ?? DONE, states };
 }

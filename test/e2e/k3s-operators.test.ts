@@ -6,7 +6,7 @@ import { create } from 'tar';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { at, listAt } from '../../harness/base/json.js';
 import { NotYet } from '../../harness/base/wait.js';
-import { addonSpec } from '../../harness/cluster/addon-spec.js';
+import { addonSpec, builtIn } from '../../harness/cluster/addon-spec.js';
 import { checkReady } from '../../harness/cluster/addon-steps.js';
 import { chooseCharts, locateChart } from '../../harness/cluster/k3s/charts.js';
 import { helmInstall } from '../../harness/cluster/k3s/helm.js';
@@ -63,9 +63,9 @@ describeUnless(namespaceObstacle() ?? lacking('docker-registry', 'go'), 'an oper
   it("gives KubeRay's pods only the pause image, and keeps its calls to the proxy of its chart's values", async () => {
     const { api, control } = bare;
     const programs = await getLocalPrograms({ ...LOCAL, addons: ['ray'] }, task, true);
-    await installCrds(api, await crdsOf([addonSpec('ray')], programs));
+    await installCrds(api, await crdsOf([addonSpec(builtIn('ray'))], programs));
     const env = Object.fromEntries(listAt(rayChart.values[0], 'env').map(({ name, value }) => [name, value]));
-    const [{ args }] = addonSpec('ray').local.parts[0].processes;
+    const [{ args }] = addonSpec(builtIn('ray')).local.parts[0].processes;
     // Both run in the cluster's own network namespace.
     await control.call('start', {
       name: 'proxy',
@@ -102,7 +102,7 @@ describeUnless(namespaceObstacle() ?? lacking('docker-registry', 'go'), 'an oper
 
   it("installs LeaderWorkerSet's own chart from a registry, with its own image and no requests", async () => {
     const { api, access } = bare;
-    const { version, bundles, k3s: data } = addonSpec('lws');
+    const { version, bundles, k3s: data } = addonSpec(builtIn('lws'));
     const program = await getTool('helm', k3s, {}, task);
     const { stdout } = await execa('go', ['mod', 'download', '-json', `${bundles[0].module}@${version}`], {
       cwd: tmpdir(),

@@ -8,7 +8,7 @@ import { withValue } from '../../harness/base/json.js';
 import { packagePath } from '../../harness/base/package.js';
 import { addonSpec } from '../../harness/cluster/addon-spec.js';
 import { stampOfOwnManifests } from '../../harness/cluster/local/crd-bodies.js';
-import { namesOf } from '../../harness/commands/check/own-addons.js';
+import { readAddonFiles } from '../../harness/commands/check/own-addons.js';
 import { JOBSET_FILE } from '../support/bundles.js';
 import { docprobe } from '../support/cli.js';
 import { describeUnless } from '../support/extras.js';
@@ -152,10 +152,10 @@ it('takes a warm cluster for stale once a CRD of the operator has changed', asyn
       image: 'kettle.example/a:1',
     }),
   });
-  const [name] = await namesOf({ addons: [join(cwd, 'kettle.yaml')] });
-  const before = stampOfOwnManifests(addonSpec(name));
+  const [addon] = await readAddonFiles([join(cwd, 'kettle.yaml')]);
+  const before = stampOfOwnManifests(addonSpec(addon));
   appendFileSync(join(cwd, 'crd.yaml'), '# Tightened.\n');
-  expect(stampOfOwnManifests(addonSpec(name))).not.toEqual(before);
+  expect(stampOfOwnManifests(addonSpec(addon))).not.toEqual(before);
 });
 
 describe('without namespaces', () => {

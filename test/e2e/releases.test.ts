@@ -6,7 +6,7 @@ import { afterAll, expect, it, vi } from 'vitest';
 import { builtInAddons } from '../../harness/addons/built-in.js';
 import { ADDON_NAMES } from '../../harness/addons/names.js';
 import type { Task } from '../../harness/base/task.js';
-import { addonSpec } from '../../harness/cluster/addon-spec.js';
+import { addonSpec, builtIn } from '../../harness/cluster/addon-spec.js';
 import { startLocal } from '../../harness/cluster/local/local.js';
 import { bundlesOf, getLocalPrograms } from '../../harness/cluster/local/programs.js';
 import type { Programs } from '../../harness/cluster/programs/programs.js';
@@ -46,7 +46,7 @@ function publishFiles({ files }: FileServer, programs: Programs): void {
 
 /** Every add-on's programs go into images, and its manifests into a chart or a source tree. */
 async function publishAddons({ files: served }: FileServer, registry: Registry, programs: Programs): Promise<void> {
-  const bundles = ADDON_NAMES.flatMap((name) => bundlesOf(name, addonSpec(name).local.parts, OPTIONS));
+  const bundles = ADDON_NAMES.map(builtIn).flatMap((addon) => bundlesOf(addon, addonSpec(addon).local.parts, OPTIONS));
   for (const { version, files } of bundles) {
     for (const { name, image, chart, address } of files) {
       const contents = (): [string, Buffer][] =>

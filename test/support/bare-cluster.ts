@@ -1,5 +1,6 @@
 import { readPackageFile } from '../../harness/base/package.js';
-import { addonSpec, type ProcessData } from '../../harness/cluster/addon-spec.js';
+import type { ProcessData } from '../../harness/cluster/addon-schema.js';
+import { addonSpec, builtIn } from '../../harness/cluster/addon-spec.js';
 import { environmentData } from '../../harness/cluster/environment-data.js';
 import { awaitApiServer } from '../../harness/cluster/local/boot.js';
 import type { Control } from '../../harness/cluster/local/control.js';
@@ -39,7 +40,7 @@ export async function startBareCluster(apiServerArgs: string[] = []): Promise<Ba
     if (!isolated) throw new Error('the control plane has no network namespace of its own');
     const credentials = await makeCredentials();
     const circumstances = { isolated, byHand: false, variables: { ...ports, apiServerMiB: 900 } };
-    await writeClusterFiles(folder, credentials, circumstances, [addonSpec('kai')]);
+    await writeClusterFiles(folder, credentials, circumstances, [addonSpec(builtIn('kai'))]);
     const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
     const api = new Api(access, control.failed);
     const { first, then, last } = environmentData<Record<string, ProcessData[]>>('local/processes.yaml', circumstances);

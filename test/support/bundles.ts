@@ -1,12 +1,12 @@
 import { packagePath } from '../../harness/base/package.js';
-import { addonSpec } from '../../harness/cluster/addon-spec.js';
+import { addonSpec, builtIn } from '../../harness/cluster/addon-spec.js';
 import { type Bundle, coreBundle } from '../../harness/cluster/programs/bundles.js';
 
-export const KAI_VERSION = addonSpec('kai').version;
+export const KAI_VERSION = addonSpec(builtIn('kai')).version;
 
 /** A bundle of KAI's, or a core one. */
 export function bundle(name: string, version: string): Bundle {
-  const ofKai = addonSpec('kai').bundles.find((each) => each.name === name);
+  const ofKai = addonSpec(builtIn('kai')).bundles.find((each) => each.name === name);
   return ofKai ? { ...ofKai, version } : coreBundle(name as 'etcd', version);
 }
 

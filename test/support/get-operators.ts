@@ -1,6 +1,6 @@
 import { ADDON_NAMES } from '../../harness/addons/names.js';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
-import { namesOf } from '../../harness/commands/check/own-addons.js';
+import { readAddonFiles } from '../../harness/commands/check/own-addons.js';
 import { JOBSET_FILE } from './bundles.js';
 import { LOCAL } from './options.js';
 
@@ -8,5 +8,9 @@ import { LOCAL } from './options.js';
 export async function setup(): Promise<void> {
   if (process.env.CONFORMANCE_ENV) return;
   const task = { signal: new AbortController().signal, progress() {}, notice: console.error };
-  await getLocalPrograms({ ...LOCAL, addons: await namesOf({ addons: [...ADDON_NAMES, JOBSET_FILE] }) }, task, true);
+  await getLocalPrograms(
+    { ...LOCAL, addons: [...ADDON_NAMES], ownAddons: await readAddonFiles([JOBSET_FILE]) },
+    task,
+    true,
+  );
 }

@@ -5,6 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { parse, stringify } from 'flatted';
 import { builtInAddons } from '../../harness/addons/built-in.js';
 import { packagePath } from '../../harness/base/package.js';
+import { factsOf } from '../../harness/commands/check/repository-facts.js';
 import { judgeTrial } from '../../harness/judge/result.js';
 import type { Result } from '../../harness/model/result/schema.js';
 import type { Ask, Output } from '../../harness/model/source/invocation.js';
@@ -81,7 +82,7 @@ export function replayer(
   return async (folder, path) => {
     const { project, page: extracted } = await openPage(folder, path);
     const [page] = await renderPages([extracted], ask);
-    const policy = { severities: {}, isProposal: project.isProposal(path), declares: () => false };
+    const policy = { severities: {}, isProposal: project.isProposal(path), repository: factsOf(project.workspace) };
     return planPage(page, snapshot)
       .flatMap((trial) => judgeTrial(trial, observationOf(trial), page, snapshot.addons, policy))
       .map(({ result }) => result)

@@ -1,5 +1,5 @@
 import { type Fields, listAt, numberAt, type Path, stringAt } from '../../base/json.js';
-import { nearest } from '../../base/nearest.js';
+import { nearest } from '../../base/typos.js';
 import { nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { podCountOf } from '../../model/kube/workloads.js';
 import type { WaitingPod } from '../addon.js';

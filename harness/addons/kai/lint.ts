@@ -1,6 +1,6 @@
 // What KAI passes over in silence: keys that it does not read, and numbers that cannot be meant.
-import { type Fields, numberAt, type Path, stringAt } from '../../base/json.js';
-import { isOneLetterOff, nearest } from '../../base/nearest.js';
+import { type Fields, fieldsAt, numberAt, type Path, stringAt } from '../../base/json.js';
+import { isTypoOfName, nearest } from '../../base/typos.js';
 import { isKind, nameOf } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
@@ -35,6 +35,7 @@ export function lint(object: Fields, world: Fields[], shown: Fields[]): Diagnosi
     ...(isForKai || isPodGroup(object) ? ofPriority(object, world, shown) : []),
     ...(isForKai ? [...ofFormerLabel(object), ...ofPreemptibility(object)] : []),
     ...ofPool(object, shown),
+    ...(isShard(object) ? ofPlacement(object) : []),
     ...(isQueue(object) ? ofQueue(object) : []),
   ];
 }
@@ -54,11 +55,21 @@ function ofPreemptibility(workload: Fields): Diagnosis[] {
   return guess ? [{ rule: 'kai-ignored-key', message, path }] : [];
 }
 
+/** The CRD takes any word, and the scheduler packs unless it reads `spread`. */
+function ofPlacement(shard: Fields): Diagnosis[] {
+  return Object.entries(fieldsAt(shard, 'spec', 'placementStrategy')).flatMap(([key, value]): Diagnosis[] => {
+    const message = `KAI has no placement strategy \`${value}\`; it has \`binpack\` and \`spread\``;
+    return ['binpack', 'spread'].includes(String(value))
+      ? []
+      : [{ rule: 'kai-shard', message, path: ['spec', 'placementStrategy', key] }];
+  });
+}
+
 /** A pool that has no shard on the page is given one, which would hide a slip in its name. */
 function ofPool(object: Fields, shown: Fields[]): Diagnosis[] {
   const { value, path = [] } = metadataEntry(object, POOL_LABEL) ?? {};
   const pools = shown.filter(isShard).flatMap((shard) => stringAt(shard, 'spec', 'partitionLabelValue') ?? []);
-  const guess = value && !pools.includes(value) && pools.find((pool) => isOneLetterOff(value, pool));
+  const guess = value && !pools.includes(value) && pools.find((pool) => isTypoOfName(value, pool));
   const message = `no shard on the page has the node pool \`${value}\`; did you mean \`${guess}\`?`;
   return guess ? [{ rule: 'kai-shard', message, path }] : [];
 }
@@ -73,7 +84,7 @@ function ofPriority(object: Fields, world: Fields[], shown: Fields[]): Diagnosis
     objects.filter((each) => isKind(each, 'scheduling.k8s.io', 'PriorityClass')).map(nameOf);
   if (!value || !path || classesIn(world).includes(value) || value.startsWith('system-')) return [];
   // A page's own classes are often numbered.
-  const guess = nearest(value, classesIn(world)) ?? classesIn(shown).find((name) => isOneLetterOff(value, name));
+  const guess = nearest(value, classesIn(world)) ?? classesIn(shown).find((name) => isTypoOfName(value, name));
   const message = `PriorityClass \`${value}\` is defined nowhere on the page, so KAI uses a default`;
   return [
     guess

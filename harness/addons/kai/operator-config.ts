@@ -1,5 +1,5 @@
 import { type Fields, fieldsAt, isFields, type Path, walk, withValue } from '../../base/json.js';
-import { addonSpec } from '../../cluster/addon-spec.js';
+import { addonSpec, builtIn } from '../../cluster/addon-spec.js';
 import { isConfig } from './objects.js';
 
 /** The only Config that the operator reads. */
@@ -7,7 +7,7 @@ export const CONFIG_NAME = 'kai-config';
 
 /** The spec of the Config in environments/addons/kai.yaml, which renders a scheduler and nothing else. */
 function installedSpec(): Fields {
-  const groups = addonSpec('kai').local.parts.flatMap(({ objects = [] }) => objects);
+  const groups = addonSpec(builtIn('kai')).local.parts.flatMap(({ objects = [] }) => objects);
   return fieldsAt(groups.flatMap((group) => Object.values(group).flat()).find(isConfig), 'spec');
 }
 

@@ -1,7 +1,7 @@
 // Which of a shard's settings its scheduler is given, and which of them did nothing.
 import { parse, stringify } from 'yaml';
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../base/json.js';
-import { nearest } from '../../base/nearest.js';
+import { nearest } from '../../base/typos.js';
 import { kindOf } from '../../model/kube/objects.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { KAI } from './messages.js';

@@ -1,7 +1,7 @@
 // What Kueue passes over in silence: keys that it does not read, names that lead nowhere, and flavors that cannot combine.
 import { groupBy } from '../../base/group.js';
 import { at, type Fields, fieldsAt, walk } from '../../base/json.js';
-import { isOneLetterOff } from '../../base/nearest.js';
+import { isTypoOfName } from '../../base/typos.js';
 import { isKind } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
@@ -58,7 +58,7 @@ function ofCohort(object: Fields, known: Fields[]): Diagnosis[] {
     return [{ rule: 'kueue/missing', message, brief: `no Cohort ${name}`, path }];
   }
   // With no object to go by, either spelling may be the wrong one.
-  const other = known.map((each) => referenceOf(each, 'Cohort')?.name ?? '').find((each) => isOneLetterOff(name, each));
+  const other = known.map((each) => referenceOf(each, 'Cohort')?.name ?? '').find((each) => isTypoOfName(name, each));
   const message = `another queue is in the cohort \`${other}\`, which shares nothing with \`${name}\``;
   return other ? [{ rule: 'kueue/missing', severity: 'warning', message, path }] : [];
 }

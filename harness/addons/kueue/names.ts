@@ -1,6 +1,6 @@
 // Whether a name that the page does not define lives on another page, or is a mistake.
 import type { Fields } from '../../base/json.js';
-import { isOneLetterOff } from '../../base/nearest.js';
+import { isTypoOfName } from '../../base/typos.js';
 import { nameOf } from '../../model/kube/objects.js';
 import { find, is, type KueueKind, type KueueRef, referencesOf } from './objects.js';
 
@@ -17,7 +17,7 @@ const USUAL: Partial<Record<KueueKind, string>> = {
 /** The name that `reference` is a slip for, among those that the page defines and the usual one. */
 export function slipFor({ kind, name }: KueueRef, shown: Fields[]): string | undefined {
   const defined = shown.filter((each) => is(each, kind)).map(nameOf);
-  return [...defined, USUAL[kind] ?? ''].find((each) => isOneLetterOff(name, each));
+  return [...defined, USUAL[kind] ?? ''].find((each) => isTypoOfName(name, each));
 }
 
 /** What the page shows to be meant by a reference to nothing. Undefined where it takes the object for granted. */

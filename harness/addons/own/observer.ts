@@ -1,4 +1,4 @@
-import type { OwnKind } from '../../cluster/addon-spec.js';
+import type { WorkloadKind } from '../../cluster/addon-schema.js';
 import { groupKindOf, labelOf } from '../../model/kube/objects.js';
 import type { Condition, KubeObject } from '../../model/kube/types.js';
 import { isSuspended } from '../../model/kube/workloads.js';
@@ -17,10 +17,9 @@ const wordsOf = ({ type, status, reason, message }: Condition): string =>
 export class ConditionObserver implements Observer {
   private readonly stillness = new Stillness();
 
-  /** Each of `kinds` has its group here. */
   constructor(
     readonly name: string,
-    private readonly kinds: OwnKind[],
+    private readonly kinds: WorkloadKind[],
     private readonly context: ObserverContext,
   ) {}
 
@@ -31,7 +30,7 @@ export class ConditionObserver implements Observer {
   async read(stored: Stored): Promise<ObjectState> {
     const { api, later } = this.context;
     const object = (await api.get(stored.path)) ?? stored.object;
-    const kind = this.kinds.find((each) => each.kind === groupKindOf(object)) as OwnKind;
+    const kind = this.kinds.find((each) => each.kind === groupKindOf(object)) as WorkloadKind;
     const below = await (later.find((each) => each.handles(object)) as Observer).read({ ...stored, object });
     const { pods } = below;
     const state = (phase: ObjectState['phase'], message: string, said?: Condition): ObjectState => ({

@@ -2,7 +2,7 @@
 
 import { InputError } from '../../base/errors.js';
 import { at, type Fields, listAt, stringAt, walk } from '../../base/json.js';
-import type { AddonSpec, OwnKind, WorkloadKind } from '../../cluster/addon-spec.js';
+import type { AddonSpec, WorkloadKind } from '../../cluster/addon-schema.js';
 import { refOf } from '../../model/kube/discovery.js';
 import { groupKindOf, keyOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import type { Addon, Requirement } from '../addon.js';
@@ -31,18 +31,21 @@ export function ownAddon(name: string, { title, own }: AddonSpec, crds: Fields[]
     .map((each) => ({ ...described.find(({ kind }) => kind === each.kind), ...each }))
     .filter(({ dryRun }) => !dryRun);
   const through = [...OWNERS, ...stored.map(({ collection }) => collection)];
-  const workloads = stored.map(({ group, kind, ...said }): WorkloadKind & OwnKind => ({
-    ...said,
-    kind: `${group}/${kind}`,
-    through,
-    alsoMakes: ALSO_MADE,
-    keepsToLoopback,
-  }));
+  const workloads = stored.map(
+    ({ group, kind, ...said }): WorkloadKind => ({
+      ...said,
+      kind: `${group}/${kind}`,
+      through,
+      alsoMakes: ALSO_MADE,
+      keepsToLoopback,
+    }),
+  );
   const kinds = workloads.map(({ kind }) => kind);
   return {
     name,
     kinds,
     workloads,
+    isOwn: true,
     planning: { requirements: (object, shown) => (kinds.includes(groupKindOf(object)) ? namedBy(object, shown) : []) },
     running: { observers: (context) => [new ConditionObserver(name, workloads, context)] },
     judging: { diagnose: ({ observer, diagnoses }) => (observer === name ? diagnoses?.[0] : undefined) },

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import type { Fields } from '../../base/json.js';
 import { digestOf } from '../../cluster/addon-spec.js';
+import type { AddonDefinition } from '../../cluster/cluster.js';
 import { resolve as fillIn } from '../../cluster/environment-data.js';
 import type { Bundle } from '../../cluster/programs/bundles.js';
 import { type AddonFile, IMAGE_PATTERN } from './schema.js';
@@ -12,7 +13,13 @@ type Unversioned = Omit<Bundle, 'version'>;
 const variable = (name: string): string => `\${${name}}`;
 
 /** `folder` is the one that holds the file. */
-export function specOf(file: AddonFile, folder: string): Fields {
+export function definitionOf(file: AddonFile, folder: string): AddonDefinition {
+  const data = spellOut(file, folder);
+  // With a digest in it, one name never means two add-ons, as on the two sides of a change.
+  return { name: `${file.name}-${digestOf(data)}`, data };
+}
+
+function spellOut(file: AddonFile, folder: string): Fields {
   const { name, program = name, keepsToLoopback = false } = file;
   // It keeps this add-on's cache entries and ports apart from those of another with the same name.
   const id = digestOf([program, file.module, file.package, file.image, file.imagePath]);

@@ -4,7 +4,8 @@ import { parse } from 'yaml';
 import { EnvironmentError, InputError, messageOf } from '../../base/errors.js';
 import { listAt, stringAt } from '../../base/json.js';
 import type { Task } from '../../base/task.js';
-import { addonSpec, addonVersion, type ObjectGroup } from '../addon-spec.js';
+import type { ObjectGroup } from '../addon-schema.js';
+import { addonSpec, addonVersion, builtIn } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
 import { mirrorVariable } from '../programs/releases/publishers.js';
@@ -37,8 +38,8 @@ export function chooseCharts(options: ClusterOptions): Chart[] {
 }
 
 function chartOf(addon: string, options: ClusterOptions): Chart {
-  const version = addonVersion(addon, options);
-  const { title, k3s } = addonSpec(addon, circumstancesOf(version));
+  const version = addonVersion(builtIn(addon), options);
+  const { title, k3s } = addonSpec(builtIn(addon), { version });
   if (!k3s) {
     const message = `the add-on ${addon} has no Helm chart, so it cannot be installed on k3s`;
     throw new InputError('ADDON', `${message}. Turn it off, or use --env local on Linux.`);

@@ -2,7 +2,7 @@ import { type Fields, stringAt } from '../../base/json.js';
 import { NotYet } from '../../base/wait.js';
 import type { Api } from '../../model/kube/api.js';
 import { PODS, pathOf } from '../../model/kube/objects.js';
-import type { ObjectGroup } from '../addon-spec.js';
+import type { ObjectGroup } from '../addon-schema.js';
 import { createObjects } from '../addon-steps.js';
 import { environmentData } from '../environment-data.js';
 

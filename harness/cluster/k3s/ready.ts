@@ -3,7 +3,7 @@
 import { NotYet } from '../../base/wait.js';
 import type { Api } from '../../model/kube/api.js';
 import { conditionOf, type Node } from '../../model/kube/types.js';
-import type { ReadyCheck } from '../addon-spec.js';
+import type { ReadyCheck } from '../addon-schema.js';
 import { checkReady } from '../addon-steps.js';
 
 export type Check = (api: Api) => Promise<NotYet | undefined>;

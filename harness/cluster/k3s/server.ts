@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import { addonSpec } from '../addon-spec.js';
+import { addonSpec, builtIn } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { environmentData, isBefore } from '../environment-data.js';
 import type { Order } from './reaper/protocol.js';
@@ -19,7 +19,7 @@ export function chooseServer(
   { addons, runImages }: ClusterOptions,
 ): { start: NonNullable<Order['start']>; pauseImage: string; needsPausePolicy: boolean } {
   const data = environmentData<ServerData>('k3s/server.yaml', { isolated: true, byHand: false, variables: {} });
-  const podMaker = runImages ? undefined : addons.find((name) => addonSpec(name).workloads);
+  const podMaker = runImages ? undefined : addons.find((name) => addonSpec(builtIn(name)).workloads);
   if (podMaker && isBefore(version, POLICY_SINCE)) {
     const message = `the add-on ${podMaker} needs k3s ${POLICY_SINCE} or later, to keep a page's images from its pods`;
     throw new InputError(
@@ -32,7 +32,10 @@ export function chooseServer(
     ...(runImages ? [] : data.withPauseImages),
     ...(podMaker ? data.withPausePolicy : []),
   ];
-  const memoryMiB = addons.reduce((total, name) => total + (addonSpec(name).local.apiServerMiB ?? 0), data.memoryMiB);
+  const memoryMiB = addons.reduce(
+    (total, name) => total + (addonSpec(builtIn(name)).local.apiServerMiB ?? 0),
+    data.memoryMiB,
+  );
   return {
     start: { image: `${data.image}:${imageTag(version)}`, command, memoryMiB },
     pauseImage: data.pauseImage,

@@ -1,6 +1,6 @@
 import type { Task } from '../../base/task.js';
 import { type Access, Api } from '../../model/kube/api.js';
-import type { ProcessData } from '../addon-spec.js';
+import type { ProcessData } from '../addon-schema.js';
 import { environmentData } from '../environment-data.js';
 import { awaitApiServer, type Booted } from './boot.js';
 import { writeClusterFiles } from './files.js';

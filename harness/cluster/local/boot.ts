@@ -5,8 +5,9 @@ import { NotYet } from '../../base/wait.js';
 import { type Access, Api } from '../../model/kube/api.js';
 import { nameOf } from '../../model/kube/objects.js';
 import type { Run } from '../../model/result/schema.js';
-import { type AddonSpec, addonSpec, addonVersion, type ObjectGroup, type ProcessData } from '../addon-spec.js';
-import type { ClusterOptions } from '../cluster.js';
+import type { AddonSpec, ObjectGroup, ProcessData } from '../addon-schema.js';
+import { addonSpec, addonVersion, definitionsOf } from '../addon-spec.js';
+import type { AddonDefinition, ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
 import { findGiven, type Programs } from '../programs/programs.js';
 import type { Control } from './control.js';
@@ -69,13 +70,14 @@ async function bootIn(
   byHand: boolean,
   task: Task,
 ): Promise<{ booted: Booted; control: Control }> {
+  const definitions = definitionsOf(options);
   const [{ control, isolated, hostPort, ports }, credentials, reported] = await Promise.all([
     launchSupervisor(
       folder,
-      options.addons.flatMap((name) => addonSpec(name).local.ports ?? []),
+      definitions.flatMap((addon) => addonSpec(addon).local.ports ?? []),
     ),
     import('./credentials.js').then(({ makeCredentials }) => makeCredentials()),
-    Promise.all(options.addons.map((name) => readAddonVersion(name, options))),
+    Promise.all(definitions.map((addon) => readAddonVersion(addon, options))),
   ]);
   const circumstances = {
     isolated,
@@ -87,12 +89,12 @@ async function bootIn(
     },
   };
   const versions = Object.fromEntries(
-    options.addons.map((name, index) => [
-      name,
-      reported[index] === 'unknown' ? addonVersion(name, options) : (reported[index] ?? ''),
+    definitions.map((addon, index) => [
+      addon.name,
+      reported[index] === 'unknown' ? addonVersion(addon, options) : (reported[index] ?? ''),
     ]),
   );
-  const addons = specsOf({ versions, circumstances });
+  const addons = specsOf({ options, versions, circumstances });
   await writeClusterFiles(folder, credentials, circumstances, addons);
 
   const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
@@ -127,19 +129,23 @@ async function bootIn(
 }
 
 /** The soft limit on the API server's heap. Below what it needs, it does little but collect garbage. */
-function apiServerMiB({ addons }: ClusterOptions): number {
-  return addons.reduce((total, name) => total + (addonSpec(name).local.apiServerMiB ?? 0), 450);
+function apiServerMiB(options: ClusterOptions): number {
+  return definitionsOf(options).reduce((total, addon) => total + (addonSpec(addon).local.apiServerMiB ?? 0), 450);
 }
 
-export function specsOf({ versions, circumstances }: Pick<Booted, 'versions' | 'circumstances'>): AddonSpec[] {
-  return Object.entries(versions).map(([name, version]) => addonSpec(name, { ...circumstances, version }));
+export function specsOf({
+  options,
+  versions,
+  circumstances,
+}: Pick<Booted, 'options' | 'versions' | 'circumstances'>): AddonSpec[] {
+  return definitionsOf(options).map((addon) => addonSpec(addon, { ...circumstances, version: versions[addon.name] }));
 }
 
 /** An add-on's version is that of the first program of its first bundle. */
-function readAddonVersion(name: string, options: ClusterOptions): Promise<string> {
-  const [bundle] = addonSpec(name).bundles;
+function readAddonVersion(addon: AddonDefinition, options: ClusterOptions): Promise<string> {
+  const [bundle] = addonSpec(addon).bundles;
   const path = bundle?.files[0] && findGiven(bundle.files[0], options);
-  return readVersion(path, bundle?.name ?? name, addonVersion(name, options));
+  return readVersion(path, bundle?.name ?? addon.name, addonVersion(addon, options));
 }
 
 /** The API server, then the CRDs, then the controllers together with the add-ons. */

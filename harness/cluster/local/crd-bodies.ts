@@ -7,7 +7,7 @@ import { InputError } from '../../base/errors.js';
 import type { Fields } from '../../base/json.js';
 import { withoutDescriptions } from '../../model/kube/crds.js';
 import { isCrd } from '../../model/kube/discovery.js';
-import type { AddonSpec } from '../addon-spec.js';
+import type { AddonSpec } from '../addon-schema.js';
 import { withConversion } from '../addon-steps.js';
 import type { Programs } from '../programs/programs.js';
 

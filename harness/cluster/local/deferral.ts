@@ -1,5 +1,6 @@
 // Which parts of an add-on start with the cluster, and which wait.
-import type { AddonPart } from '../addon-spec.js';
+
+import type { AddonPart } from '../addon-schema.js';
 import type { ClusterOptions } from '../cluster.js';
 
 /** A scheduler's process is named after its `schedulerName`. */

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readPackageFile } from '../../base/package.js';
 import { kubeconfigOf } from '../../model/kube/kubeconfig.js';
-import type { AddonSpec } from '../addon-spec.js';
+import type { AddonSpec } from '../addon-schema.js';
 import type { Circumstances } from '../environment-data.js';
 import type { Credentials } from './credentials.js';
 

@@ -37,7 +37,7 @@ interface KeptCluster {
 
 function keyOf(options: ClusterOptions): string {
   const binDir = options.binDir && resolve(options.binDir);
-  const manifests = options.addons.map((name) => stampOfOwnManifests(addonSpec(name)));
+  const manifests = options.ownAddons?.map((addon) => stampOfOwnManifests(addonSpec(addon)));
   return JSON.stringify([
     toolVersion,
     localVersions(options),

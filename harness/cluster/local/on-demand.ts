@@ -2,7 +2,9 @@ import type { Fields } from '../../base/json.js';
 import type { Task } from '../../base/task.js';
 import { Api } from '../../model/kube/api.js';
 import { nameOf } from '../../model/kube/objects.js';
-import type { AddonPart, AddonSpec } from '../addon-spec.js';
+import type { AddonPart, AddonSpec } from '../addon-schema.js';
+import { definitionsOf } from '../addon-spec.js';
+import type { AddonDefinition } from '../cluster.js';
 import { getPrograms } from '../programs/programs.js';
 import { type Booted, specsOf } from './boot.js';
 import type { Control } from './control.js';
@@ -12,7 +14,7 @@ import { installCrds, startPart } from './parts.js';
 import { bundlesOf } from './programs.js';
 
 interface Waiting {
-  addon: string;
+  addon: AddonDefinition;
   spec: AddonSpec;
   part: AddonPart;
   starting?: Promise<void>;
@@ -29,10 +31,12 @@ export class OnDemand {
     private readonly control: Control,
     private readonly task: Task,
   ) {
-    const names = Object.keys(booted.versions);
+    const definitions = definitionsOf(booted.options);
     this.addons = specsOf(booted);
     this.waiting = this.addons
-      .flatMap((spec, index) => spec.local.parts.map((part) => ({ addon: names[index] ?? '', spec, part })))
+      .flatMap((spec, index) =>
+        spec.local.parts.map((part) => ({ addon: definitions[index] as AddonDefinition, spec, part })),
+      )
       .filter(({ part }) => !startsAtBoot(part, booted.options) && !booted.started.includes(part.name));
   }
 

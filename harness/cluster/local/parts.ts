@@ -8,7 +8,7 @@ import { NotYet, scaled } from '../../base/wait.js';
 import type { Api } from '../../model/kube/api.js';
 import { CRDS_PATH, establish } from '../../model/kube/crds.js';
 import { nameOf } from '../../model/kube/objects.js';
-import type { AddonPart, ProcessData } from '../addon-spec.js';
+import type { AddonPart, ProcessData } from '../addon-schema.js';
 import { checkReady, createObjects, webhookObjects } from '../addon-steps.js';
 import type { Programs } from '../programs/programs.js';
 import { type Control, lastWords } from './control.js';

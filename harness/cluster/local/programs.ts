@@ -4,8 +4,9 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { EnvironmentError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
-import { type AddonPart, addonSpec, addonVersion, filesOfAddon } from '../addon-spec.js';
-import type { ClusterOptions } from '../cluster.js';
+import type { AddonPart } from '../addon-schema.js';
+import { addonSpec, addonVersion, definitionsOf, filesOfAddon } from '../addon-spec.js';
+import type { AddonDefinition, ClusterOptions } from '../cluster.js';
 import { type Bundle, coreBundle } from '../programs/bundles.js';
 import { cachedFolder } from '../programs/cached.js';
 import { getPrograms, type Programs } from '../programs/programs.js';
@@ -14,14 +15,14 @@ import { startsAtBoot } from './deferral.js';
 
 /** The version of each program and add-on that a local cluster would run. */
 export function localVersions(options: ClusterOptions): typeof defaultVersions.local & Record<string, string> {
-  const addons = options.addons.map((name) => [name, addonVersion(name, options)]);
+  const addons = definitionsOf(options).map((addon) => [addon.name, addonVersion(addon, options)]);
   return { ...chooseVersions(defaultVersions.local, options.versions), ...Object.fromEntries(addons) };
 }
 
 /** The bundles of an add-on that hold its CRDs, and the programs of these parts. */
-export function bundlesOf(name: string, parts: AddonPart[], options: ClusterOptions): Bundle[] {
-  const version = addonVersion(name, options);
-  const { bundles, crds } = addonSpec(name, { version, isolated: true, byHand: false, variables: {} });
+export function bundlesOf(addon: AddonDefinition, parts: AddonPart[], options: ClusterOptions): Bundle[] {
+  const version = addonVersion(addon, options);
+  const { bundles, crds } = addonSpec(addon, { version });
   const isWanted = (bundle: Omit<Bundle, 'version'>): boolean =>
     bundle.files.some((file) => file.name === crds) || parts.some((part) => part.bundles?.includes(bundle.name));
   return bundles.filter(isWanted).map((bundle) => ({ ...bundle, version }));
@@ -33,9 +34,9 @@ export function getLocalPrograms(options: ClusterOptions, task: Task, all = fals
     throw new EnvironmentError('NOT_LINUX', 'the local environment runs only on Linux. Use --env k3s.');
   }
   const { etcd, kubernetes, kwok } = localVersions(options);
-  const addons = options.addons.flatMap((name) => {
-    const parts = addonSpec(name).local.parts.filter((part) => all || startsAtBoot(part, options));
-    return bundlesOf(name, parts, options);
+  const addons = definitionsOf(options).flatMap((addon) => {
+    const parts = addonSpec(addon).local.parts.filter((part) => all || startsAtBoot(part, options));
+    return bundlesOf(addon, parts, options);
   });
   return getPrograms(
     [coreBundle('etcd', etcd), coreBundle('kubernetes', kubernetes), ...addons, coreBundle('kwok', kwok)],
@@ -56,14 +57,17 @@ export async function readVersion(path: string | undefined, name: string, versio
 const digests = new Map<string, string>();
 
 /** The add-ons' programs that --bin-dir holds, each with the start of its SHA-256, which tells one build from another. */
-export function buildsOf({ addons, binDir }: ClusterOptions): string[] {
+export function buildsOf(options: ClusterOptions): string[] {
+  const { binDir } = options;
   if (binDir === undefined) return [];
-  return addons.flatMap(filesOfAddon).flatMap((name) => {
-    const path = resolve(binDir, name);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return [];
-    const key = `${path} ${stats.mtimeMs}`;
-    if (!digests.has(key)) digests.set(key, createHash('sha256').update(readFileSync(path)).digest('hex'));
-    return [`${name} sha256:${digests.get(key)?.slice(0, 12)}`];
-  });
+  return definitionsOf(options)
+    .flatMap(filesOfAddon)
+    .flatMap((name) => {
+      const path = resolve(binDir, name);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats?.isFile()) return [];
+      const key = `${path} ${stats.mtimeMs}`;
+      if (!digests.has(key)) digests.set(key, createHash('sha256').update(readFileSync(path)).digest('hex'));
+      return [`${name} sha256:${digests.get(key)?.slice(0, 12)}`];
+    });
 }

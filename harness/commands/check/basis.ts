@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../../base/errors.js';
-import { isOwnAddon } from '../../cluster/addon-spec.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { filesAt } from '../../read/config/manifests.js';
 import type { Page } from '../../read/reader/example.js';
@@ -14,7 +13,7 @@ export function basisOf(projects: Project[], pages: Page[]): string {
   const hash = createHash('sha256');
   const add = (data: unknown): unknown => hash.update(JSON.stringify(data));
   for (const { root, workspace, options, config, crds, setup } of projects) {
-    add([config, options.versions, options.addons?.filter((name) => !isOwnAddon(name))]);
+    add([config, options.versions, options.addons ?? []]);
     for (const location of [...crds, ...setup, ...addonFilesOf(root, options)]) {
       for (const file of filesAt(workspace, location)) {
         const text = attempt(() => readText(location.outside ?? workspace, file, LIMITS.fileBytes));

@@ -1,6 +1,5 @@
 import type { Run } from '../../model/result/schema.js';
-import type { Example } from '../../read/reader/example.js';
-import { needsCluster, type Page, trialsIn } from '../../read/reader/example.js';
+import { type Example, needsCluster, type Page, trialsIn } from '../../read/reader/example.js';
 import { takeShard } from '../../report/compare/shards.js';
 import { basisOf } from './basis.js';
 import { requireTargets } from './listing.js';

@@ -2,8 +2,7 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { InputError } from '../../base/errors.js';
 import { groupBy } from '../../base/group.js';
-import type { Fields } from '../../base/json.js';
-import { at } from '../../base/json.js';
+import { at, type Fields } from '../../base/json.js';
 import { withoutDescriptions } from '../../model/kube/crds.js';
 import { isCrd } from '../../model/kube/discovery.js';
 import { nameOf } from '../../model/kube/objects.js';

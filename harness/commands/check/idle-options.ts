@@ -1,7 +1,7 @@
 // An option that would have no effect is refused, since the report would seem to rest on it.
 
 import { InputError } from '../../base/errors.js';
-import { filesOfAddon } from '../../cluster/addon-spec.js';
+import { builtIn, definitionsOf, filesOfAddon } from '../../cluster/addon-spec.js';
 import type { ClusterOptions } from '../../cluster/cluster.js';
 import { CORE_PROGRAMS } from '../../cluster/programs/bundles.js';
 import { findGiven } from '../../cluster/programs/programs.js';
@@ -25,7 +25,7 @@ export function requireEffect(given: Partial<ClusterOptions>, cluster: ClusterOp
   const { binDir } = cluster;
   if (binDir === undefined) return;
   const names =
-    cluster.env === 'k3s' ? ['helm', 'kubectl'] : [...CORE_PROGRAMS, ...cluster.addons.flatMap(filesOfAddon)];
+    cluster.env === 'k3s' ? ['helm', 'kubectl'] : [...CORE_PROGRAMS, ...definitionsOf(cluster).flatMap(filesOfAddon)];
   if (!names.some((name) => findGiven({ name }, { binDir })))
     refuse(`--bin-dir ${binDir} holds nothing that this run would use. It may hold ${[...new Set(names)].join(', ')}.`);
 }
@@ -34,7 +34,7 @@ export function requireEffect(given: Partial<ClusterOptions>, cluster: ClusterOp
 export function requireDifference(addon: string, [old, next]: [string, string], cluster: ClusterOptions): void {
   if (isSameVersion(old, next)) refuse(`both versions are ${old}. Give two that differ.`);
   if (!cluster.addons.includes(addon)) refuse(`the config turns ${addon} off. Add --addon ${addon}.`);
-  const given = filesOfAddon(addon).find((name) => cluster.env === 'local' && findGiven({ name }, cluster));
+  const given = filesOfAddon(builtIn(addon)).find((name) => cluster.env === 'local' && findGiven({ name }, cluster));
   if (given) refuse(`--bin-dir holds ${given}, so both sides would run it. Drop --bin-dir, or compare two saved runs.`);
   if (cluster.env === 'k3s' && cluster.charts?.[addon])
     refuse(`a chart is given for ${addon}, so both sides would install it. Drop it, or compare two saved runs.`);

@@ -3,35 +3,32 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Addons } from '../../addons/addons.js';
 import { builtInAddons } from '../../addons/built-in.js';
-import { ADDON_NAMES, isAddonFile } from '../../addons/names.js';
+import { ADDON_NAMES } from '../../addons/names.js';
 import { ownAddon } from '../../addons/own/own.js';
 import type { AddonFile } from '../../addons/own/schema.js';
 import { codeOf, InputError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
-import { addonSpec, defineAddon, filesOfAddon, isOwnAddon } from '../../cluster/addon-spec.js';
-import type { ClusterOptions } from '../../cluster/cluster.js';
+import { addonSpec, builtIn, filesOfAddon } from '../../cluster/addon-spec.js';
+import type { AddonDefinition, ClusterOptions } from '../../cluster/cluster.js';
 import { crdsOf } from '../../cluster/local/crd-bodies.js';
 import { bundlesOf } from '../../cluster/local/programs.js';
 import { getPrograms } from '../../cluster/programs/programs.js';
-import type { Location } from '../../read/workspace/location.js';
-import { locationOf } from '../../read/workspace/location.js';
+import { type Location, locationOf } from '../../read/workspace/location.js';
 
-/** The add-ons, with a name in place of each file. */
-export async function namesOf({ addons = [], binDir }: Partial<ClusterOptions>): Promise<string[]> {
-  if (!addons.some(isAddonFile)) return addons;
-  const [{ parseWith }, { addonFileSchema }, { specOf }] = await Promise.all([
+export async function readAddonFiles(paths: string[], binDir?: string): Promise<AddonDefinition[]> {
+  if (paths.length === 0) return [];
+  const [{ parseWith }, { addonFileSchema }, { definitionOf }] = await Promise.all([
     import('../../read/config/parse.js'),
     import('../../addons/own/schema.js'),
     import('../../addons/own/spec.js'),
   ]);
-  const taken = ADDON_NAMES.flatMap(filesOfAddon);
-  return [...new Set(addons)].map((path) => {
-    if (!isAddonFile(path)) return path;
+  const taken = ADDON_NAMES.map(builtIn).flatMap(filesOfAddon);
+  return [...new Set(paths)].map((path) => {
     const file = parseWith(addonFileSchema, readAddonFile(path), path, 'docs/addon-file.md');
     const problem = problemWith(file, dirname(path), taken, binDir);
     if (problem) throw new InputError('ADDON', `${path}: ${problem}`);
     taken.push(file.program ?? file.name);
-    return defineAddon(specOf(file, resolve(dirname(path))));
+    return definitionOf(file, resolve(dirname(path)));
   });
 }
 
@@ -56,10 +53,10 @@ function problemWith(file: AddonFile, folder: string, taken: string[], binDir?: 
 /** The files of the user's own add-ons, with the CRDs and webhooks that they name by path. */
 export function addonFilesOf(
   root: string,
-  { addons = [], addonFiles = [] }: { addons?: string[]; addonFiles?: string[] },
+  { ownAddons = [], addonFiles = [] }: { ownAddons?: AddonDefinition[]; addonFiles?: string[] },
 ): Location[] {
-  const manifests = addons.filter(isOwnAddon).flatMap((name) => {
-    const { crds, local } = addonSpec(name);
+  const manifests = ownAddons.flatMap((addon) => {
+    const { crds, local } = addonSpec(addon);
     return [crds, ...local.parts.flatMap(({ webhooks }) => webhooks?.manifests ?? [])].filter((path) =>
       isAbsolute(path),
     );
@@ -69,15 +66,12 @@ export function addonFilesOf(
 
 /** What is known of the add-ons of a cluster. The kinds of a user's own are read from its CRDs. */
 export async function addonsOf(options: ClusterOptions, task: Task): Promise<Addons> {
-  const names = options.addons.filter(isOwnAddon);
-  if (names.length > 0 && options.env !== 'local')
+  const { addons, ownAddons = [] } = options;
+  if (ownAddons.length > 0 && options.env !== 'local')
     throw new InputError('USAGE', 'an add-on from a file runs only on the local environment. Use --env local.');
-  const own = names.map(async (name) => {
-    const programs = await getPrograms(bundlesOf(name, [], options), options, task);
-    return ownAddon(name, addonSpec(name), await crdsOf([addonSpec(name)], programs));
+  const own = ownAddons.map(async (addon) => {
+    const programs = await getPrograms(bundlesOf(addon, [], options), options, task);
+    return ownAddon(addon.name, addonSpec(addon), await crdsOf([addonSpec(addon)], programs));
   });
-  return builtInAddons(
-    options.addons.filter((name) => !isOwnAddon(name)),
-    await Promise.all(own),
-  );
+  return builtInAddons(addons, await Promise.all(own));
 }

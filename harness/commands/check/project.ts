@@ -1,14 +1,12 @@
 import { basename, relative, resolve } from 'node:path';
 import { ADDON_NAMES, DEFAULT_ADDONS, isAddonFile } from '../../addons/names.js';
-import { isOwnAddon } from '../../cluster/addon-spec.js';
 import type { ClusterOptions } from '../../cluster/cluster.js';
 import { PROPOSAL_FOLDERS } from '../../read/config/defaults.js';
 import { filesAt } from '../../read/config/manifests.js';
 import { CONFIG_FILES, configLocation, readConfig } from '../../read/config/read.js';
 import type { Config } from '../../read/config/schema.js';
 import { diskWorkspace } from '../../read/workspace/disk.js';
-import type { Membership } from '../../read/workspace/git/repository-files.js';
-import { unignoredIn } from '../../read/workspace/git/repository-files.js';
+import { type Membership, unignoredIn } from '../../read/workspace/git/repository-files.js';
 import { Inputs } from '../../read/workspace/inputs.js';
 import { type Location, locationOf } from '../../read/workspace/location.js';
 import { listMatcher, type Matcher } from '../../read/workspace/patterns.js';
@@ -17,7 +15,7 @@ import { findRoot, workspacePath, workTreeOf } from '../../read/workspace/root.j
 import { readStdin, STDIN } from '../../read/workspace/stdin.js';
 import { overlay, type Workspace } from '../../read/workspace/workspace.js';
 import { requireEffect } from './idle-options.js';
-import { addonFilesOf, namesOf } from './own-addons.js';
+import { addonFilesOf, readAddonFiles } from './own-addons.js';
 import { readableFor } from './readable.js';
 
 /** What a caller chooses. It outranks the config. */
@@ -28,7 +26,7 @@ export interface Options extends Partial<ClusterOptions> {
   crds?: string[];
   /** The most clusters to run at once. By default it follows the cores, the memory and the work. */
   jobs?: number;
-  /** The files that `addons` named, once their names have taken their place. */
+  /** The files that `addons` named, which `ownAddons` were read from. */
   addonFiles?: string[];
 }
 
@@ -67,7 +65,9 @@ export async function openProject(paths: string[], options: Options): Promise<Pr
 }
 
 export async function findProject(paths: string[], given: Options): Promise<Unconfigured> {
-  const options = { ...given, addons: await namesOf(given), addonFiles: given.addons?.filter(isAddonFile) };
+  const addonFiles = given.addons?.filter(isAddonFile) ?? [];
+  const addons = given.addons?.filter((name) => !isAddonFile(name));
+  const options = { ...given, addons, addonFiles, ownAddons: await readAddonFiles(addonFiles, given.binDir) };
   const piped = paths.includes(STDIN) ? await readStdin() : undefined;
   const located = paths.map((path) => (piped && path === STDIN ? piped.name : path));
   const root = findRoot(located, options.root);
@@ -120,11 +120,12 @@ export function sharedInputsOf(project: Project): Inputs {
 
 export function clusterOptionsOf({ root, config, options }: Project): ClusterOptions {
   const charts = Object.entries(config.charts ?? {}).map(([name, path]) => [name, resolve(root, path)]);
-  const { source, binDir, runImages } = options;
+  const { source, binDir, runImages, ownAddons } = options;
   const isOn = (name: string): boolean =>
     Boolean(options.addons?.includes(name)) || (config.addons?.[name] ?? DEFAULT_ADDONS.includes(name));
   return {
-    addons: [...ADDON_NAMES.filter(isOn), ...(options.addons ?? []).filter(isOwnAddon)],
+    addons: ADDON_NAMES.filter(isOn),
+    ownAddons,
     env: options.env ?? config.env ?? (process.platform === 'linux' ? 'local' : 'k3s'),
     versions: { ...config.versions, ...options.versions },
     charts: { ...Object.fromEntries(charts), ...options.charts },

@@ -3,12 +3,10 @@
 import type { Config } from '../../read/config/schema.js';
 import { isDocsPage } from '../../read/workspace/file-types.js';
 import { baseOf } from '../../read/workspace/find-files.js';
-import type { Membership } from '../../read/workspace/git/repository-files.js';
-import { trackedIn } from '../../read/workspace/git/repository-files.js';
+import { type Membership, trackedIn } from '../../read/workspace/git/repository-files.js';
 import { configPath } from '../../read/workspace/patterns.js';
 import type { Readable } from '../../read/workspace/restricted.js';
-import type { Workspace } from '../../read/workspace/workspace.js';
-import { isWithin, typeAt } from '../../read/workspace/workspace.js';
+import { isWithin, typeAt, type Workspace } from '../../read/workspace/workspace.js';
 
 interface Subject {
   root: string;

@@ -17,10 +17,10 @@ import { askerOf } from '../../run/programs/ask.js';
 import { runAndLeave, runTrials } from '../../run/run-trials.js';
 import { type Prepared, Session } from '../../run/session.js';
 import { fixturesFor, requireSound } from './fixtures.js';
-import { declaredIn } from './go-types.js';
 import { overridesOf } from './overrides.js';
 import { addonsOf } from './own-addons.js';
 import { clusterOptionsOf, fixtureFilesOf, type Project } from './project.js';
+import { factsOf } from './repository-facts.js';
 
 /** What came of trying some pages. */
 export interface Tried {
@@ -90,9 +90,9 @@ export class Runner {
     for (const trial of trials) this.task.debug?.(describeTrial(trial));
     const seen = jobs && prepared ? await this.run(jobs, prepared, trials) : [];
     const observations = new Map(trials.map((trial, index) => [trial, seen[index] ?? { stages: [] }]));
-    const declares = declaredIn(project.workspace);
+    const repository = factsOf(project.workspace);
     const judged = planned.flatMap(({ page, trial }) => {
-      const policy = { severities: project.config.rules ?? {}, isProposal: project.isProposal(page.path), declares };
+      const policy = { severities: project.config.rules ?? {}, isProposal: project.isProposal(page.path), repository };
       return judgeTrial(trial, observations.get(trial) ?? { stages: [] }, page, snapshot.addons, policy);
     });
     for (const { result, stack } of judged) if (stack) this.task.debug?.(`${result.id}: ${stack}`);
@@ -111,7 +111,7 @@ export class Runner {
     return Promise.all(trials.map((trial) => runAndLeave(jobs.first, trial)));
   }
 
-  private askerFor(session: Session): ReturnType<typeof askerOf> {
+  askerFor(session: Session): ReturnType<typeof askerOf> {
     const asker = this.askers.get(session) ?? askerOf(session);
     this.askers.set(session, asker);
     return asker;

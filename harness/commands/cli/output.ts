@@ -9,8 +9,7 @@ import { destinationOf, writeUserFile } from '../../read/workspace/write-file.js
 import { isMarkdownReport } from '../../report/markdown/markdown.js';
 import { render } from '../../report/render.js';
 import { latestRun } from '../../report/summary.js';
-import type { Project } from '../check/project.js';
-import { sharedInputsOf } from '../check/project.js';
+import { type Project, sharedInputsOf } from '../check/project.js';
 import type { Runner } from '../check/runner.js';
 import type { Flags } from './flags.js';
 import { print, usesColor } from './terminal.js';

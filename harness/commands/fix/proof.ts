@@ -3,13 +3,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isScalar } from 'yaml';
 import { groupBy } from '../../base/group.js';
-import type { Path } from '../../base/json.js';
-import { at, withValue } from '../../base/json.js';
+import { at, type Path, withValue } from '../../base/json.js';
 import type { Repair } from '../../model/result/fault.js';
-import type { Manifest } from '../../model/source/manifest.js';
-import { follow, locate } from '../../model/source/manifest.js';
-import type { Page } from '../../read/reader/example.js';
-import { manifestsOf } from '../../read/reader/example.js';
+import { follow, locate, type Manifest } from '../../model/source/manifest.js';
+import { manifestsOf, type Page } from '../../read/reader/example.js';
 
 /** Why `after` is not `before` with just the repair made, if it is not. */
 export function flawOfEdit(repair: Repair, before: Page, after: Page): string | undefined {

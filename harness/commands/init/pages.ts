@@ -87,6 +87,9 @@ export function proposalsAmong(pages: string[]): string[] {
   const found = [...folders].map((name) => `${name}/`);
   const others = found.filter((folder) => DESIGN_FOLDER.test(folder));
   return others.length > 0
-    ? [...others, ...found.filter((folder) => PROPOSAL_FOLDERS.includes(folder.toLowerCase()))]
+    ? [
+        ...others,
+        ...found.filter((folder) => PROPOSAL_FOLDERS.some((each) => each.replace(/^\//, '') === folder.toLowerCase())),
+      ]
     : [];
 }

@@ -1,12 +1,10 @@
 // The values that a bundle never holds. They are known by where they stand, since a secret cannot be recognised.
 
-import type { Path } from '../../base/json.js';
-import { at, fieldsAt, stringAt, walk } from '../../base/json.js';
-import { editsBetween } from '../../base/nearest.js';
+import { at, fieldsAt, type Path, stringAt, walk } from '../../base/json.js';
+import { isTypo } from '../../base/typos.js';
 import { kindOf, nameOf } from '../../model/kube/objects.js';
-import { dataUsesOf } from '../../plan/prerequisites/references.js';
-import type { Example, Page } from '../../read/reader/example.js';
-import { manifestsOf } from '../../read/reader/example.js';
+import { dataUsesOf } from '../../plan/references.js';
+import { type Example, manifestsOf, type Page } from '../../read/reader/example.js';
 import type { SentStep } from './sent.js';
 
 /** What is left of a Secret. Any other value may be data that is misspelt or misplaced. */
@@ -20,8 +18,7 @@ const ASSIGNMENT = /(?<![\w-])[A-Z][A-Z\d_]*=(?:"([^"$]+)"|'([^']+)'|([^\s"'$;][
 const HEADER = /(?:^|["'])(?:Authorization|Cookie|[A-Z]\w*(?:-\w+)+): *([^"'\n$]+)/g;
 const JSON_VARIABLE = /"value": *"([^"]+)"/g;
 
-export const isSecret = (kind: string): boolean =>
-  editsBetween(kind.toLowerCase(), 'secret') <= 1 || kind === 'SecretList';
+export const isSecret = (kind: string): boolean => ['Secret', 'SecretList'].includes(kind) || isTypo(kind, 'Secret');
 
 export interface PrivateValue {
   path: Path;

@@ -1,13 +1,11 @@
 // A bundle is attached to a public issue, so it holds no private value, and no copy of one.
 
 import type { Addons } from '../../addons/addons.js';
-import type { Path } from '../../base/json.js';
-import { at, walk, withValue } from '../../base/json.js';
+import { at, type Path, walk, withValue } from '../../base/json.js';
 import { kindOf } from '../../model/kube/objects.js';
 import { isWrite } from '../../plan/trial.js';
 import { MASK, maskerOf } from './mask.js';
-import type { PrivateValue } from './private-values.js';
-import { isSecret, privateValueOf, privateValuesIn } from './private-values.js';
+import { isSecret, type PrivateValue, privateValueOf, privateValuesIn } from './private-values.js';
 import type { SentStep } from './sent.js';
 
 /** The fields that name an object or choose a behaviour. Masking one would change what the cluster does. */

@@ -1,11 +1,9 @@
 // The steps of a reproduction as files and kubectl commands.
 import { stringify } from 'yaml';
 import { isCrd } from '../../model/kube/discovery.js';
-import type { APIResource } from '../../model/kube/objects.js';
-import { groupOf, nameOf, PODS } from '../../model/kube/objects.js';
+import { type APIResource, groupOf, nameOf, PODS } from '../../model/kube/objects.js';
 import { argumentsOf } from '../../plan/commands/calls.js';
-import type { Write } from '../../plan/trial.js';
-import { type Edit, isEdit, isWrite } from '../../plan/trial.js';
+import { type Edit, isEdit, isWrite, type Write } from '../../plan/trial.js';
 import { plain, shellWord } from '../../report/text.js';
 import type { SentStep } from './sent.js';
 

@@ -8,6 +8,12 @@ export const commandRules = {
       'kubectl stops at the verb, a flag or an argument, or cannot make the change to the object that the page made.',
     remedy: 'Follow the quoted message.',
   },
+  'shell-syntax': {
+    title: 'the shell reads it otherwise',
+    cause:
+      "A space follows a backslash, which then continues no line, or follows a heredoc's closing word, which then closes nothing.",
+    remedy: 'Remove the space at the end of the marked line.',
+  },
   'names-nothing': {
     title: 'it names what the page never made',
     cause:

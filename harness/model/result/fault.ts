@@ -26,8 +26,8 @@ export interface Fault {
   brief?: string;
   quote?: string;
   repair?: Repair;
-  /** The key that a decoder did not know. */
-  unknownField?: string;
+  /** What the API server or a decoder objected to: a key that it did not know, or one that it missed. */
+  field?: { type: string; key: string };
 }
 
 /** Why an example, or a part of it, is not tried. */

@@ -95,7 +95,8 @@ export const findingRules = {
   },
   'container-failed': {
     title: 'a container failed',
-    cause: 'With `--run-images`, an image could not be pulled, or a container crashed or ran out of memory.',
+    cause:
+      "A kubelet would refuse the container's image name or user or, with `--run-images`, the image could not be pulled, or the container crashed.",
     remedy: 'Check the image, its command and its memory limit.',
   },
   expectation: {

@@ -19,7 +19,7 @@ export interface Manifest {
   snippet: Snippet;
   /** As Kubernetes would read it. */
   value: unknown;
-  /** The page's own text, when that alone gives `value`. */
+  /** The page's own YAML, when that alone gives `value`. */
   text?: string;
   /** Its ranges are offsets into the snippet. Absent for an object that a command generates. */
   node?: Node;
@@ -29,6 +29,8 @@ export interface Manifest {
   fromServer?: boolean;
   /** Default: `applied`. */
   role?: Role;
+  /** For a counter-example or a result, the sentence or comment that says so. */
+  excuse?: string;
   /** Words that are placeholders here: those of the config, and those that its page replaces. */
   placeholders?: string[];
 }

@@ -3,8 +3,8 @@
 import { type Discovery, findType, type Kind } from '../../model/kube/discovery.js';
 import type { APIResource } from '../../model/kube/objects.js';
 import { verbBelow } from '../../read/reader/kubectl/table.js';
+import { PLACEHOLDER } from '../../read/reader/placeholders.js';
 import type { KubectlCommand, Target } from '../../read/reader/shell/tried.js';
-import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
 import { resourceOf } from '../subjects/object.js';
 import { nameFor } from '../subjects/placeholders.js';
 import type { Edit, KubectlRun, Step } from '../trial.js';
@@ -49,7 +49,11 @@ export const summaryOf = ({ verb, isLoose }: KubectlCommand): Step['command'] =>
 
 /** The step that has kubectl check the command's flags and arguments, and touch nothing. */
 export function checkStep(command: KubectlCommand, discovery: Discovery): Step {
-  const args = argsOf(command, command.operands, command.namespace);
+  const args = argsOf(
+    { ...command, flags: [...command.flags, ...(command.usage ?? [])] },
+    command.operands,
+    command.namespace,
+  );
   const kubectl = runOf(command, args, findType(discovery, command.targets[0]?.type ?? ''), command.takesFile);
   const label = `kubectl ${command.verb}`;
   return { role: 'subject', mode: 'dry-run', call: { verb: 'check', kubectl }, label, command: summaryOf(command) };

@@ -1,13 +1,12 @@
 // Whether a command names what the page made. Where it does not, only the page's own evidence can make that a fault,
 // since the object may come from an install or from another page.
 import { fieldsAt } from '../../base/json.js';
-import { refOf } from '../../model/kube/discovery.js';
-import { keyOf, kindOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { kindOf, nameOf, namespaceOf, type ObjectRef } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
-import { manifestsOf } from '../../read/reader/example.js';
 import type { KubectlCommand } from '../../read/reader/shell/tried.js';
-import type { PageIndex, Provider } from '../page-index.js';
-import { type Edit, isEdit, isWrite, keyOfStep, type Step, type Write } from '../trial.js';
+import type { Entry } from '../journal.js';
+import type { PageIndex } from '../page-index.js';
+import { type Edit, isEdit, isInstalled, isWrite, keyOfStep, type Step, targetOf, type Write } from '../trial.js';
 
 /** Kinds that authors take for one another. Between others, one name for both is common, and means nothing. */
 const FAMILIES = [
@@ -17,27 +16,25 @@ const FAMILIES = [
   ['PersistentVolume', 'PersistentVolumeClaim'],
 ];
 
-type Maker = Provider & { step: { call: Write } };
+type Maker = Entry & { step: { call: Write } };
 
-/** The whole objects that the page has made before `position`. */
-const madeBefore = (position: number, { providers }: PageIndex): Maker[] =>
-  providers.filter(
-    (each): each is Maker =>
-      each.position < position &&
-      isWrite(each.step.call) &&
-      !each.step.skip &&
-      !each.step.origin?.isExcerpt &&
-      each.step.origin?.within.length === 0,
-  );
+/** An object that the page makes whole. A CronJob's Job is docprobe's. */
+const isMaker = (entry: Entry): entry is Maker =>
+  isWrite(entry.step.call) &&
+  !entry.step.skip &&
+  !entry.step.origin?.isExcerpt &&
+  entry.step.origin?.within.length === 0;
 
-export function isMadeBefore(step: Step, position: number, page: PageIndex): boolean {
-  const key = keyOfStep(step);
-  return key !== undefined && madeBefore(position, page).some((each) => keyOfStep(each.step) === key);
+export function isMadeBefore({ call }: Step, position: number, { journal }: PageIndex): boolean {
+  const target = targetOf(call);
+  return target !== undefined && journal.stateOf(target, position, isMaker).is === 'made';
 }
 
 /** Whether the page defines the object anywhere, or the cluster has it. */
-export const isToBeHad = (key: string, { byKey, snapshot }: PageIndex): boolean =>
-  byKey.has(key) || snapshot.objects.some((each) => keyOf(refOf(each)) === key);
+export function isToBeHad(step: Step, { journal, snapshot }: PageIndex): boolean {
+  const state = journal.stateOf(targetOf(step.call) as ObjectRef, -1);
+  return state.is === 'later' || isInstalled(step, snapshot);
+}
 
 /** The step, marked as a fault should it find nothing, if the page made that name as another kind or in another namespace. */
 export function withNamesake(step: Step, command: KubectlCommand, position: number, page: PageIndex): Step {
@@ -51,9 +48,12 @@ export function withNamesake(step: Step, command: KubectlCommand, position: numb
     page.isPasted
   )
     return step;
-  if (isToBeHad(key, page)) return step;
+  if (isToBeHad(step, page)) return step;
 
-  const namesake = madeBefore(position, page).findLast((maker) => isNamesake(maker, call, command, page));
+  const namesake = page.journal
+    .history({ position })
+    .filter(isMaker)
+    .findLast((maker) => isNamesake(maker, call, command, page));
   if (!namesake || mayComeFromElsewhere(call, namesake, position, page)) return step;
   const made = namesake.step.call;
   const isElsewhere = made.resource.kind === call.resource.kind;
@@ -78,23 +78,28 @@ function isNamesake({ step, position }: Maker, call: Edit, command: KubectlComma
   return isFixed && isPlain && !(command.mayBeInOtherNamespace && !(given && command.namespace));
 }
 
-/** Whether an operator could have made the object, or an untried example that mentions it or follows its namesake. */
+/** Whether something that the journal cannot follow may have made the object. */
 function mayComeFromElsewhere(
   { name }: Edit,
   namesake: Maker,
   position: number,
-  { stages, snapshot }: PageIndex,
+  { stages, journal, snapshot }: PageIndex,
 ): boolean {
-  const builtIn = new Set(snapshot.discovery.kinds.flatMap(({ kind, crd }) => (crd ? [] : kind)));
+  const isCustom = (value: unknown): boolean =>
+    !snapshot.discovery.kinds.some(({ kind, crd }) => !crd && kind === kindOf(value));
   return stages.slice(0, position).some(({ example, steps }, at) => {
-    const { kubectl, helm, isAside, text } = example;
-    const isUntried = !isAside && !steps.some(({ skip }) => !skip);
-    const isInstall = kubectl?.effect === 'sends' || helm?.namedBy !== undefined;
-    const isCustom = manifestsOf(example).some(({ value }) => nameOf(value) === name && !builtIn.has(kindOf(value)));
-    return (
-      isCustom ||
-      (isUntried && kubectl?.effect !== 'changes' && (text.includes(name) || (isInstall && at > namesake.position)))
+    const operations = journal.operations[at] ?? [];
+    const isForOperator = operations.some(
+      (each) => each.is === 'send' && nameOf(each.manifest.value) === name && isCustom(each.manifest.value),
     );
+    const isUntried =
+      !example.isAside && steps.every(({ skip }) => skip) && !operations.some(({ is }) => is === 'change');
+    const namesIt = operations.some((each) =>
+      JSON.stringify(each.is === 'unknown' ? each.words : each.is === 'send' && each.manifest.value).includes(name),
+    );
+    const installsSince =
+      at > namesake.position && (example.kubectl?.effect === 'sends' || operations.some(({ is }) => is === 'install'));
+    return isForOperator || (isUntried && (namesIt || installsSince));
   });
 }
 
@@ -107,18 +112,21 @@ export function withShownRows(
 ): Step | undefined {
   const selector = command.flags.findLast((flag) => flag.startsWith('--selector='))?.slice('--selector='.length);
   const isFiltered = command.flags.some((flag) => flag.startsWith('--field-selector='));
-  const isRelabelled = page.providers.some((each) => each.position < position && each.step.call.verb === 'patch');
+  const isRelabelled = page.journal.history({ position }).some((each) => each.step.call.verb === 'patch');
   if (!selector || step.call.resource.kind !== 'Pod' || command.isLoose || isFiltered || isRelabelled) return undefined;
 
-  const maker = madeBefore(position, page).findLast(({ step: { call } }) => {
-    const [name, template] = [nameOf(call.object), templateOf(call.object)];
-    const isShown = command.rows?.some((row) => row === name || row.startsWith(`${name}-`));
-    if (!template || !isShown || call.namespace !== step.call.namespace || call.resource.kind === 'CronJob')
-      return false;
-    // A label that shares nothing with the page's own may be one that a controller or a webhook adds.
-    const words = Object.entries(fieldsAt(call.object, ...template.path, 'metadata', 'labels')).flat();
-    return selector.split(',').every((term) => term.split(/!?=+/).some((word) => words.includes(word)));
-  });
+  const maker = page.journal
+    .history({ position })
+    .filter(isMaker)
+    .findLast(({ step: { call } }) => {
+      const [name, template] = [nameOf(call.object), templateOf(call.object)];
+      const isShown = command.rows?.some((row) => row === name || row.startsWith(`${name}-`));
+      if (!template || !isShown || call.namespace !== step.call.namespace || call.resource.kind === 'CronJob')
+        return false;
+      // A label that shares nothing with the page's own may be one that a controller or a webhook adds.
+      const words = Object.entries(fieldsAt(call.object, ...template.path, 'metadata', 'labels')).flat();
+      return selector.split(',').every((term) => term.split(/!?=+/).some((word) => words.includes(word)));
+    });
   if (!maker) return undefined;
   const { resource, object } = maker.step.call;
   const ifNothing = `\`${selector}\` selects no pod, though the page shows those of ${maker.step.label} (${maker.where})`;

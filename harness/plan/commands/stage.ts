@@ -1,10 +1,11 @@
 // Completes a command's steps from what the page has made before it.
 import { fieldsAt, isFields, walk } from '../../base/json.js';
 import { findKind, findType } from '../../model/kube/discovery.js';
+import type { Skip } from '../../model/result/fault.js';
 import type { KubectlCommand } from '../../read/reader/shell/tried.js';
 import type { PageIndex } from '../page-index.js';
 import { objectPart } from '../subjects/object.js';
-import { isWrite, keyOfStep, type Stage, type Step } from '../trial.js';
+import { isInstalled, isWrite, type Stage, type Step } from '../trial.js';
 import { checkStep, targetStep } from './calls.js';
 import { isMadeBefore, isToBeHad, withNamesake, withShownRows } from './named.js';
 
@@ -19,15 +20,40 @@ export function withCommand(position: number, page: PageIndex): Stage {
     .flatMap((step) => [withNamesake(step, command, position, page), ...schemaSteps(step, page)])
     .map((step): Step => (command.isDryRun ? { ...step, mode: 'dry-run' } : step));
   const isRunWhole = steps.some((step) => step.command) && (command.effect === 'sends' || !command.takesFile);
-  const checks = isRunWhole || command.effect === 'generates' ? [] : [checkStep(command, page.snapshot.discovery)];
+  const checks =
+    (isRunWhole || command.effect === 'generates') && !command.usage
+      ? []
+      : [checkStep(command, page.snapshot.discovery)];
   const isIdle = steps.length === 0 && !isAside;
   const message = 'docprobe cannot tell which objects it names';
   return {
     ...stage,
     steps: [...checks, ...steps],
-    skip: stage.skip ?? (isIdle ? { code: 'unsupported-command', message } : undefined),
+    skip:
+      stage.skip ??
+      replacesNothing(command, steps, position, page) ??
+      (isIdle ? { code: 'unsupported-command', message } : undefined),
     isQuiet: isAside && !steps.some((step) => !step.command?.ifNothing || isMadeBefore(step, position, page)),
   };
+}
+
+/** `kubectl replace` is refused where there is no such object, unless it is forced. Here the object is only validated. */
+function replacesNothing(
+  { verb, flags }: KubectlCommand,
+  steps: Step[],
+  position: number,
+  page: PageIndex,
+): Skip | undefined {
+  if (verb !== 'replace' || flags.some((flag) => flag.startsWith('--force'))) return undefined;
+  const absent = steps.find(
+    (step) => isWrite(step.call) && !isMadeBefore(step, position, page) && !isInstalled(step, page.snapshot),
+  );
+  return (
+    absent && {
+      code: 'no-target',
+      message: `it replaces ${absent.label}, which is neither installed nor made by the page`,
+    }
+  );
 }
 
 /** A command that only reads is tried on the objects that the page made, or seems to mean. */
@@ -53,29 +79,10 @@ function schemaSteps(step: Step, page: PageIndex): Step[] {
   const isPlain = [...walk(call.patch)].every(
     ([path, value]) => value !== null && !String(path.at(-1)).startsWith('$'),
   );
-  if (!kind || !isPlain || isToBeHad(keyOfStep(step) ?? '', page)) return [];
+  if (!kind || !isPlain || isToBeHad(step, page)) return [];
   const metadata = { ...fieldsAt(call.patch, 'metadata'), name: 'patched' };
   const object = { ...call.patch, apiVersion: kind.apiVersion, kind: kind.kind, metadata };
   const action = { verb: 'show', manifest: origin.manifest } as const;
   const [own] = objectPart(action, object, kind, snapshot, { isExcerpt: true }).steps ?? [];
-  return own ? [{ ...own, mode: 'dry-run', label: step.label, checksTemplate: true, skip: undefined }] : [];
-}
-
-/** The earlier commands that label the namespaces in which `steps` make objects, such as a Pod Security level. */
-export function namespaceLabelsFor(
-  steps: Step[],
-  earlier: Step[],
-  position: number,
-  page: PageIndex,
-): PageIndex['providers'] {
-  const namespaces = steps.flatMap(({ call }) => (isWrite(call) ? [call.namespace] : []));
-  const history = (page.byKind.get('Namespace') ?? []).filter((each) => each.position < position);
-  return history.filter(({ step }, index) => {
-    const { call } = step;
-    const isTaken = [...earlier, ...steps].some((each) => each.call === call);
-    const isDeleted = history
-      .slice(index)
-      .some((later) => later.step.call.verb === 'remove' && keyOfStep(later.step) === keyOfStep(step));
-    return call.verb === 'patch' && namespaces.includes(call.name) && !isTaken && !isDeleted;
-  });
+  return own ? [{ ...own, mode: 'dry-run', label: step.label, isSideCheck: true, skip: undefined }] : [];
 }

@@ -15,8 +15,7 @@ export function sentBy(command: KubectlCommand | undefined, step: Step): Step {
   return { ...step, call: { ...call, kubectl }, command: summaryOf(command) };
 }
 
-export function changeParts(command: KubectlCommand | undefined, discovery: Discovery): Part[] {
-  if (command?.effect !== 'changes') return [];
+export function changeParts(command: KubectlCommand, discovery: Discovery): Part[] {
   return command.targets.map((target) => {
     const kind = findType(discovery, target.type);
     if (kind) return { steps: [targetStep(command, target, kind)] };

@@ -1,18 +1,10 @@
 // Which of a page's PersistentVolumes each claim is meant for, and whether the two fit.
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt } from '../../base/json.js';
+import { isTypo } from '../../base/typos.js';
 import { nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { parseQuantity } from '../../model/kube/quantity.js';
-import { isExtension, isSlip, listed, shareStem } from './names.js';
-import {
-  describe,
-  faultAt,
-  inForce,
-  isMade,
-  isWhole,
-  type Made,
-  mayShareNamespace,
-  type PageObjects,
-} from './page-objects.js';
+import { isExtension, listed, shareStem } from './names.js';
+import { describe, faultAt, isMade, isWhole, type Made, mayShareNamespace, type PageObjects } from './page-objects.js';
 import { holds, labelsText, selectorText, termsOf } from './selectors.js';
 import type { Suspicion } from './suspicion.js';
 
@@ -68,7 +60,7 @@ const classOf = (spec: unknown): string => stringAt(spec, 'storageClassName') ??
 function volumesMeantBy(claim: Claim, page: PageObjects): Made[] {
   const { owner, name, spec } = claim;
   const volumeName = stringAt(spec, 'volumeName');
-  if (volumeName) return inForce(page.named('PersistentVolume', volumeName, {}), owner).filter(isMade);
+  if (volumeName) return page.inForce(page.named('PersistentVolume', volumeName, {}), owner).filter(isMade);
   const volumes = page.ofKind('PersistentVolume').filter(isMade);
   const reserved = volumes.filter(({ object }) => at(object, 'spec', 'claimRef', 'name') === name);
   if (volumes.length === 0 || reserved.length > 0 || isProvisioned(spec, page)) return reserved;
@@ -91,19 +83,22 @@ function volumesMeantBy(claim: Claim, page: PageObjects): Made[] {
 function aimsAt(spec: Fields, volume: Made): boolean {
   const offered = classOf(specOf(volume.object));
   return (
-    Boolean(spec.selector) || ['', offered].includes(String(spec.storageClassName)) || isSlip(classOf(spec), offered)
+    Boolean(spec.selector) || ['', offered].includes(String(spec.storageClassName)) || isTypo(classOf(spec), offered)
   );
 }
 
-/** Whether the two stand in one block, are named alike, follow one another with like classes, or differ in nothing but a class that the claim omits. */
+/** Whether the page intends this PersistentVolume for the claim. */
 function isPairedWith(claim: Claim, volume: Made): boolean {
   const { owner, spec } = claim;
-  if (volume.position === owner.position || shareStem(volume.name, owner.name) || isExtension(volume.name, owner.name))
-    return true;
   const { storageClassName, capacity } = specOf(volume.object);
-  if (volume.position === owner.position - 1 && isExtension(classOf(spec), String(storageClassName))) return true;
+  const isInSameBlock = volume.position === owner.position;
+  const haveSimilarNames = shareStem(volume.name, owner.name) || isExtension(volume.name, owner.name);
+  const followsWithSimilarClass =
+    volume.position === owner.position - 1 && isExtension(classOf(spec), String(storageClassName));
   const isSameSize = at(spec, 'resources', 'requests', 'storage') === at(capacity, 'storage');
-  return isSameSize && !spec.storageClassName && !misfitOf({ ...claim, spec: { ...spec, storageClassName } }, volume);
+  const lacksOnlyClass =
+    isSameSize && !spec.storageClassName && !misfitOf({ ...claim, spec: { ...spec, storageClassName } }, volume);
+  return isInSameBlock || haveSimilarNames || followsWithSimilarClass || lacksOnlyClass;
 }
 
 /** Whether the page makes a StorageClass for the claim that provisions volumes. */
@@ -171,7 +166,7 @@ export function unboundClaims(from: Made, page: PageObjects): Suspicion[] {
     const path = [...claim.path, 'spec'];
     const volumes = volumesMeantBy(claim, page);
     const fields = ['storageClassName', 'capacity', 'accessModes', 'claimRef'].map((key) => ['spec', key]);
-    const isOpen = (volume: Made): boolean => page.unfollowed.mayChange(volume.name) || !isWhole(volume, ...fields);
+    const isOpen = (volume: Made): boolean => page.journal.mayChange(volume.name) || !isWhole(volume, ...fields);
     if (!isWhole(from, path) || volumes.some((volume) => isOpen(volume) || !misfitOf(claim, volume))) return [];
     const volume = volumes.findLast(({ position }) => position <= from.position) ?? volumes[0];
     const misfit = volume && misfitOf(claim, volume);

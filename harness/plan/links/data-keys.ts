@@ -1,35 +1,26 @@
 // Keys that a pod reads and the page's ConfigMap or Secret lacks. Only a kubelet would ever look them up.
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../base/json.js';
 import { templateOf } from '../../model/kube/workloads.js';
-import { type DataUse, dataUsesOf } from '../prerequisites/references.js';
+import { dataUsesOf, type FieldReference } from '../references.js';
 import { listed } from './names.js';
-import {
-  describe,
-  faultAt,
-  hasPlaceholder,
-  inForce,
-  isMade,
-  type Known,
-  type Made,
-  type PageObjects,
-} from './page-objects.js';
+import { describe, faultAt, hasPlaceholder, isMade, type Known, type Made, type PageObjects } from './page-objects.js';
 import type { Suspicion } from './suspicion.js';
 
 export function missingKeys(from: Made, page: PageObjects): Suspicion[] {
   return dataUsesOf(from.object).flatMap((use) => {
-    const definitions = inForce(page.named(use.kind, use.name, from), from);
+    const definitions = page.inForce(page.named(use.kind, use.name, from), from);
     const [holder] = definitions.filter(isMade);
-    if (!holder || use.isOptional || !definitions.every(showsAllKeys) || page.unfollowed.mayMake(use.name)) return [];
+    if (!holder || use.isOptional || !definitions.every(showsAllKeys) || page.journal.mayMake(use.name)) return [];
     const keys = definitions.flatMap(keysOf);
     const lacking = (paths: Path[]): { path: Path; message: string }[] =>
       paths.flatMap((path) => {
         const key = stringAt(from.object, ...path);
         if (!key || keys.includes(key) || hasPlaceholder(from.origin, path)) return [];
-        if (page.unfollowed.mayAdd(from.origin.manifest, key)) return [];
+        if (page.journal.mayAdd(from.origin.manifest, key)) return [];
         return [{ path, message: `${describe(holder)} has no key \`${key}\`; its keys are: ${listed(keys)}` }];
       });
     return [
-      ...lacking(use.keys).map(({ path, message }) => ({ fault: faultAt(from, path, 'missing-key', message) })),
+      ...lacking(use.keys ?? []).map(({ path, message }) => ({ fault: faultAt(from, path, 'missing-key', message) })),
       ...lacking(subPathsOf(use, from.object)).map(({ path, message }) => ({
         fault: {
           ...faultAt(from, path, 'missing-key', `${message}. An empty folder is mounted`),
@@ -56,7 +47,7 @@ function showsAllKeys(each: Known): boolean {
 }
 
 /** The `subPath` of each mount of a volume whose files are the keys themselves. */
-function subPathsOf({ path }: DataUse, workload: Fields): Path[] {
+function subPathsOf({ path }: FieldReference, workload: Fields): Path[] {
   if (path.at(-4) !== 'volumes' || listAt(workload, ...path.slice(0, -1), 'items').length > 0) return [];
   const volume = at(workload, ...path.slice(0, -2), 'name');
   const spec = [...(templateOf(workload)?.path ?? []), 'spec'];

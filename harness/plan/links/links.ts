@@ -3,13 +3,13 @@ import { at } from '../../base/json.js';
 import { isKind } from '../../model/kube/objects.js';
 import type { Skip } from '../../model/result/fault.js';
 import type { PageIndex } from '../page-index.js';
-import { referencesOf } from '../prerequisites/references.js';
+import { referencesOf } from '../references.js';
 import { isWorkloadStep, objectsOf, type Stage, type Step } from '../trial.js';
 import { brokenPromises } from './access.js';
 import { unboundClaims } from './claims.js';
 import { missingKeys } from './data-keys.js';
 import { wrongReferences } from './misnamed.js';
-import { describe, inForce, isMade, objectsOn, type Suspected } from './page-objects.js';
+import { describe, isMade, objectsOn, type Suspected } from './page-objects.js';
 import { emptySelectors } from './pod-selectors.js';
 import { policyDenials } from './policies.js';
 import { unknownPorts } from './ports.js';
@@ -45,7 +45,7 @@ export function withUsableStorage(step: Step, position: number, index: PageIndex
   const unbound = referencesOf(step, index.snapshot)
     .filter(({ kind }) => kind === 'PersistentVolumeClaim')
     .flatMap(({ kind, name, namespace }) =>
-      inForce(page.named(kind, name, { namespaces: [namespace] }), { position }).slice(0, 1),
+      page.inForce(page.named(kind, name, { namespaces: [namespace] }), { position }).slice(0, 1),
     )
     .filter(isMade)
     .find((claim) =>
@@ -53,6 +53,6 @@ export function withUsableStorage(step: Step, position: number, index: PageIndex
     );
   if (!unbound) return step;
   const message = `it needs ${describe(unbound)}, which does not bind`;
-  const skip: Skip = { code: 'prerequisite', message, needs: unbound.provider.exampleId };
+  const skip: Skip = { code: 'prerequisite', message, needs: unbound.entry.exampleId };
   return { ...step, mode: 'dry-run', skip };
 }

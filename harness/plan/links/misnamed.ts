@@ -1,10 +1,11 @@
 // References by name that miss an object which the page plainly made for them.
-import { at, fieldsAt, listAt, type Path, stringAt } from '../../base/json.js';
+import { at, fieldsAt, type Path, stringAt } from '../../base/json.js';
+import { isTypo } from '../../base/typos.js';
 import { findKind } from '../../model/kube/discovery.js';
 import { groupOf, labelOf } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
-import { dataUsesOf } from '../prerequisites/references.js';
-import { isExtension, isSlip, shareStem } from './names.js';
+import { type FieldReference, fieldReferencesOf } from '../references.js';
+import { isExtension, shareStem } from './names.js';
 import {
   describe,
   faultAt,
@@ -17,18 +18,9 @@ import {
   type PageObjects,
   type Suspected,
 } from './page-objects.js';
-import { backendsOf } from './ports.js';
 
-/** One object's mention of another. */
-interface Mention {
-  kind: string;
-  name: string;
-  /** Those that it may be looked for in. */
-  namespaces?: string[];
-  /** The field that holds the name. */
-  path: Path;
-  isOptional?: boolean;
-}
+/** A reference, with the namespaces that it may be looked for in. */
+type Mention = FieldReference & Pick<Known, 'namespaces'>;
 
 /** A mention that reaches nothing, with the object that was meant, and how the two differ. */
 interface Miss {
@@ -54,55 +46,10 @@ const ALIKE = [
 const BUILT_IN =
   /^(?:ServiceAccount\/default|ConfigMap\/kube-root-ca\.crt|Role\/extension-apiserver-authentication-reader|ClusterRole\/(?:view|edit|admin|cluster-admin)|\w+\/system:.*)$/;
 
-function mentionsOf({ object, kind, namespaces }: Known): Mention[] {
-  const mention = (target: string | undefined, path: Path, rest: Partial<Mention> = {}): Mention[] => {
-    const name = stringAt(object, ...path);
-    return name && target ? [{ kind: target, name, namespaces, path, ...rest }] : [];
-  };
-  const template = templateOf(object);
-  if (template) {
-    const spec = [...template.path, 'spec'];
-    return [
-      ...dataUsesOf(object).flatMap((use) => mention(use.kind, use.path, { isOptional: use.isOptional })),
-      ...mention('ServiceAccount', [
-        ...spec,
-        template.spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount',
-      ]),
-      ...listAt(template.spec, 'imagePullSecrets').flatMap((_, index) =>
-        mention('Secret', [...spec, 'imagePullSecrets', index, 'name'], { isOptional: true }),
-      ),
-      ...listAt(template.spec, 'volumes').flatMap((_, index) =>
-        mention('PersistentVolumeClaim', [...spec, 'volumes', index, 'persistentVolumeClaim', 'claimName']),
-      ),
-    ];
-  }
-  switch (kind) {
-    case 'Ingress':
-      return backendsOf(object).flatMap((path) =>
-        mention('Service', [...path, 'name'], { isOptional: at(object, ...path, 'port', 'name') === 'use-annotation' }),
-      );
-    case 'PersistentVolumeClaim':
-      return mention('PersistentVolume', ['spec', 'volumeName']);
-    case 'HorizontalPodAutoscaler':
-      return mention(stringAt(object, 'spec', 'scaleTargetRef', 'kind'), ['spec', 'scaleTargetRef', 'name']);
-    case 'ValidatingAdmissionPolicyBinding':
-      return mention('ValidatingAdmissionPolicy', ['spec', 'policyName']);
-    case 'RoleBinding':
-    case 'ClusterRoleBinding':
-      return [
-        ...mention(stringAt(object, 'roleRef', 'kind'), ['roleRef', 'name']),
-        ...listAt(object, 'subjects').flatMap((subject, index) => {
-          const namespace = stringAt(subject, 'namespace');
-          return mention(
-            stringAt(subject, 'kind'),
-            ['subjects', index, 'name'],
-            namespace ? { namespaces: [namespace] } : {},
-          );
-        }),
-      ];
-    default:
-      return [];
-  }
+/** Admission itself says when a pod's class is missing. */
+function mentionsOf({ object, namespaces }: Known): Mention[] {
+  const references = fieldReferencesOf(object).filter(({ group }) => !group);
+  return references.map((each) => ({ ...each, namespaces: each.namespace ? [each.namespace] : namespaces }));
 }
 
 const isBinding = ({ kind }: Known): boolean => kind.endsWith('RoleBinding');
@@ -125,7 +72,7 @@ export function missesOf(from: Made, page: PageObjects): Miss[] {
     const { kind, name, path } = mention;
     const isReached = BUILT_IN.test(`${kind}/${name}`) || page.named(kind, name, mention).length > 0;
     const isOpen = hasPlaceholder(from.origin, path) || hasPlaceholder(from.origin, sibling(path, 'namespace'));
-    if (isReached || isOpen || mention.isOptional || page.unfollowed.mayMake(name)) return [];
+    if (isReached || isOpen || mention.isOptional || page.journal.mayMake(name)) return [];
     const candidates = page
       .ofKind(...(ALIKE.find((kinds) => kinds.includes(kind)) ?? [kind]))
       .filter(isMade)
@@ -148,6 +95,12 @@ function isMeant(candidate: Made, mention: Mention, from: Made, page: PageObject
     return (isNearby || candidate.kind === kind) && !isUsed(candidate, from, page);
   }
   if (candidate.kind !== kind || !isNearby) return false;
+  // A pod has no use for one whole Secret twice, so one that names both tells them apart.
+  const isNamedAlike = (each: Mention): boolean =>
+    each.name === candidate.name &&
+    each.path.at(-2) === path.at(-2) &&
+    !each.keys?.some((key) => at(from.object, ...key));
+  if (mentionsOf(from).some(isNamedAlike)) return false;
   const isNear =
     shareStem(name, candidate.name) ||
     // An autoscaler is often named after its workload.
@@ -155,9 +108,9 @@ function isMeant(candidate: Made, mention: Mention, from: Made, page: PageObject
     // Words are more often left out than added. If the prose speaks of the name, the page knows it for another thing.
     (isExtension(name, candidate.name) &&
       (name.length < candidate.name.length || candidate.position === from.position) &&
-      !page.index.text.includes(`\`${name}\``));
+      !page.index.mentions.hasName(name));
   // Pods seldom share a claim, as they do a ConfigMap.
-  if (isSlip(name, candidate.name)) return kind !== 'PersistentVolumeClaim' || !isUsed(candidate, from, page);
+  if (isTypo(name, candidate.name)) return kind !== 'PersistentVolumeClaim' || !isUsed(candidate, from, page);
   return isNear && !isUsed(candidate, from, page);
 }
 
@@ -168,7 +121,7 @@ function missOf(mention: Mention, meant: Made, from: Made): Miss {
   if (meant.name !== name) return { mention, meant, path, message: `${start}, and the page makes ${describe(meant)}` };
   if (meant.kind !== kind)
     return { mention, meant, path: written('kind'), message: `${start}, and the page makes ${describe(meant)}` };
-  const message = `${start} in namespace ${namespaces?.[0]}, and the page makes it in ${meant.namespace} (${meant.provider.where})`;
+  const message = `${start} in namespace ${namespaces?.[0]}, and the page makes it in ${meant.namespace} (${meant.entry.where})`;
   return { mention, meant, path: written('namespace'), message };
 }
 
@@ -190,7 +143,7 @@ function unscalable(from: Made, [miss]: Miss[], page: PageObjects): Suspected[] 
   const [apiVersion = '', kind = '', name = ''] = ['apiVersion', 'kind', 'name'].map((key) => stringAt(target, key));
   const suspect = (workload: Made, blamed: Path, message: string): Suspected[] => {
     const fault = faultAt(from, blamed, 'wrong-reference', message);
-    if (workload.provider.step.mode === 'dry-run') return [{ fault }];
+    if (workload.entry.step.mode === 'dry-run') return [{ fault }];
     return [{ fault, question: { about: 'scale', namespace: from.namespace, target }, needs: [workload] }];
   };
   if (miss) return suspect(miss.meant, miss.path, miss.message);

@@ -1,5 +1,4 @@
-// When one name was plainly meant for another.
-import { nearest } from '../../base/nearest.js';
+import { wordsOf } from '../../base/typos.js';
 
 /** Words that say only what kind of thing a name is for. */
 const KIND_WORDS = new Set(
@@ -9,8 +8,6 @@ const KIND_WORDS = new Set(
   ),
 );
 
-const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z\d]+/g) ?? [];
-
 const stemOf = (name: string): string =>
   wordsOf(name)
     .filter((word) => !KIND_WORDS.has(word))
@@ -18,21 +15,6 @@ const stemOf = (name: string): string =>
 
 /** As `web-svc` and `web-deployment` do. */
 export const shareStem = (a: string, b: string): boolean => a === b || (stemOf(a) !== '' && stemOf(a) === stemOf(b));
-
-/** Whether `a` is `b` mistyped. `disk-1` and `disk-2`, `team-a` and `team-b`, or `app-ro` and `app-rw` are two things. */
-export function isSlip(a: string, b: string): boolean {
-  const [ours, theirs] = [wordsOf(a), wordsOf(b)];
-  if (ours.join('') === theirs.join('')) return a !== b;
-  const rest = (words: string[], others: string[]): string =>
-    words
-      .filter((word) => !others.includes(word))
-      .join('')
-      .replace(/\d/g, '');
-  const [left, right] = [rest(ours, theirs), rest(theirs, ours)];
-  const shortest = Math.min(left.length, right.length);
-  // Two edits turn many a short word into another, as `test` into `best` and `east` into `west`.
-  return shortest >= 3 && left[0] === right[0] && nearest(left, [right]) !== undefined;
-}
 
 /** Whether one name is the other with more words before or after it, as `forum-web` is `forum`. */
 export function isExtension(a: string, b: string): boolean {

@@ -7,10 +7,10 @@ import type { RuleId } from '../../model/result/rules.js';
 import { locate } from '../../model/source/manifest.js';
 import { manifestsOf } from '../../read/reader/example.js';
 import { isManifestFile } from '../../read/workspace/file-types.js';
-import type { PageIndex, Provider } from '../page-index.js';
+import type { Entry, Journal, Point } from '../journal.js';
+import type { PageIndex } from '../page-index.js';
 import { isWrite, type Origin } from '../trial.js';
 import type { Submission, Suspicion } from './suspicion.js';
-import { Unfollowed } from './unfollowed.js';
 
 /** An object that can satisfy a reference. */
 export interface Known {
@@ -25,7 +25,7 @@ export interface Known {
 
 /** An object that the page has the reader make. Only these can be blamed, or show what was meant. */
 export interface Made extends Known, Submission {
-  provider: Provider;
+  entry: Entry;
   origin: Origin;
 }
 
@@ -34,9 +34,9 @@ export interface Suspected extends Suspicion {
   needs?: Made[];
 }
 
-export const isMade = (known: Known): known is Made => 'provider' in known;
+export const isMade = (known: Known): known is Made => 'entry' in known;
 
-export const isLinked = ({ provider }: Made): boolean => provider.exampleId === undefined;
+export const isLinked = ({ entry }: Made): boolean => entry.exampleId === undefined;
 
 const byIndex = new WeakMap<PageIndex, PageObjects>();
 
@@ -48,15 +48,16 @@ export function objectsOn(index: PageIndex): PageObjects {
 
 export class PageObjects {
   readonly all: Known[];
-  readonly unfollowed: Unfollowed;
+  readonly journal: Journal;
   private readonly byKind: Map<string, Known[]>;
   private readonly byName: Map<string, Known[]>;
 
   constructor(readonly index: PageIndex) {
-    const { providers, stages, snapshot } = index;
-    this.unfollowed = new Unfollowed(index);
-    const sent = providers.flatMap((provider) => knownOf(provider, this.unfollowed.namespaces, index));
-    const sentManifests = new Set(providers.map(({ step }) => step.origin?.manifest));
+    const { journal, stages, snapshot } = index;
+    const { entries } = journal;
+    this.journal = journal;
+    const sent = entries.flatMap((entry) => knownOf(entry, this.journal.namespaces, index));
+    const sentManifests = new Set(entries.map(({ step }) => step.origin?.manifest));
     const unsent = stages.flatMap(({ example }, position) =>
       manifestsOf(example).flatMap((each) =>
         sentManifests.has(each) || !isFields(each.value) ? [] : [known(each.value, position)],
@@ -76,22 +77,20 @@ export class PageObjects {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
-  /** The latest definition of each object of the kinds that comes before `point`, unless the page has since deleted it. */
-  standingBefore(point: { position: number; provider?: Provider }, ...kinds: string[]): Made[] {
-    const { providers, stages } = this.index;
-    const isEarlier = ({ position, provider }: Made): boolean =>
-      point.provider && position === point.position
-        ? providers.indexOf(provider) < providers.indexOf(point.provider)
-        : position < point.position;
-    const earlier = this.ofKind(...kinds)
+  /** The page's objects of these kinds that the journal says exist at `point`. */
+  standing(point: Point, ...kinds: string[]): Made[] {
+    const standing = this.journal.standing(point, ...kinds);
+    return this.ofKind(...kinds)
       .filter(isMade)
-      .filter(isEarlier);
-    const latest = new Map(earlier.map((each) => [`${each.kind}/${each.namespace}/${each.name}`, each]));
-    const isDeleted = ({ name, position }: Made): boolean =>
-      stages
-        .slice(position + 1, point.position)
-        .some(({ example: { text } }) => /kubectl.{0,80} delete /.test(text) && text.includes(name));
-    return [...latest.values()].filter((each) => !isDeleted(each));
+      .filter(({ entry }) => standing.includes(entry));
+  }
+
+  /** Of an object's definitions, those that its user at `point` may mean: its own block's, else the standing one and all later ones. */
+  inForce<T extends Known>(definitions: T[], point: Point): T[] {
+    const beside = definitions.filter(({ position }) => position === point.position);
+    const kept = definitions.filter((each) => !(isMade(each) && this.journal.isDeleted(each.entry, point)));
+    const last = kept.findLast((each) => each.position < point.position && isWhole(each));
+    return beside.length > 0 ? beside : kept.filter(({ position }) => position >= (last?.position ?? -1));
   }
 
   /** The objects that a reference from `from` to this name could reach. */
@@ -110,22 +109,22 @@ function known(object: Fields, position: number, namespace?: string): Known {
   };
 }
 
-function knownOf(provider: Provider, chosen: string[], { stages }: PageIndex): (Known | Made)[] {
-  const { call, origin } = provider.step;
+function knownOf(entry: Entry, chosen: string[], { stages }: PageIndex): (Known | Made)[] {
+  const { call, origin } = entry.step;
   // A CronJob stands for the Job that is tried with it.
   if (!isWrite(call) || origin?.within.length) return [];
   const { resource, namespace, object } = call;
   const isUnwritten = !namespaceOf(origin?.manifest.value) && namespace === 'default';
   const isOpen = !namespace || (isUnwritten && origin?.isExcerpt) || hasPlaceholder(origin, ['metadata', 'namespace']);
   const namespaces = isOpen ? undefined : [namespace, ...(isUnwritten ? chosen : [])];
-  const base = { ...known(object, provider.position), namespaces };
-  const stage = stages[provider.position];
+  const base = { ...known(object, entry.position), namespaces };
+  const stage = stages[entry.position];
   // What another page defines may be for another purpose, and no reader makes a counter-example.
   const isOwn =
     origin &&
     origin.manifest.role !== 'counter-example' &&
     (stage ? stage.faults.length === 0 : isManifestFile(origin.manifest.snippet.file));
-  return [isOwn ? { ...base, resource, namespace, provider, origin } : base];
+  return [isOwn ? { ...base, resource, namespace, entry, origin } : base];
 }
 
 export function mayShareNamespace(a: Pick<Known, 'namespaces'>, b: Pick<Known, 'namespaces'>): boolean {
@@ -142,21 +141,10 @@ export function isWhole(each: Known, ...paths: Path[]): each is Made {
   return isMade(each) && !each.origin.isExcerpt && !paths.some((path) => hasPlaceholder(each.origin, path));
 }
 
-/**
- * The definitions of one object that may be in force when `from` uses it: those in its own block or, failing that,
- * the nearest earlier whole one and all that follow.
- */
-export function inForce<T extends Known>(definitions: T[], from: Pick<Known, 'position'>): T[] {
-  const beside = definitions.filter(({ position }) => position === from.position);
-  if (beside.length > 0) return beside;
-  const last = definitions.findLast((each) => each.position < from.position && isMade(each) && !each.origin.isExcerpt);
-  return definitions.filter(({ position }) => position >= (last?.position ?? -1));
-}
-
 export const submissionOf = ({ resource, namespace, object }: Made): Submission => ({ resource, namespace, object });
 
 /** Such as "Deployment web (line 12)". */
-export const describe = ({ object, provider }: Made): string => `${labelOf(object)} (${provider.where})`;
+export const describe = ({ object, entry }: Made): string => `${labelOf(object)} (${entry.where})`;
 
 export function faultAt({ origin }: Made, path: Path, rule: RuleId, message: string): Fault {
   return { rule, message, place: locate(origin.manifest, path.slice(origin.base.length)) };

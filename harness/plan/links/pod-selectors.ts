@@ -1,8 +1,9 @@
 // Services, PodDisruptionBudgets and NetworkPolicies that miss the pods they are meant for.
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../base/json.js';
+import { isTypo } from '../../base/typos.js';
 import { labelOf } from '../../model/kube/objects.js';
 import { containersOf, templateOf } from '../../model/kube/workloads.js';
-import { hasWords, isSlip, shareStem } from './names.js';
+import { hasWords, shareStem } from './names.js';
 import {
   describe,
   faultAt,
@@ -70,23 +71,22 @@ export function emptySelectors(from: Made, page: PageObjects): Suspected[] {
     if (!workload) return [];
     const labels = podLabelsOf(workload);
     const [unmet] = unmetBy(labels, selector);
-    const { unfollowed } = page;
+    const { journal } = page;
     // A command, an excerpt or an operator may give pods the label.
     const mayBeAdded = ({ key, values }: Term): boolean =>
-      unfollowed.mayChange(key) ||
+      journal.mayChange(key) ||
       values.some(
         (value) =>
-          unfollowed.mayAdd(from.origin.manifest, key, value) || (value !== workload.name && unfollowed.mayMake(value)),
+          journal.mayAdd(from.origin.manifest, key, value) || (value !== workload.name && journal.mayMake(value)),
       );
-    if (unfollowed.mayChange(workload.name) || unfollowed.mayChange(from.name) || (unmet && mayBeAdded(unmet)))
-      return [];
+    if (journal.mayChange(workload.name) || journal.mayChange(from.name) || (unmet && mayBeAdded(unmet))) return [];
 
     const instead = unmet
       ? `the pods of ${describe(workload)} have ${labelsText(labels)}`
       : `it is in namespace ${from.namespace}, and ${describe(workload)} is in ${workload.namespace}`;
     const message = `${labelOf(from.object)} selects no pod with \`${selectorText(terms)}\`: ${instead}`;
     const fault = faultAt(from, unmet?.path ?? ['metadata', 'namespace'], 'selects-no-pod', message);
-    if (workload.provider.step.mode === 'dry-run') return [{ fault }];
+    if (workload.entry.step.mode === 'dry-run') return [{ fault }];
     const question = { about: 'pods', namespace: from.namespace, selector: selectorText(terms) } as const;
     return [{ fault, question, needs: [workload] }];
   });
@@ -144,10 +144,10 @@ function isSlipFor(term: Term, workload: Made): boolean {
   const labels = podLabelsOf(workload);
   const value = stringAt(labels, term.key);
   if (holds(term, fieldsAt(workload.object, 'metadata', 'labels')) || term.values.includes(workload.name)) return true;
-  if (value !== undefined) return term.values.some((each) => isSlip(each, value));
+  if (value !== undefined) return term.values.some((each) => isTypo(each, value));
   // Many unrelated labels have the value "true".
   return Object.entries(labels).some(
-    ([key, each]) => term.values.includes(String(each)) && (each !== 'true' || isSlip(key, term.key)),
+    ([key, each]) => term.values.includes(String(each)) && (each !== 'true' || isTypo(key, term.key)),
   );
 }
 

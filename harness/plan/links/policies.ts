@@ -56,7 +56,7 @@ function podOf({ object, kind, name, namespace, resource }: Made): Submission[] 
 function boundBefore(from: Made, page: PageObjects): Bound[] {
   if (page.ofKind(POLICY).length === 0) return [];
   const wholeBefore = (kind: string): Made[] =>
-    page.standingBefore(from, kind).filter((each) => isWhole(each, []) && !page.unfollowed.mayChange(each.name));
+    page.standing(from, kind).filter((each) => isWhole(each, []) && !page.journal.mayChange(each.name));
   const policies = wholeBefore(POLICY);
   return wholeBefore(`${POLICY}Binding`).flatMap((binding): Bound[] => {
     const policy = policies.find(({ name }) => name === at(binding.object, 'spec', 'policyName'));

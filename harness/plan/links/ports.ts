@@ -1,17 +1,9 @@
 // Ports that are named and not declared. Only a kubelet, a proxy or an ingress controller would ever look them up.
-import { at, type Fields, listAt, type Path, stringAt, walk } from '../../base/json.js';
+import { at, listAt, type Path, stringAt, walk } from '../../base/json.js';
 import { containersOf, templateOf } from '../../model/kube/workloads.js';
+import { backendsOf } from '../references.js';
 import { listed } from './names.js';
-import {
-  describe,
-  faultAt,
-  hasPlaceholder,
-  inForce,
-  isWhole,
-  type Known,
-  type Made,
-  type PageObjects,
-} from './page-objects.js';
+import { describe, faultAt, hasPlaceholder, isWhole, type Known, type Made, type PageObjects } from './page-objects.js';
 import { podSelectorsOf, selects } from './pod-selectors.js';
 import type { Suspicion } from './suspicion.js';
 
@@ -27,14 +19,14 @@ const namesOf = (ports: unknown[]): string[] => ports.flatMap((port) => stringAt
 const protocolOf = (port: unknown): string => stringAt(port, 'protocol') ?? 'TCP';
 
 export function unknownPorts(from: Made, page: PageObjects): Suspicion[] {
-  if (page.unfollowed.mayChange(from.name)) return [];
+  if (page.journal.mayChange(from.name)) return [];
   return [
     ...ofHandlers(from),
     ...ofSelectedPods(from, page),
     ...(from.kind === 'Ingress' ? ofBackends(from, page) : []),
   ]
     .filter(({ path }) => !hasPlaceholder(from.origin, path))
-    .filter(({ path }) => !page.unfollowed.mayAdd(from.origin.manifest, 'name', at(from.object, ...path)))
+    .filter(({ path }) => !page.journal.mayAdd(from.origin.manifest, 'name', at(from.object, ...path)))
     .map(({ path, message }) => ({ fault: faultAt(from, path, 'unknown-port', message) }));
 }
 
@@ -76,9 +68,7 @@ function ofSelectedPods(from: Made, page: PageObjects): Unknown[] {
   const selector = uses.length > 0 && podSelectorsOf(from).find(({ isPeer }) => !isPeer);
   if (!selector || selector.terms.length === 0) return [];
   const selected = page.all.filter((each) => selects(selector, from, each));
-  const workloads = selected.filter(
-    (each): each is Made => showsAllPorts(each) && !page.unfollowed.mayChange(each.name),
-  );
+  const workloads = selected.filter((each): each is Made => showsAllPorts(each) && !page.journal.mayChange(each.name));
   const [first] = workloads;
   if (!first || workloads.length < selected.length) return [];
   const ports = workloads
@@ -101,22 +91,18 @@ function showsAllPorts(each: Known): boolean {
   return !isInjected && !each.origin.placeholders.some((path) => path.includes('ports'));
 }
 
-/** Where an Ingress names a Service: in its rules, and as its default backend. */
-export const backendsOf = (ingress: Fields): Path[] =>
-  [...walk(ingress.spec, ['spec'])].flatMap(([path]) => (path.at(-1) === 'service' ? [path] : []));
-
 function ofBackends(from: Made, page: PageObjects): Unknown[] {
   return backendsOf(from.object).flatMap((backend) => {
     const name = stringAt(from.object, ...backend, 'name') ?? '';
     const field = stringAt(from.object, ...backend, 'port', 'name') ? 'name' : 'number';
     const wanted = at(from.object, ...backend, 'port', field);
-    const services = inForce(page.named('Service', name, from), from);
+    const services = page.inForce(page.named('Service', name, from), from);
     const shown = services.filter(
       (each): each is Made => at(each.object, 'spec', 'type') !== 'ExternalName' && isWhole(each, ['spec', 'ports']),
     );
     const [service] = shown;
     // With this name, the AWS Load Balancer Controller takes the backend from an annotation.
-    if (!service || shown.length < services.length || page.unfollowed.mayChange(name) || wanted === 'use-annotation')
+    if (!service || shown.length < services.length || page.journal.mayChange(name) || wanted === 'use-annotation')
       return [];
     const ports = shown.flatMap(({ object }) => listAt(object, 'spec', 'ports'));
     const has = field === 'name' ? namesOf(ports) : ports.map((port) => String(at(port, 'port')));

@@ -6,7 +6,7 @@ import type { PageIndex } from '../page-index.js';
 import { nameOfSubject } from './access.js';
 import { missesOf } from './misnamed.js';
 import { listed } from './names.js';
-import { faultAt, hasPlaceholder, inForce, isMade, type Made, type PageObjects, submissionOf } from './page-objects.js';
+import { faultAt, hasPlaceholder, isMade, type Made, type PageObjects, submissionOf } from './page-objects.js';
 import type { Question, Submission, Suspicion } from './suspicion.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -16,21 +16,12 @@ const FORMER_GROUP = /^(?:core|extensions|(?:[\w.]+\/)?v\d\w*|rbac|networking|st
 
 const stringsAt = (rule: unknown, key: string): string[] => listAt(rule, key).map(String);
 
-/** A page without its fenced blocks, in lower case and with no spaces, so that "Network Policy" reads as a kind. */
-const proseOf = (text: string): string =>
-  text
-    .split(/```|~~~/)
-    .filter((_, index) => index % 2 === 0)
-    .join('')
-    .toLowerCase()
-    .replaceAll(' ', '');
-
 export function emptyGrants(from: Made, page: PageObjects): Suspicion[] {
   if (groupOf(from.resource.apiVersion) !== RBAC) return [];
   return from.kind.endsWith('Binding') ? ofBinding(from, page) : ofRules(from, page.index);
 }
 
-function ofRules(role: Made, { snapshot, text }: PageIndex): Suspicion[] {
+function ofRules(role: Made, { snapshot, mentions }: PageIndex): Suspicion[] {
   const builtIn = snapshot.discovery.kinds.filter(({ crd }) => !crd);
   const groupOfKind = ({ apiVersion }: Kind): string => groupOf(apiVersion);
   const isBuiltIn = (group: string): boolean =>
@@ -58,8 +49,7 @@ function ofRules(role: Made, { snapshot, text }: PageIndex): Suspicion[] {
       const question = accessOf(role, { ...attributesOf(rule), group, resource: kind.plural, subresource });
       const fault = faultAt(role, ['rules', index, 'resources', place], 'grants-nothing', message);
       // Many stock roles still carry such a rule, and nobody misses what it granted.
-      const isLeftOver =
-        groups.includes('extensions') && !proseOf(text).includes(kind.kind.toLowerCase().replace(/y$/, ''));
+      const isLeftOver = groups.includes('extensions') && !mentions.speaksOf(kind.kind);
       return [{ fault: isLeftOver ? { ...fault, severity: 'warning' } : fault, question }];
     });
   });
@@ -96,7 +86,7 @@ function ofBinding(binding: Made, page: PageObjects): Suspicion[] {
   const { kind, name } = fieldsAt(binding.object, 'roleRef');
   const role =
     misses.find(({ mention }) => mention.path[0] === 'roleRef')?.meant ??
-    inForce(page.named(String(kind), String(name), binding), binding).find(isMade);
+    page.inForce(page.named(String(kind), String(name), binding), binding).find(isMade);
   const rule = listAt(role?.object, 'rules').find((each) => at(each, 'resources'));
 
   return misses.map(({ meant, path, message }) => {

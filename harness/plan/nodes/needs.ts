@@ -2,7 +2,7 @@
 
 import type { Addons } from '../../addons/addons.js';
 import { at, type Fields, fieldsAt, listAt, numberAt, stringAt, walk } from '../../base/json.js';
-import { editsBetween } from '../../base/nearest.js';
+import { isTypo } from '../../base/typos.js';
 import { isKind, kindOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { combine, type ResourceList } from '../../model/kube/quantity.js';
 import { containersOf, demandOf, podCountOf, templateOf } from '../../model/kube/workloads.js';
@@ -93,7 +93,7 @@ const WELL_KNOWN_RESOURCES = ['nvidia.com/gpu', 'nvidia.com/vgpu', 'nvidia.com/p
 
 /** No node is made to fit a resource that is one typo away from a real one. */
 const isMisspelt = (resource: string): boolean =>
-  !WELL_KNOWN_RESOURCES.includes(resource) && WELL_KNOWN_RESOURCES.some((each) => editsBetween(resource, each) === 1);
+  !WELL_KNOWN_RESOURCES.includes(resource) && WELL_KNOWN_RESOURCES.some((each) => isTypo(resource, each));
 
 const keysOf = (terms: unknown[]): string[] => terms.flatMap((term) => stringAt(term, 'topologyKey') ?? []);
 

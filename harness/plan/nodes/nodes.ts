@@ -9,10 +9,10 @@ import { podCountOf, templateOf } from '../../model/kube/workloads.js';
 import type { Skip } from '../../model/result/fault.js';
 import { LIMITS } from '../../model/source/limits.js';
 import type { Expectation } from '../../read/page/directives.js';
-import type { PageIndex, Provider } from '../page-index.js';
+import type { PageIndex } from '../page-index.js';
 import { asPrerequisite } from '../prerequisites/prerequisites.js';
-import { referencesOf } from '../prerequisites/references.js';
 import { STUB, stubStep } from '../prerequisites/stubs.js';
+import { referencesOf } from '../references.js';
 import { isWrite, objectsOf, partsOf, type Stage, type Step, targetOf } from '../trial.js';
 import {
   domainLabels,
@@ -63,15 +63,16 @@ export function nodesFor(
   for (const { name } of named) planner.addNode(name, new Map());
   for (const need of planner.needs) planner.meet(need);
   for (const node of expect.flatMap((each) => each.node?.split(',') ?? []))
-    if (historyOf(node, position, page).length > 0) planner.addNode(node, new Map());
+    if (page.journal.history({ position }, 'Node').some(({ step }) => nodeNameOf(step) === node))
+      planner.addNode(node, new Map());
 
   const { added, model } = planner;
   return page.snapshot.capabilities.canAddNodes || added.length === 0 ? { steps: added } : onRealNode(added, model);
 }
 
 /** A bug report is about the nodes that it gives, if it gives any. */
-function hasReportedNodes({ isPasted, snapshot, byKind }: PageIndex): boolean {
-  return isPasted && Boolean(snapshot.hasOwnNodes || byKind.get('Node')?.some(({ step }) => isWrite(step.call)));
+function hasReportedNodes({ isPasted, snapshot, journal }: PageIndex): boolean {
+  return isPasted && Boolean(snapshot.hasOwnNodes || journal.ofKind('Node').some(({ step }) => isWrite(step.call)));
 }
 
 /** Whether the page says that some pods of `subjects` do not fit, which a stub node would undo. */
@@ -149,9 +150,12 @@ class NodePlanner {
   addNode(name: string, wanted: LabelRequirements, need?: NodeNeeds): void {
     if (this.hasNode(name)) return;
     const { model, page, position } = this;
-    const history = historyOf(name, position, page).filter(
-      ({ step }) => !this.allSteps().some(({ call }) => call === step.call),
-    );
+    const history = page.journal
+      .history({ position }, 'Node')
+      .filter(
+        ({ step }) =>
+          nodeNameOf(step) === name && !step.skip && !this.allSteps().some(({ call }) => call === step.call),
+      );
     const declared = history.map(({ step }) => at(step.call, 'object')).findLast(Boolean);
     const labels = {
       ...fieldsAt(model, 'metadata', 'labels'),
@@ -215,20 +219,13 @@ class NodePlanner {
   }
 }
 
-/** What the page has done to a node before this point. */
-function historyOf(name: string, position: number, page: PageIndex): Provider[] {
-  return (page.byKind.get('Node') ?? []).filter(
-    ({ step, position: at }) => at < position && nodeNameOf(step) === name && step.call.verb !== 'remove' && !step.skip,
-  );
-}
-
 /** The nodes that the page has labelled with something that the workload selects. */
 function pageNodesFor(
   { terms }: NodeNeeds,
   position: number,
   page: PageIndex,
 ): { name: string; wanted: LabelRequirements }[] {
-  const earlier = (page.byKind.get('Node') ?? []).filter((each) => each.position < position).map(({ step }) => step);
+  const earlier = page.journal.history({ position }, 'Node').map(({ step }) => step);
   return [...new Set(earlier.flatMap((step) => nodeNameOf(step) ?? []))].flatMap((name) => {
     const given = { ...labelsGiven(name, earlier), [HOSTNAME]: name };
     const wanted = terms.find((term) => {

@@ -1,15 +1,16 @@
 import type { Requirement } from '../../addons/addon.js';
 import { type Fields, stringAt } from '../../base/json.js';
-import { nearest } from '../../base/nearest.js';
+import { nearest } from '../../base/typos.js';
 import { isCrd, refOf } from '../../model/kube/discovery.js';
 import { keyOf, namespaceOf } from '../../model/kube/objects.js';
 import { schedulerNameOf, templateOf } from '../../model/kube/workloads.js';
 import type { Fault, Skip } from '../../model/result/fault.js';
+import type { Entry } from '../journal.js';
 import { suspicionsAt } from '../links/links.js';
 import type { Suspected } from '../links/page-objects.js';
-import { nearestOf, type PageIndex, type Provider, untriedDefinition } from '../page-index.js';
+import type { PageIndex } from '../page-index.js';
+import { type Reference, referencesOf } from '../references.js';
 import { isWorkloadStep, isWrite, keyOfStep, objectsOf, partsOf, type Step } from '../trial.js';
-import { type Reference, referencesOf } from './references.js';
 import { stubFor, stubStep } from './stubs.js';
 
 // Finds what an example refers to: elsewhere on its page, in the cluster, or else as a stub.
@@ -26,7 +27,7 @@ export interface Prerequisites {
 
 const NAMESPACE_POLICIES = ['LimitRange', 'ResourceQuota'];
 
-export const asPrerequisite = ({ step, where, exampleId }: Provider): Step => ({
+export const asPrerequisite = ({ step, where, exampleId }: Entry): Step => ({
   ...step,
   exampleId,
   role: 'prerequisite',
@@ -36,11 +37,19 @@ export const asPrerequisite = ({ step, where, exampleId }: Provider): Step => ({
 /** The prerequisites and stubs of `subjects`, less what the `earlier` steps of the trial have made. */
 export function prerequisitesFor(subjects: Step[], earlier: Step[], position: number, page: PageIndex): Prerequisites {
   const resolver = new Resolver(subjects, earlier, position, page);
-  for (const provider of needsOf(position, page, resolver.faults, new Set())) {
-    if (!earlier.some(({ call }) => call === provider.step.call)) resolver.take(provider);
+  for (const entry of needsOf(position, page, resolver.faults, new Set())) {
+    if (!earlier.some(({ call }) => call === entry.step.call)) resolver.take(entry);
   }
   for (const step of subjects) resolver.provideFor(step, position);
-  for (const { provider } of resolver.suspicions.flatMap(({ needs = [] }) => needs)) resolver.takeIfAbsent(provider);
+  for (const { entry } of resolver.suspicions.flatMap(({ needs = [] }) => needs)) resolver.takeIfAbsent(entry);
+  // The labels that commands have put on its namespaces, such as a Pod Security level.
+  const steps = [...resolver.steps, ...subjects];
+  const namespaces = steps.flatMap(({ call }) => (isWrite(call) ? [call.namespace] : []));
+  for (const entry of page.journal.history({ position }, 'Namespace')) {
+    const { call } = entry.step;
+    const isTaken = [...earlier, ...steps].some((each) => each.call === call);
+    if (call.verb === 'patch' && namespaces.includes(call.name) && !isTaken) resolver.steps.push(asPrerequisite(entry));
+  }
   return resolver;
 }
 
@@ -72,59 +81,59 @@ class Resolver implements Prerequisites {
     const references = referencesOf(step, page.snapshot);
     for (const reference of references) this.resolve(reference, references, from);
     for (const requirement of this.requirementsOf(step)) this.require(requirement, from);
-    for (const provider of [
-      ...namespacePoliciesOf(step, position, page),
-      ...profilesOf(step, earlier, position, page),
-    ]) {
-      if (!this.present.has(keyOfStep(provider.step)) || provider.step.config) this.take(provider);
+    for (const entry of [...namespacePoliciesOf(step, position, page), ...profilesOf(step, earlier, position, page)]) {
+      if (!this.present.has(keyOfStep(entry.step)) || entry.step.config) this.take(entry);
     }
   }
 
-  takeIfAbsent(provider: Provider): void {
-    if (!this.present.has(keyOfStep(provider.step))) this.take(provider);
+  takeIfAbsent(entry: Entry): void {
+    if (!this.present.has(keyOfStep(entry.step))) this.take(entry);
   }
 
-  take(provider: Provider): void {
-    const { step, position, exampleId } = provider;
+  take(entry: Entry): void {
+    const { step, position, exampleId } = entry;
     if (this.taken.has(step)) return;
     this.taken.add(step);
     if (isWrite(step.call)) this.present.add(keyOfStep(step));
     if (step.mode === 'dry-run' && step.skip) {
-      this.lack(asPrerequisite(provider).label, exampleId);
+      this.lack(asPrerequisite(entry).label, exampleId);
       return;
     }
     this.provideFor(step, position);
-    this.steps.push({ ...asPrerequisite(provider), patchedAt: this.patchOf(provider)?.where });
+    this.steps.push({ ...asPrerequisite(entry), patchedAt: this.patchOf(entry)?.where });
   }
 
   /** A command between an add-on's object and the example that patches the object. */
-  private patchOf({ step, position: madeAt }: Provider): Provider | undefined {
+  private patchOf({ step, position: madeAt }: Entry): Entry | undefined {
     const { page, position } = this;
     if (!isWrite(step.call) || !page.snapshot.addons.owns(step.call.resource)) return undefined;
-    return page.byKind
-      .get(step.call.resource.kind)
-      ?.find(
-        ({ step: other, position: at }) =>
-          at > madeAt && at < position && other.command?.verb === 'patch' && keyOfStep(other) === keyOfStep(step),
-      );
+    const since = page.journal.history({ position }, step.call.resource.kind).filter((each) => each.position > madeAt);
+    return since.find(({ step: other }) => other.command?.verb === 'patch' && keyOfStep(other) === keyOfStep(step));
   }
 
   private resolve(reference: Reference, all: Reference[], from: number): void {
     const key = keyOf(reference);
     // A stub would hide that the name is wrong.
     if (this.present.has(key) || this.suspicions.some(({ missing }) => missing && keyOf(missing) === key)) return;
-    const provider = this.providerOf(key, from);
-    const stub = this.installed.has(key) ? undefined : (stubFor(reference, all) ?? this.takenForGranted(reference));
-    if (provider && !(stub && provider.step.skip)) {
-      this.take(provider);
+    const { page, position } = this;
+    const isInstalled = this.installed.has(key);
+    const state = page.journal.stateOf(
+      reference,
+      from,
+      (each) => each.position !== position && !restrictsLater(each, position),
+    );
+    // A lone example may borrow what comes later. A walkthrough may not, and an installed object needs nothing.
+    if (state.is === 'later' && (isInstalled || isYetToCome(state.by, position, page))) return;
+    const stub = isInstalled ? undefined : (stubFor(reference, all) ?? this.takenForGranted(reference));
+    if (state.is !== 'unknown' && state.is !== 'unmentioned' && !(stub && state.by.step.skip)) {
+      this.take(state.by);
       // The reader applies the whole block, but its workloads would only take the subject's room.
-      for (const step of provider.siblings.filter(isSetUp)) this.takeIfAbsent({ ...provider, step });
+      for (const step of state.by.siblings.filter(isSetUp)) this.takeIfAbsent({ ...state.by, step });
     } else if (stub) {
       this.present.add(key);
-      this.steps.push(...stubStep(stub, this.page.snapshot.discovery));
-    } else if (!this.installed.has(key)) {
-      const definition = untriedDefinition(reference, this.page);
-      if (definition) this.lack(`${reference.kind} ${reference.name} (line ${definition.place.line})`, definition.id);
+      this.steps.push(...stubStep(stub, page.snapshot.discovery));
+    } else if (state.is === 'unknown' && !isInstalled) {
+      this.lack(`${reference.kind} ${reference.name} (line ${state.by.place.line})`, state.by.id);
     }
   }
 
@@ -136,13 +145,13 @@ class Resolver implements Prerequisites {
   }
 
   private require({ isMetBy, stub }: Requirement, from: number): void {
-    const { snapshot, providers } = this.page;
+    const { snapshot, journal } = this.page;
     if ([...snapshot.objects, ...objectsOf([...this.earlier, ...this.steps, ...this.subjects])].some(isMetBy)) return;
-    const provider = nearestOf(
-      providers.filter(({ step }) => !step.skip && objectsOf([step]).some(isMetBy)),
+    const entry = journal.nearest(
+      journal.entries.filter(({ step }) => !step.skip && objectsOf([step]).some(isMetBy)),
       from,
     );
-    if (provider) this.take(provider);
+    if (entry) this.take(entry);
     else if (stub) this.steps.push(...stubStep(stub, snapshot.discovery));
   }
 
@@ -151,30 +160,19 @@ class Resolver implements Prerequisites {
     return isPasted ? snapshot.addons.planning.map((each) => each.stubFor?.(reference)).find(Boolean) : undefined;
   }
 
-  private providerOf(key: string, from: number): Provider | undefined {
-    const { page, position } = this;
-    const providers = (page.byKey.get(key) ?? []).filter(
-      (each) => each.position !== position && !isYetToCome(each, position, page) && !restrictsLater(each, position),
-    );
-    // What is installed needs no provider, unless the page has already replaced it.
-    return nearestOf(this.installed.has(key) ? providers.filter((each) => each.position < from) : providers, from);
-  }
-
   private lack(label: string, needs: string | undefined): void {
     this.skip ??= { code: 'prerequisite', message: `it needs ${label}, which cannot be tried`, needs };
   }
 }
 
-/** If a step of a walkthrough expects to fail, its dependency is not pulled in from a later step. */
-function isYetToCome(provider: Provider, position: number, { stages }: PageIndex): boolean {
-  const [own, other] = [position, provider.position].map((each) => stages[each]?.example.directives);
-  const isLater =
-    provider.position > position && own?.walkthrough !== undefined && own.walkthrough === other?.walkthrough;
-  return isLater && own.expect.some(({ outcome, of }) => !of && (outcome === 'pending' || outcome === 'rejected'));
+/** Whether the entry is a later step of the same walkthrough. A bug report may give its objects in any order. */
+function isYetToCome(entry: Entry, position: number, { stages, isPasted }: PageIndex): boolean {
+  const [own, other] = [position, entry.position].map((each) => stages[each]?.example.directives.walkthrough);
+  return !isPasted && entry.position > position && own !== undefined && own === other;
 }
 
 /** A Namespace's Pod Security level holds only for the examples after it. */
-function restrictsLater({ step, position: at }: Provider, position: number): boolean {
+function restrictsLater({ step, position: at }: Entry, position: number): boolean {
   const level = stringAt(objectsOf([step])[0], 'metadata', 'labels', 'pod-security.kubernetes.io/enforce');
   return at > position && level !== undefined;
 }
@@ -185,36 +183,38 @@ function isSetUp(step: Step): boolean {
 }
 
 /** The nearest earlier quota and limit range of a namespace that the page chose for a workload or a PersistentVolumeClaim. */
-function namespacePoliciesOf({ call }: Step, position: number, page: PageIndex): Provider[] {
+function namespacePoliciesOf({ call }: Step, position: number, page: PageIndex): Entry[] {
   if (!isWrite(call) || !(templateOf(call.object) || call.resource.kind === 'PersistentVolumeClaim')) return [];
   // Blocks that name no namespace are often unrelated, unless the page has the reader apply both.
   const isChosen = (at: number): boolean =>
-    page.stages[at]?.example.actions.some((action) => action.verb !== 'show' || namespaceOf(action.manifest.value)) ??
-    false;
+    page.journal.operations[at]?.some(
+      (each) => each.is === 'send' && (each.verb !== 'show' || namespaceOf(each.manifest.value)),
+    ) ?? false;
   return NAMESPACE_POLICIES.flatMap((kind) => {
-    const candidates = (page.byKind.get(kind) ?? []).filter(
-      ({ step, position: at }) =>
-        at < position &&
-        isWrite(step.call) &&
-        step.call.namespace === call.namespace &&
-        !step.skip &&
-        isChosen(at) &&
-        isChosen(position),
-    );
+    const candidates = page.journal
+      .history({ position }, kind)
+      .filter(
+        ({ step, position: at }) =>
+          isWrite(step.call) &&
+          step.call.namespace === call.namespace &&
+          !step.skip &&
+          isChosen(at) &&
+          isChosen(position),
+      );
     return candidates.filter((each) => each.position === candidates.at(-1)?.position);
   });
 }
 
 /** The scheduler config whose profile a workload names, as a step that starts it. */
-function profilesOf(step: Step, earlier: Step[], position: number, page: PageIndex): Provider[] {
+function profilesOf(step: Step, earlier: Step[], position: number, page: PageIndex): Entry[] {
   const names = objectsOf([step]).flatMap((object) =>
     templateOf(object) ? [schedulerNameOf(templateOf(object)?.spec)] : [],
   );
   return names.flatMap((name) => {
     if (earlier.some(({ call, config }) => call.verb === 'serve' && config?.names.includes(name))) return [];
-    const candidates = (page.byKind.get('config') ?? []).filter((each) => each.step.config?.names.includes(name));
-    const provider = candidates.find((each) => each.position === position) ?? nearestOf(candidates, position);
-    return provider ? [{ ...provider, step: serving(provider.step) }] : [];
+    const candidates = page.journal.ofKind('config').filter((each) => each.step.config?.names.includes(name));
+    const entry = candidates.find((each) => each.position === position) ?? page.journal.nearest(candidates, position);
+    return entry ? [{ ...entry, step: serving(entry.step) }] : [];
   });
 }
 
@@ -227,7 +227,7 @@ function serving(step: Step): Step {
 }
 
 /** The steps of the blocks that `needs` directives name, and of those that they need in turn. */
-function needsOf(position: number, page: PageIndex, faults: Fault[], seen: Set<number>): Provider[] {
+function needsOf(position: number, page: PageIndex, faults: Fault[], seen: Set<number>): Entry[] {
   seen.add(position);
   return (page.stages[position]?.example.directives.needs ?? []).flatMap(({ id, place }) => {
     const ids = page.stages.map(({ example }) => example.directives.id);
@@ -245,7 +245,7 @@ function needsOf(position: number, page: PageIndex, faults: Fault[], seen: Set<n
     }
     if (last < 0 || seen.has(last)) return [];
     const block = page.stages[last]?.example.blockLine;
-    const own = page.providers.filter((each) => page.stages[each.position]?.example.blockLine === block);
+    const own = page.journal.entries.filter((each) => page.stages[each.position]?.example.blockLine === block);
     return [...needsOf(last, page, faults, seen), ...own];
   });
 }

@@ -2,9 +2,9 @@
 import { type Fields, fieldsAt } from '../../base/json.js';
 import { type Discovery, findKind } from '../../model/kube/discovery.js';
 import { apiVersionOf, isKind, keyOf, kindOf, labelOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import type { Reference } from '../references.js';
 import { resourceOf } from '../subjects/object.js';
 import type { Step } from '../trial.js';
-import type { Reference } from './references.js';
 
 const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
 

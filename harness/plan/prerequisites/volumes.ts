@@ -30,8 +30,8 @@ export function withVolumes(steps: Step[], earlier: Step[], index: PageIndex): S
     taken.add(own.name);
     // A real kubelet would mount what the page names.
     if (capabilities.images !== 'none' || !isUsable(own, objectsOn(index)))
-      return stubStep(stub, discovery, `${labelOf(stub)}, for the storage behind ${own.name} (${own.provider.where})`);
-    const step = asPrerequisite(own.provider);
+      return stubStep(stub, discovery, `${labelOf(stub)}, for the storage behind ${own.name} (${own.entry.where})`);
+    const step = asPrerequisite(own.entry);
     return steps.some((each) => keyOfStep(each) === keyOfStep(step)) ? [] : [step];
   };
 
@@ -50,18 +50,14 @@ export function withVolumes(steps: Step[], earlier: Step[], index: PageIndex): S
 const sizeOf = ({ object }: Made): number => parseQuantity(at(object, 'spec', 'capacity', 'storage')) ?? 0;
 
 /** Another reclaim policy could erase a real folder, and a volume's own nodes are the reader's. */
-function isUsable({ object, origin, provider }: Made, page: PageObjects): boolean {
+function isUsable({ object, origin, entry }: Made, page: PageObjects): boolean {
   const { persistentVolumeReclaimPolicy = 'Retain', nodeAffinity, storageClassName } = fieldsAt(object, 'spec');
   // A scheduler says nothing while it binds a claim, which looks like no answer.
   const bindsLate = page
     .named('StorageClass', String(storageClassName), {})
     .some((each) => each.object.volumeBindingMode === 'WaitForFirstConsumer');
   return (
-    persistentVolumeReclaimPolicy === 'Retain' &&
-    !bindsLate &&
-    !nodeAffinity &&
-    !origin.isExcerpt &&
-    !provider.step.skip
+    persistentVolumeReclaimPolicy === 'Retain' && !bindsLate && !nodeAffinity && !origin.isExcerpt && !entry.step.skip
   );
 }
 

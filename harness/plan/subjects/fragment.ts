@@ -5,11 +5,12 @@ import { findKind, type Kind } from '../../model/kube/discovery.js';
 import { apiVersionOf, kindOf, nameOf } from '../../model/kube/objects.js';
 import type { Fault } from '../../model/result/fault.js';
 import { locate, type Manifest } from '../../model/source/manifest.js';
+import type { Action } from '../../read/reader/example.js';
 import type { ClusterSnapshot } from '../trial.js';
-import { objectPart, type Part, type Shown } from './object.js';
+import { objectPart, type Part } from './object.js';
 import { bestVersion, findWrapper, type PageKinds } from './wrapper.js';
 
-export function fragmentPart(action: Shown, snapshot: ClusterSnapshot, pageKinds: PageKinds): Part {
+export function fragmentPart(action: Action, snapshot: ClusterSnapshot, pageKinds: PageKinds): Part {
   const { manifest, verb } = action;
   const { value } = manifest;
   const namesakes = snapshot.discovery.kinds.filter(({ kind }) => kind === kindOf(value));

@@ -1,13 +1,13 @@
 // Turns one object, whole or wrapped, into the steps that send it.
 
+import { SCHEDULED } from '../../addons/observer.js';
 import { podSetsOf } from '../../addons/operator-workloads.js';
-import { at, type Fields, fieldsAt, isFields, type Path, withValue } from '../../base/json.js';
+import { at, type Fields, fieldsAt, isFields, withValue } from '../../base/json.js';
 import { findKind, type Kind } from '../../model/kube/discovery.js';
 import { type APIResource, labelOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import type { Fault, Skip } from '../../model/result/fault.js';
-import { locate } from '../../model/source/manifest.js';
-import type { Action, ManifestVerb } from '../../read/reader/example.js';
-import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
+import type { Action } from '../../read/reader/example.js';
+import { PLACEHOLDER } from '../../read/reader/placeholders.js';
 import type { ClusterSnapshot, Origin, Step } from '../trial.js';
 import { complete } from './excerpt.js';
 import { fillPlaceholders, nameFor } from './placeholders.js';
@@ -20,8 +20,6 @@ export interface Part {
   supplied?: string;
   wrapper?: string;
 }
-
-export type Shown = Extract<Action, { verb: ManifestVerb }>;
 
 export const HAS_PLACEHOLDERS: Skip = {
   code: 'sketch',
@@ -36,7 +34,7 @@ export const resourceOf = ({ apiVersion, kind, plural, namespaced }: APIResource
 });
 
 export function objectPart(
-  { manifest, verb, namespace: flag }: Shown,
+  { manifest, verb, namespace: flag }: Action,
   written: Fields,
   kind: Kind,
   snapshot: ClusterSnapshot,
@@ -47,10 +45,10 @@ export function objectPart(
     : [];
   const authored = generated.reduce((rest, path) => withValue(rest, path, undefined), written);
   const { base = [], within = [] } = how;
-  const lineOf = (path: Path): string =>
-    manifest.snippet.lines[locate(manifest, [...within, ...path.slice(base.length)]).line - manifest.snippet.line] ??
-    '';
-  const { filled, placeholders } = fillPlaceholders(authored, kind.schema, manifest, lineOf);
+  const { filled, placeholders } = fillPlaceholders(authored, kind.schema, manifest, (path) => [
+    ...within,
+    ...path.slice(base.length),
+  ]);
   const isExcerpt = manifest.elided || manifest.role === 'outline' || Boolean(how.isExcerpt);
   const whole = isExcerpt ? complete(filled, kind.schema, snapshot) : filled;
   const given = flag !== undefined && PLACEHOLDER.test(flag) ? namespaceOf(whole) || nameFor(flag) : flag;
@@ -69,12 +67,13 @@ export function objectPart(
   const workloadKind = snapshot.addons.workloadKindOf(object);
   if (workloadKind) return { steps: [{ ...step, call, podSets: podSetsOf(object, workloadKind) }] };
   const jobs = findKind(snapshot.discovery, 'batch/v1', 'Job');
-  if (kind.kind !== 'CronJob' || kind.crd || !jobs) return { steps: [{ ...step, call }] };
+  const isUnoperated = kind.crd !== undefined && !snapshot.addons.owns(object);
+  if (kind.kind !== 'CronJob' || kind.crd || !jobs) return { steps: [{ ...step, call, isUnoperated }] };
 
   // A CronJob makes no pod until it is due, so the Job that it would make is tried.
   const metadata = {
     ...fieldsAt(object, 'spec', 'jobTemplate', 'metadata'),
-    name: nameOf(object) || 'cron',
+    name: `${nameOf(object) || 'cron'}${SCHEDULED}`,
     namespace,
   };
   const job = {

@@ -16,11 +16,9 @@ export function pageKindsOf(page: Page, { discovery }: ClusterSnapshot): (line: 
         kind: findKind(discovery, apiVersionOf(value), kindOf(value)),
       })),
   );
-  const text = page.texts.get(page.path) ?? '';
-  const words = new Set(text.match(/\b[A-Z]\w+/g));
-  const types = new Set([...text.matchAll(/kubectl \w+ (\w+)/g)].map(([, type]) => type));
+  const types = new Set(page.examples.flatMap(({ kubectl }) => kubectl?.targets.map(({ type }) => type) ?? []));
   const mentioned = discovery.kinds.filter(
-    ({ crd, kind, names }) => crd && (words.has(kind) || names.some((name) => types.has(name))),
+    ({ crd, kind, names }) => crd && (page.mentions.hasWord(kind) || names.some((name) => types.has(name))),
   );
   const hasUnservedKinds = shown.some(({ kind }) => !kind);
   return (line) => {

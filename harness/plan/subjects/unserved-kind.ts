@@ -1,13 +1,13 @@
 // What to make of an object whose kind the cluster does not serve.
 
 import { at } from '../../base/json.js';
-import { nearest } from '../../base/nearest.js';
+import { nearest } from '../../base/typos.js';
 import type { Kind } from '../../model/kube/discovery.js';
 import { isFileGroup } from '../../model/kube/groups.js';
 import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../model/kube/objects.js';
 import type { Fault, Skip } from '../../model/result/fault.js';
 import { locate, type Manifest } from '../../model/source/manifest.js';
-import { PLACEHOLDER } from '../../read/reader/yaml/marks.js';
+import { PLACEHOLDER } from '../../read/reader/placeholders.js';
 import type { ClusterSnapshot } from '../trial.js';
 import { resembles } from './wrapper.js';
 

@@ -1,6 +1,6 @@
 // Finds a fragment's wrapper: the kind that it belongs in, and its path there.
 import { at, isFields, type Path } from '../../base/json.js';
-import { isMisspelling, nearest } from '../../base/nearest.js';
+import { isTypo } from '../../base/typos.js';
 import type { Discovery, Kind } from '../../model/kube/discovery.js';
 import { childSchema, type Schema } from '../../model/kube/schema.js';
 
@@ -104,9 +104,9 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
     for (const [key, child] of Object.entries(value as object)) {
       const childsSchema = childSchema(schema, key);
       // Keys in snake case are those of a program's own config, which a kind may mirror.
-      const near = childsSchema || key.includes('_') ? undefined : nearest(key, Object.keys(schema.properties ?? {}));
-      const isTypo = near && isMisspelling(key, near);
-      if (!childsSchema) fit[isTypo ? 'typos' : 'unknown']++;
+      const isMistyped =
+        !childsSchema && !key.includes('_') && Object.keys(schema.properties ?? {}).some((field) => isTypo(key, field));
+      if (!childsSchema) fit[isMistyped ? 'typos' : 'unknown']++;
       else fitOf(child, childsSchema, fit);
       if (childsSchema && shape === 'object') fit.known++;
     }

@@ -6,7 +6,8 @@ export const PROPOSAL_FOLDERS = [
   'proposals/',
   'design-proposal/',
   'design-proposals/',
-  'enhancements/',
+  // Further down, it is as likely a guide to some features.
+  '/enhancements/',
   'kep/',
   'keps/',
   'rfc/',

@@ -2,12 +2,11 @@ import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { InputError } from '../../base/errors.js';
 import { at, fieldsAt, listAt, type Path } from '../../base/json.js';
-import { nearest } from '../../base/nearest.js';
+import { nearest } from '../../base/typos.js';
 import { locate } from '../../model/source/manifest.js';
 import { placeOfOffset, wholeFile } from '../../model/source/snippet.js';
 import { findBreakingSpace } from '../reader/yaml/spaces.js';
-import type { WrittenConfig } from './schema.js';
-import { configSchema } from './schema.js';
+import { configSchema, type WrittenConfig } from './schema.js';
 
 export const parseConfig = (text: string, name: string): WrittenConfig =>
   parseWith(configSchema, text, name, 'docs/config.md');

@@ -1,4 +1,4 @@
-import { nearest } from '../../base/nearest.js';
+import { nearest } from '../../base/typos.js';
 import type { Fault } from '../../model/result/fault.js';
 import { LIMITS } from '../../model/source/limits.js';
 import type { Place } from '../../model/source/snippet.js';

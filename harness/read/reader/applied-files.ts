@@ -5,8 +5,8 @@ import type { Inputs } from '../workspace/inputs.js';
 import { Unreadable, type Workspace } from '../workspace/workspace.js';
 import { type Content, emptyContent, faulty, joinContents, type Placed, skipped } from './example.js';
 import { isUrl, type PageFiles, remoteFile } from './files.js';
+import { PLACEHOLDER } from './placeholders.js';
 import type { Saved, SavedFiles } from './saved.js';
-import { PLACEHOLDER } from './yaml/marks.js';
 import { type Reading, readYaml } from './yaml/read.js';
 
 /** What a page has shown so far, and what it can read. */

@@ -5,6 +5,7 @@ import type { Manifest } from '../../model/source/manifest.js';
 import type { Place, Snippet } from '../../model/source/snippet.js';
 import type { Include } from '../page/dialects/dialect.js';
 import type { Directives } from '../page/directives.js';
+import type { Mentions } from '../page/hints.js';
 import type { Inputs } from '../workspace/inputs.js';
 import type { HelmUse, KubectlCommand, Printing, Sending } from './shell/tried.js';
 
@@ -30,6 +31,8 @@ export interface Content {
   printings?: Printing[];
   /** Whether it is a command that changes nothing. It gets a row only if it fails, or names what the page made. */
   isAside?: boolean;
+  /** For YAML that does not parse, the sentence that shows it as wrong. */
+  excuse?: string;
 }
 
 /** Content that stands at a place on the page. */
@@ -65,6 +68,7 @@ export interface Page {
   /** The files of which the page includes only some lines. */
   ranges: { file: string; select: NonNullable<Include['select']> }[];
   examples: Example[];
+  mentions: Mentions;
   /** The manifests of files that the page only links to or, for a manifest file, of those beside it. */
   linked: Manifest[];
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { placeAt, type Snippet, wholeFile } from '../../model/source/snippet.js';
 import { readMkdocsSettings, withPlainDelimiters } from '../page/dialects/mkdocs-settings.js';
+import { mentionsIn } from '../page/hints.js';
 import { withoutPasteMarks } from '../page/paste-marks.js';
 import { isManifestFile } from '../workspace/file-types.js';
 import { Inputs } from '../workspace/inputs.js';
@@ -54,7 +55,8 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
   const examples = withIds(isFile ? [wholeFileExample(source, placeholders)] : found);
   const linked = examples.length > 0 ? linkedManifests(source, around) : [];
   const { texts, ranges } = around.files;
-  return { path, isPasted: pasted, examples, linked, texts: texts.set(path, text), inputs, ranges };
+  const mentions = mentionsIn(examples.length > 0 ? text : '');
+  return { path, isPasted: pasted, examples, mentions, linked, texts: texts.set(path, text), inputs, ranges };
 }
 
 export function readPage(workspace: Workspace, path: string, pasted = false): string {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { editsBetween, nearest } from '../../base/nearest.js';
+import { isTypo } from '../../base/typos.js';
 import type { Skip } from '../../model/result/fault.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { type Snippet, wholeFile } from '../../model/source/snippet.js';
@@ -117,7 +117,7 @@ export class PageFiles {
       .sort();
   }
 
-  /** A file whose name is a slip away from a missing one's. A different number is a different file, not a slip. */
+  /** The file that a missing one's name is a typo of. */
   lookalike(candidates: string[]): string | undefined {
     return candidates.map((path) => this.lookalikeOf(path)).find(Boolean);
   }
@@ -132,18 +132,8 @@ export class PageFiles {
 
   private lookalikeOf(path: string): string | undefined {
     if (this.lookalikes.has(path)) return this.lookalikes.get(path);
-    const withoutDigits = (name: string): string => name.replace(/\d+/g, '');
-    const wanted = posix.basename(path);
-    // Short names, such as pod.yaml and job.yaml, are all within two letters of each other.
-    const mostEdits = Math.floor(posix.parse(wanted).name.length / 4);
-    const near = this.entriesOf(posix.dirname(path))
-      .map(({ name }) => name)
-      .filter((name) => Math.abs(name.length - wanted.length) < 3 && isManifestFile(name))
-      .filter((name) => editsBetween(name.toLowerCase(), wanted.toLowerCase()) <= mostEdits);
-    const found = nearest(
-      wanted,
-      near.filter((name) => withoutDigits(name) !== withoutDigits(wanted)),
-    );
+    const names = this.entriesOf(posix.dirname(path)).map(({ name }) => name);
+    const found = names.find((name) => isManifestFile(name) && isTypo(posix.basename(path), name));
     this.lookalikes.set(path, found);
     return found;
   }

@@ -1,8 +1,6 @@
 import { posix } from 'node:path';
-import type { Snippet } from '../../model/source/snippet.js';
-import { type Place, sliceLines } from '../../model/source/snippet.js';
-import type { Include } from '../page/dialects/dialect.js';
-import { isInRanges } from '../page/dialects/dialect.js';
+import { type Place, type Snippet, sliceLines } from '../../model/source/snippet.js';
+import { type Include, isInRanges } from '../page/dialects/dialect.js';
 import { guarded, readFile, type Surroundings } from './applied-files.js';
 import { type Content, faulty, skipped } from './example.js';
 import { isUrl } from './files.js';

@@ -18,8 +18,8 @@ const FILLED_IN: Record<string, Path[]> = {
 export function isServerOutput(value: unknown): boolean {
   // A piece may be an object's metadata alone.
   const metadata = fieldsAt(at(value, 'resourceVersion') === undefined ? at(value, 'metadata') : value);
-  // Generators write `creationTimestamp: null` into files that are meant to be applied.
-  if (SERVER_METADATA.some((key) => key in metadata && (metadata[key] !== null || key === 'uid'))) return true;
+  // A timestamp or a generation is often left in a file that is meant to be applied.
+  if ('uid' in metadata || ['resourceVersion', 'managedFields', 'selfLink'].some((key) => metadata[key])) return true;
   const mayDeclareStatus = ['Node', 'CustomResourceDefinition'].includes(kindOf(value));
   const status = at(value, 'status');
   const isBlank = (each: unknown): boolean => (isFields(each) ? Object.values(each).every(isBlank) : !each);

@@ -31,8 +31,7 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
     walkthrough = directives.walkthrough;
     const shown = block.type === 'code' ? block.snippet : sliceLines(source, block.place.line - 1, block.lastLine);
     for (const [index, { place, content: written, source }] of placed.entries()) {
-      const topic = `${place.file} ${block.heading()}`;
-      const content = withRoles(written, { ...page, mutators, topic, lead: source ? undefined : block.lead });
+      const content = withRoles(written, { ...page, mutators, lead: source ? undefined : block.lead });
       mutators.push(...mutatorIn(content));
       // A block of several commands is named and judged by its last.
       const own = index === placed.length - 1 ? directives : { ...directives, id: undefined, expect: [] };

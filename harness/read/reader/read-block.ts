@@ -1,13 +1,10 @@
 import { LIMITS } from '../../model/source/limits.js';
-import type { Place } from '../../model/source/snippet.js';
-import { type Snippet, textOf } from '../../model/source/snippet.js';
-import type { Block } from '../page/blocks.js';
-import { findBlocks } from '../page/blocks.js';
+import { type Place, type Snippet, textOf } from '../../model/source/snippet.js';
+import { type Block, findBlocks } from '../page/blocks.js';
 import type { Include } from '../page/dialects/dialect.js';
 import type { CodeBlock } from '../page/items.js';
 import { isManifestFile } from '../workspace/file-types.js';
-import type { Surroundings } from './applied-files.js';
-import { guarded } from './applied-files.js';
+import { guarded, type Surroundings } from './applied-files.js';
 import { type Content, emptyContent, joinContents, type Placed, skipped } from './example.js';
 import { readInclude, selectedIn } from './includes.js';
 import { readTranscript } from './shell/transcript.js';

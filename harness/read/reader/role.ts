@@ -1,11 +1,12 @@
-// Decides what a block is. All the evidence is weighed here, and later stages read only `Manifest.role`.
+// Decides what a block is, by the strongest evidence: a command, then its syntax, then the words before it. Directives
+// outrank them all, in page-examples.ts. Later stages read only `Manifest.role`.
 import { at, isFields, listAt, stringAt } from '../../base/json.js';
 import { apiVersionOf, kindOf, nameOf } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
 import type { Skip } from '../../model/result/fault.js';
-import type { Manifest, Role } from '../../model/source/manifest.js';
+import { locate, type Manifest, type Role } from '../../model/source/manifest.js';
 import type { Snippet } from '../../model/source/snippet.js';
-import { commentsAbove, type Introduction, introductionOf, isMarkedResult, isMarkedWrong } from '../page/hints.js';
+import { type Hints, hintsOf, says } from '../page/hints.js';
 import type { Action, Content } from './example.js';
 import { isServerOutput, withoutServerFields } from './output.js';
 import { hasObject } from './yaml/shape.js';
@@ -14,8 +15,6 @@ import { hasObject } from './yaml/shape.js';
 export interface Evidence {
   /** The prose before it. Undefined for a command or a manifest file, which speak for themselves. */
   lead?: string;
-  /** The page's path and the block's heading. */
-  topic?: string;
   /** The blocks that a command sends as a patch. */
   patches: Set<Snippet>;
   /** The texts of the mutating policies and webhooks before it. */
@@ -30,11 +29,10 @@ export interface Evidence {
 
 /** Why a block that no reader would send to a cluster is not tried. */
 const UNTRIED = {
-  output: { code: 'output', message: 'the page shows it as output, or it has fields that only a server writes' },
+  output: { code: 'output', message: 'it has fields that only a server writes' },
   values: { code: 'helm-values', message: 'the page gives it as values for a Helm chart' },
   patch: { code: 'excerpt', message: 'it is a patch, and is tried by the command that sends it' },
   cutOut: { code: 'excerpt', message: 'it is cut from the middle of a manifest, and does not parse by itself' },
-  broken: { code: 'counter-example', message: 'the page shows it as wrong, and it does not parse' },
   foreign: { code: 'not-a-manifest', message: 'it is not a Kubernetes manifest' },
 } satisfies Record<string, Skip>;
 
@@ -54,38 +52,43 @@ export function withRoles(read: Content, evidence: Evidence): Content {
   const { placeholders } = evidence;
   const content = { ...read, printings: read.printings?.map((printing) => ({ ...printing, placeholders })) };
   const { actions, faults, text, skip } = content;
-  const said =
-    evidence.lead === undefined ? introductionOf('', '') : introductionOf(evidence.lead, text, evidence.topic);
-  const introduction = { ...said, isChartValues: said.isChartValues || Boolean(evidence.isInChart) };
+  const said = evidence.lead === undefined ? hintsOf('', '') : hintsOf(evidence.lead, text);
+  const hints = { ...said, isChartValues: said.isChartValues || Boolean(evidence.isInChart) };
+  const skipFor = (role: Untried): Skip => {
+    const sentence = role === 'output' && (hints.output ?? hints.result);
+    return sentence ? { code: 'output', message: `the page shows it as output: "${sentence}"` } : UNTRIED[role];
+  };
   if (faults[0]?.rule === 'yaml-syntax' && evidence.lead !== undefined) {
-    const role = roleOfUnparsed(text, introduction);
-    return role ? { ...content, faults: [], printings: [], skip: UNTRIED[role] } : content;
+    const role = roleOfUnparsed(text, hints);
+    if (role) return { ...content, faults: [], printings: [], skip: skipFor(role) };
+    return hints.wrong ? { ...content, printings: [], excuse: hints.wrong } : content;
   }
-
   const blockHasObject = actions.some(({ manifest }) => kindOf(manifest.value));
   const untried: Untried[] = [];
   const tried = actions.flatMap((action): Action[] => {
     const { manifest } = action;
-    const role = action.verb === 'show' ? roleOfShown(manifest, blockHasObject, introduction, evidence) : 'applied';
+    const role = action.verb === 'show' ? roleOfShown(manifest, blockHasObject, hints, evidence) : 'applied';
     if (isUntried(role)) {
       untried.push(role);
       return [];
     }
     const sendable = isServerOutput(manifest.value) ? withoutServerFields(manifest) : manifest;
-    return [{ ...action, manifest: { ...sendable, role, placeholders } }];
+    const excuse =
+      role === 'counter-example'
+        ? wrongSaidOf(manifest, hints)
+        : role === 'result'
+          ? resultSaidOf(manifest, hints)
+          : undefined;
+    return [{ ...action, manifest: { ...sendable, role, excuse, placeholders } }];
   });
   // Another tool's settings may share a block with an object, and take nothing from its verdict.
   const why = tried.length > 0 ? untried.find((role) => role === 'output' || role === 'patch') : untried[0];
-  return why ? { ...content, actions: [], skip: skip ?? UNTRIED[why] } : { ...content, actions: tried };
+  return why ? { ...content, actions: [], skip: skip ?? skipFor(why) } : { ...content, actions: tried };
 }
 
 /** Undefined for YAML that a reader would use, and that therefore has to parse. */
-function roleOfUnparsed(
-  text: string,
-  { isOutput, isResult, isChartValues, isCounterExample }: Introduction,
-): Untried | undefined {
-  if (isOutput || isResult || /^ {2}(?:uid|resourceVersion): /m.test(text)) return 'output';
-  if (isCounterExample) return 'broken';
+function roleOfUnparsed(text: string, { output, result, isChartValues }: Hints): Untried | undefined {
+  if (output || result || /^ {2}(?:uid|resourceVersion): /m.test(text)) return 'output';
   if (!isChartValues && !KUBERNETES_KEY.test(text)) return 'foreign';
   // Its first line is a whole level or more below a later one, so the keys above that line are left out.
   const [first = 0, ...indents] = text
@@ -99,31 +102,30 @@ function roleOfUnparsed(
 function roleOfShown(
   manifest: Manifest,
   blockHasObject: boolean,
-  introduction: Introduction,
+  hints: Hints,
   { lead, patches, mutators, isPasted }: Evidence,
 ): Role | Untried {
   const { value, snippet } = manifest;
-  if (!isPasted && (isServerOutput(value) || introduction.isOutput)) return 'output';
+  if (!isPasted && (isServerOutput(value) || hints.output)) return 'output';
   const isKindless = !kindOf(value) && !apiVersionOf(value);
-  const kindless = isKindless ? roleOfKindless(manifest, blockHasObject, introduction, lead) : undefined;
+  const kindless = isKindless ? roleOfKindless(manifest, blockHasObject, hints, lead) : undefined;
   if (kindless && kindless !== 'piece') return kindless;
   if (!kindless && patches.has(snippet)) return 'patch';
-  const comments = commentsAbove(manifest);
-  if (!isPasted && (introduction.isCounterExample || isMarkedWrong(comments))) return 'counter-example';
-  if (!isPasted && (introduction.isResult || isMarkedResult(comments))) return 'result';
+  if (!isPasted && wrongSaidOf(manifest, hints)) return 'counter-example';
+  if (!isPasted && resultSaidOf(manifest, hints)) return 'result';
   if (kindless) return kindless;
-  if (isAbridged(manifest) || introduction.isPart || (lead !== undefined && omitsSelector(value, introduction)))
+  if (isAbridged(manifest, hints) || hints.isPart || (lead !== undefined && omitsSelector(value, hints)))
     return 'outline';
   // The cluster runs no mutating policy, so what one would add is missing here and not for the reader.
   if (mutators.some((text) => new RegExp(`\\b${kindOf(value).replace(/\W/g, '')}s?\\b`, 'i').test(text)))
     return 'completed';
-  return lead === undefined || isPasted || introduction.isInstruction || templateOf(value) ? 'applied' : 'shown';
+  return lead === undefined || isPasted || hints.isInstruction || templateOf(value) ? 'applied' : 'shown';
 }
 
 function roleOfKindless(
   { value, text = '' }: Manifest,
   blockHasObject: boolean,
-  { isChartValues }: Introduction,
+  { isChartValues }: Hints,
   lead: string | undefined,
 ): Role | Untried {
   if (lead === undefined || at(value, 'metadata') !== undefined || at(value, 'spec') !== undefined) return 'piece';
@@ -132,21 +134,31 @@ function roleOfKindless(
   return blockHasObject && !KUBERNETES_KEY.test(text) ? 'foreign' : 'piece';
 }
 
-/** Whether the object itself shows that it is not whole: by dots, by no name, by no image, or by nothing but metadata. */
-function isAbridged({ value, elided }: Manifest): boolean {
-  if (elided || !(nameOf(value) || stringAt(value, 'metadata', 'generateName'))) return true;
+function commentsAbove(manifest: Manifest): string[] {
+  const above = manifest.snippet.lines.slice(0, locate(manifest, []).line - manifest.snippet.line);
+  return above.slice(above.findLastIndex((line) => !/^\s*(?:#|---|$)/.test(line)) + 1).map((line) => line.trim());
+}
+
+const wrongSaidOf = (manifest: Manifest, { wrong }: Hints): string | undefined =>
+  wrong ?? commentsAbove(manifest).find((line) => says('wrongComment', line));
+
+const resultSaidOf = (manifest: Manifest, { result }: Hints): string | undefined =>
+  result ?? commentsAbove(manifest).find((line) => says('resultComment', line));
+
+/** Dots are syntax, and always count. A missing name or image only suggests an excerpt, and an order to apply it says otherwise. */
+function isAbridged({ value, elided }: Manifest, { isOrder }: Hints): boolean {
+  if (elided) return true;
+  if (!nameOf(value) && !stringAt(value, 'metadata', 'generateName')) return !isOrder;
   const spec = templateOf(value)?.spec;
-  if (spec) {
-    const isMistyped = spec.containers !== undefined && !Array.isArray(spec.containers);
-    return !isMistyped && !listAt(spec, 'containers').some((container) => (at(container, 'image') ?? null) !== null);
-  }
+  if (spec && spec.containers === undefined) return true;
+  if (spec) return !isOrder && Array.isArray(spec.containers) && !spec.containers.some((each) => at(each, 'image'));
   const isOnlyMetadata = Object.keys(value as object).every((key) => ['apiVersion', 'kind', 'metadata'].includes(key));
   const isTagged = ['labels', 'annotations'].some((key) => at(value, 'metadata', key) !== undefined);
   return isOnlyMetadata && isTagged && !NEEDS_NO_SPEC.includes(kindOf(value));
 }
 
 /** A controller with no selector is abridged if it has no labels to select either, or is there for its metadata. */
-function omitsSelector(value: unknown, { isAboutMetadata, isInstruction }: Introduction): boolean {
+function omitsSelector(value: unknown, { isAboutMetadata, isInstruction }: Hints): boolean {
   if (apiVersionOf(value) !== 'apps/v1' || at(value, 'spec', 'selector') !== undefined || isInstruction) return false;
   return isAboutMetadata || at(value, 'spec', 'template', 'metadata', 'labels') === undefined;
 }

@@ -1,6 +1,7 @@
 // The files that a reader has made by following the page. Nothing is written: commands find them here by name.
 import { posix } from 'node:path';
 import { type Snippet, textOf } from '../../model/source/snippet.js';
+import { says } from '../page/hints.js';
 import { hasObject } from './yaml/shape.js';
 
 export interface Saved {
@@ -13,11 +14,6 @@ export interface Saved {
   /** Whether a command sends it as a patch. */
   isPatch?: boolean;
 }
-
-const SAVES = /\bsav(?:e|ed|ing)\b|\bcreate (?:a|the) (?:\w+ ){0,2}file\b|保存|存为|저장/i;
-const MAY_SAVE = new RegExp(String.raw`${SAVES.source}|\b(?:writ|cop[yi]|stor|past|put|nam|call)`, 'i');
-const LOOKS_BACK = /\b(?:above|previous|preceding)\b|上述|上面|以上|위의?\s/i;
-const LOOKS_AHEAD = /\b(?:following|below)\b|以下|如下|下面|다음|아래/i;
 
 const fileNamesIn = (text: string): string[] =>
   text.match(/(?<![\p{L}\p{M}\p{N}_.-])[\p{L}\p{M}\p{N}_.-]+\.(?:ya?ml|json)\b/giu) ?? [];
@@ -39,21 +35,23 @@ export class SavedFiles {
     const sentences = prose.split(/(?<=[.!?])\s|[。！]|(?<=:)\n/).filter((each) => fileNamesIn(each).length > 0);
     const previous = this.files.at(-1);
     this.counts = [this.counts[1] ?? 0, this.files.length];
-    this.isReadersOwn = /\byour\b|\bown\b/i.test(prose);
+    this.isReadersOwn = says('readersOwn', prose);
     const isAboutPrevious = (sentence: string, index: number): boolean =>
-      MAY_SAVE.test(sentence) &&
-      !LOOKS_AHEAD.test(sentence) &&
-      (LOOKS_BACK.test(sentence) ||
-        (previous?.names.length === 0 && (!isBeforeYaml || index < sentences.length - 1) && !/\bown\b/.test(sentence)));
+      (says('saves', sentence) || says('maySave', sentence)) &&
+      !says('looksAhead', sentence) &&
+      (says('looksBack', sentence) ||
+        (previous?.names.length === 0 &&
+          (!isBeforeYaml || index < sentences.length - 1) &&
+          !sentence.includes(' own ')));
     const back = sentences.filter(isAboutPrevious);
     previous?.names.push(...back.flatMap(fileNamesIn));
     // An unlabelled block may be YAML too, so only a plain look back is kept from it.
-    this.naming = sentences.filter((each) => !back.includes(each) || !(isBeforeYaml || LOOKS_BACK.test(each)));
+    this.naming = sentences.filter((each) => !back.includes(each) || !(isBeforeYaml || says('looksBack', each)));
   }
 
   /** A block of YAML, named by `titles` (its fence's, or its first comments) or by the prose before it. */
   addShown(snippet: Snippet, titles: string[]): void {
-    const saving = this.naming.findLast((sentence) => SAVES.test(sentence));
+    const saving = this.naming.findLast((sentence) => says('saves', sentence));
     const titled = titles.flatMap((title) => fileNamesIn(title.slice(0, 500)));
     const names = [...titled, ...(saving ? [saving] : this.naming).flatMap(fileNamesIn)];
     this.files.push({ snippet, names, isCertain: saving !== undefined && new Set(names).size === 1 });

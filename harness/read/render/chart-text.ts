@@ -1,6 +1,6 @@
 // What a chart's own files say of a key, before anything is rendered.
 import { at, isFields, listAt, stringAt, walk } from '../../base/json.js';
-import { nearest } from '../../base/nearest.js';
+import { nearest } from '../../base/typos.js';
 import type { HelmUse, HelmValues } from '../reader/shell/tried.js';
 import { decode } from '../workspace/encoding.js';
 
@@ -29,6 +29,14 @@ export class ChartText {
     const prefix = `.${path.slice(0, depth + 1).join('.')}`;
     const isInSchema = this.texts.get('values.schema.json')?.includes(JSON.stringify(path[depth]));
     return !isInSchema && ![...this.spelt].some((each) => `${each}.`.startsWith(`${prefix}.`));
+  }
+
+  /** Whether helm can validate the values without fetching a URL or reading a file that a schema names. An archive may hide one. */
+  hasSafeSchemas(): boolean {
+    const schemas = [...this.texts].filter(([path]) => path.endsWith('values.schema.json')).map(([, text]) => text);
+    const reachesOut = (text: string): boolean =>
+      /\\u|"\$\w*[rR]ef"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?:\/\/json-schema\.org\/)/.test(text);
+    return !schemas.some(reachesOut) && !Object.keys(this.chart.files).some((path) => path.endsWith('.tgz'));
   }
 
   /** Whether a template takes a map above the key whole, as `with` and `toYaml` do, and so might reach it unseen. */

@@ -1,13 +1,15 @@
 // Renders a chart with a page's values, and finds the keys that make no difference to it.
-import { walk, withValue } from '../../base/json.js';
+
+import { type Fields, fieldsAt, walk, withValue } from '../../base/json.js';
 import { HELM, KUBECTL } from '../../model/kube/client-messages.js';
 import type { Fault, Skip } from '../../model/result/fault.js';
 import { type Ask, type Output, OVER_CAP } from '../../model/source/invocation.js';
-import type { Place } from '../../model/source/snippet.js';
+import { type Place, wholeFile } from '../../model/source/snippet.js';
 import type { ChartKey, HelmUse } from '../reader/shell/tried.js';
+import { readYaml } from '../reader/yaml/read.js';
 import { ChartText, type CopiedChart } from './chart-text.js';
 
-type Template = (more?: { flags?: string[]; defaults?: unknown }) => Promise<Output>;
+type Template = (more?: { flags?: string[]; defaults?: unknown; checksSchema?: boolean }) => Promise<Output>;
 
 /** Each costs up to four renders. */
 const MAX_SUSPECTS = 20;
@@ -18,7 +20,7 @@ export async function renderChart(
   chart: CopiedChart,
   place: Place,
   ask: Ask,
-): Promise<{ faults: Fault[]; skip?: Skip }> {
+): Promise<{ faults: Fault[]; skip?: Skip; rendered?: Fields[] }> {
   for (const name of use.rareFlags?.names.slice(0, MAX_SUSPECTS) ?? []) {
     const args = [use.rareFlags?.verb ?? '', '--help', name.length === 1 ? `-${name}` : `--${name}`];
     const { complaint = '' } = await ask({ program: 'helm', args, files: {}, isOffline: true });
@@ -27,10 +29,10 @@ export async function renderChart(
   }
   const text = new ChartText(chart, use.values);
   const template = templateOf(use, chart, ask);
-  const { stdout, complaint, isOverCap } = await template();
+  const bare = templateOf({ ...use, values: { flags: [], documents: [], keys: [] } }, chart, ask);
+  const { stdout, complaint, isOverCap } = await template({ checksSchema: use.isWhole && text.hasSafeSchemas() });
   if (isOverCap) return { faults: [], skip: OVER_CAP };
   if (complaint !== undefined) {
-    const bare = templateOf({ ...use, values: { flags: [], documents: [], keys: [] } }, chart, ask);
     // A published chart may be put together at release, so there only what its values or its own checks cause counts.
     const isOfSource =
       use.namedBy === 'name' && !HELM.ownCheck.pattern.test(complaint) && (await bare()).complaint === complaint;
@@ -52,7 +54,14 @@ export async function renderChart(
       place: key.place,
     });
   }
-  return { faults };
+  if (!use.isWhole) return { faults };
+  // Many commands install one chart, so each with values answers only for the objects that those change.
+  const defaults = use.values.keys.length > 0 ? (await bare()).stdout : '';
+  const changed = stdout.split(/^---\n/m).filter((document) => !defaults.includes(document));
+  const actions = changed.flatMap(
+    (document) => readYaml(wholeFile(place.file, document), { verb: 'show', inFile: true }).actions,
+  );
+  return { faults, rendered: actions.map(({ manifest }) => fieldsAt(manifest.value)) };
 }
 
 function templateOf(
@@ -60,14 +69,19 @@ function templateOf(
   chart: CopiedChart,
   ask: Ask,
 ): Template {
-  return ({ flags = [], defaults } = {}) => {
+  return ({ flags = [], defaults, checksSchema } = {}) => {
     const documents = [...(defaults ? [JSON.stringify(defaults)] : []), ...values.documents];
     const files = Object.fromEntries([
       ...Object.entries(chart.files).map(([path, content]) => [`chart/${path}`, content]),
       ...documents.map((json, index) => [`values-${index}.json`, json]),
     ]);
-    // A schema's $ref can fetch a URL, or read any file.
-    const args = ['template', release, './chart', `--namespace=${namespace}`, '--skip-schema-validation'];
+    const args = [
+      'template',
+      release,
+      './chart',
+      `--namespace=${namespace}`,
+      `--skip-schema-validation=${!checksSchema}`,
+    ];
     const given = documents.map((_, index) => `--values=values-${index}.json`);
     return ask({ program: 'helm', args: [...args, ...given, ...values.flags, ...flags], files, isOffline: true });
   };

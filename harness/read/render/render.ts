@@ -21,8 +21,8 @@ async function render(example: Example, ask: Ask): Promise<Partial<Content>> {
   const { helm, printings = [], place } = example;
   try {
     if (helm?.chart) {
-      const { faults, skip } = await renderChart(helm, helm.chart, place, ask);
-      return { faults, skip: example.skip ?? skip };
+      const { faults, skip, rendered } = await renderChart(helm, helm.chart, place, ask);
+      return { faults, skip: example.skip ?? skip, helm: { ...helm, rendered } };
     }
     let content: Content = example;
     for (const printing of printings) content = await withPrinted(content, printing, ask);

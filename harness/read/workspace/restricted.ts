@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { Resolved, Workspace } from './workspace.js';
-import { typeAt, Unreadable } from './workspace.js';
+import { type Resolved, typeAt, Unreadable, type Workspace } from './workspace.js';
 
 /** Which files a page may have docprobe read. */
 export interface Readable {

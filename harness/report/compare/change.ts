@@ -93,7 +93,7 @@ export function isUnedited(before: Result, after: Result): boolean {
   );
 }
 
-/** Whether the prose alone now ties the same command to a block of the page that it was not tied to, or the reverse. */
+/** Whether only the prose changed, and with it whether `kubectl apply -f FILE` means a block of the page. */
 function isRetied(untied: Result, tied: Result, { siblings }: PairContext): boolean {
   const block = linesOf(tied).slice(linesOf(untied).length + 1);
   const isSameCommand = untied.reason?.code === 'readers-file' && linesOf(tied).startsWith(`${linesOf(untied)}\n`);

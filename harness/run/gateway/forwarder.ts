@@ -3,6 +3,7 @@ import { at, type Fields, fieldsAt, listAt, withValue } from '../../base/json.js
 import { APPLY_PATCH, type Reply, type StatusError } from '../../model/kube/api.js';
 import { type APIResource, pathOf, rootOf } from '../../model/kube/objects.js';
 import type { Output } from '../../model/source/invocation.js';
+import { ABSENT, DONE, refused } from '../observation.js';
 import { edit } from '../send/edit.js';
 import { dryRunOnly, query, type Sent, type StageContext } from '../send/stage-context.js';
 import { write } from '../send/write.js';
@@ -48,7 +49,7 @@ export class Forwarder {
       return NOT_FOUND;
     }
     if (address.subresource === 'eviction') {
-      this.sent = { ...this.sent, ...dryRunOnly('it would evict pods') };
+      this.record(dryRunOnly('it would evict pods'));
       return undefined;
     }
     if (address.subresource && !SUBRESOURCES.includes(address.subresource)) {
@@ -60,16 +61,14 @@ export class Forwarder {
 
   /** What the run comes to. The gateway's own record counts before kubectl's words, which call a dry run "created". */
   resultWith({ complaint, isOverCap }: Output): Sent {
-    if (isOverCap) return { ...this.sent, isOverCap };
+    const { sent } = this;
+    if (isOverCap) return { ...sent, is: 'over-cap' };
+    if (!sent && this.wasFound === false) return ABSENT;
     // After a write that was not stored, kubectl may only be objecting to the gateway's answer.
-    const isLate = complaint !== undefined && this.sent?.stored && !this.sent.statusError && !this.sent.isGuarded;
-    if (this.sent) return isLate ? { ...this.sent, complaint: { message: complaint, isOfUsage: false } } : this.sent;
-    if (this.wasFound === false) return { isAbsent: true };
-    const isOfUsage = !this.hasAsked;
-    return {
-      note: this.note,
-      complaint: complaint === undefined ? undefined : { message: complaint, isOfUsage },
-    };
+    const counts = !sent || (sent.is === 'done' && sent.stored && !sent.isGuarded);
+    if (complaint !== undefined && counts)
+      return { ...sent, is: 'complaint', message: complaint, isOfUsage: !this.hasAsked };
+    return sent ?? { ...DONE, note: this.note };
   }
 
   private async read(
@@ -100,30 +99,31 @@ export class Forwarder {
     const isDry =
       this.dryRun || asked.query.has('dryRun') || (asked.method === 'DELETE' && asked.body.includes('"dryRun"'));
     const validation = (['Warn', 'Ignore'] as const).find((each) => each === asked.query.get('fieldValidation'));
-    const {
-      stored,
-      removed = [],
-      isAbsent,
-      ...result
-    } = await this.send(address, asked, isDry, { ...this.context, validation });
-    if (isAbsent) {
+    const result = await this.send(address, asked, isDry, { ...this.context, validation });
+    const { stored, removed = [] } = result;
+    if (result.is === 'absent') {
       this.wasFound ??= false;
       return NOT_FOUND;
     }
-    const earlier = this.sent ?? {};
-    this.sent = {
-      ...earlier,
-      ...JSON.parse(JSON.stringify(result)),
-      stored: stored ?? earlier.stored,
-      removed: [...(earlier.removed ?? []), ...removed],
-    };
-    if (result.statusError) return refusalOf(result.statusError);
+    this.record(result);
+    if (result.is === 'refused') return refusalOf(result.statusError);
     if (asked.method === 'DELETE') {
       if (removed.length === 0) this.spared.add(path);
       return { code: 200, body: { apiVersion: 'v1', kind: 'Status', status: 'Success' } };
     }
     const now = name ? await api.get([path, subresource].filter(Boolean).join('/')) : stored?.object;
     return { code: 200, body: now ?? { apiVersion: resource.apiVersion, kind: resource.kind, metadata: { name } } };
+  }
+
+  /** One write that is not done settles the command. Until then, their details add up. */
+  private record(result: Sent): void {
+    const earlier = this.sent ?? { ...DONE, stored: undefined, removed: [] };
+    const outcome = earlier.is === 'done' ? { ...earlier, ...JSON.parse(JSON.stringify(result)) } : earlier;
+    this.sent = {
+      ...outcome,
+      stored: result.stored ?? earlier.stored,
+      removed: [...(earlier.removed ?? []), ...(result.removed ?? [])],
+    };
   }
 
   private async send(
@@ -141,22 +141,19 @@ export class Forwarder {
         body,
         contentType,
       });
-      return statusError ? { statusError } : { ...dryRunOnly('it could make pods later'), warnings };
+      return statusError ? refused(statusError) : { ...dryRunOnly('it could make pods later'), warnings };
     }
     const create = (): Promise<Sent> => {
       const object: Fields = fieldsAt(JSON.parse(body.toString()));
       return write({ verb: 'create', resource, namespace, object }, isDry, context);
     };
-    if (method === 'POST') return name ? { isAbsent: true } : create();
-    if (method !== 'PUT' && method !== 'PATCH' && method !== 'DELETE') return { isAbsent: true };
+    if (method === 'POST') return name ? ABSENT : create();
+    if (method !== 'PUT' && method !== 'PATCH' && method !== 'DELETE') return ABSENT;
 
     const isWhole =
       !subresource && (method === 'PUT' || contentType === APPLY_PATCH) && !contentType.includes('protobuf');
     const path = pathOf(resource, namespace, name);
-    if (isWhole && (path === this.hidden || !(await api.get(path)))) {
-      const note = method === 'PUT' ? 'was created, since `replace` takes it for granted' : undefined;
-      return { note, ...(await create()) };
-    }
+    if (isWhole && (path === this.hidden || !(await api.get(path)))) return create();
     return edit({ ...address, method, body, contentType }, isDry, context);
   }
 }

@@ -6,7 +6,7 @@ import { nameOf, pathOf } from '../../model/kube/objects.js';
 import type { Output } from '../../model/source/invocation.js';
 import type { KubectlRun, Write } from '../../plan/trial.js';
 import type { Connection } from '../connection.js';
-import type { StepResult } from '../observation.js';
+import { DONE, type StepResult } from '../observation.js';
 import { runInSandbox } from '../programs/sandbox.js';
 import type { Sent, StageContext } from '../send/stage-context.js';
 import { answerDiscovery, resourcesFor } from './discovery.js';
@@ -56,7 +56,8 @@ export async function checkCommand(run: KubectlRun, connection: Connection): Pro
     return run.args[0] === 'get' && !query.has('watch') ? NOT_FOUND : undefined;
   });
   const isOfUsage = complaint !== undefined && (!hasAsked || KUBECTL.badOutput.pattern.test(complaint));
-  return { complaint: isOfUsage ? { message: complaint, isOfUsage } : undefined, isOverCap };
+  if (isOverCap) return { is: 'over-cap' };
+  return isOfUsage ? { is: 'complaint', message: complaint, isOfUsage } : DONE;
 }
 
 /** Runs a command on the cluster. Each write passes the guards, and is tracked for clean-up. The path `hidden` seems empty. */
@@ -82,7 +83,9 @@ export function sendByKubectl(call: Write, dryRun: boolean, context: StageContex
     files: { manifest: call.kubectl && text ? text : JSON.stringify(object) },
     serves: isBuiltIn ? [] : [resource],
   };
-  // Namespaces outlast their trials, so one that is there need not be the page's.
-  const hidden = resource.kind === 'Namespace' ? pathOf(resource, namespace, nameOf(object)) : undefined;
+  const hidden =
+    resource.kind === 'Namespace' && !context.namespaces.has(nameOf(object))
+      ? pathOf(resource, namespace, nameOf(object))
+      : undefined;
   return runCommand(run, dryRun, context, hidden);
 }

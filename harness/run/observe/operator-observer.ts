@@ -2,7 +2,7 @@ import type { Addons } from '../../addons/addons.js';
 import type { ObjectState, Observer, Stored } from '../../addons/observer.js';
 import { podTotalOf } from '../../addons/operator-workloads.js';
 import { Stillness } from '../../addons/stillness.js';
-import type { WorkloadKind } from '../../cluster/addon-spec.js';
+import type { WorkloadKind } from '../../cluster/addon-schema.js';
 import type { Api } from '../../model/kube/api.js';
 import { OPERATORS } from '../../model/kube/messages.js';
 import { labelOf } from '../../model/kube/objects.js';

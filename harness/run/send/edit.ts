@@ -6,6 +6,7 @@ import { type APIResource, nameOf, namespaceOf, pathOf } from '../../model/kube/
 import { podCountOf, templateOf } from '../../model/kube/workloads.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { awaitAdmission } from '../admission.js';
+import { ABSENT, DONE, refused } from '../observation.js';
 import { guardByContent, guardByName, guardByReference, guardExisting, guardOwners, mostPodsOf } from './guard.js';
 import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
 
@@ -30,7 +31,7 @@ export async function edit(call: Change, dryRun: boolean, context: StageContext)
   const { api } = connection;
   const path = pathOf(resource, namespace, name);
   const current = name ? await api.get(path) : undefined;
-  if (!current) return { isAbsent: true };
+  if (!current) return ABSENT;
   // The server ignores a dry run in the query of a DELETE that has a body, so none is ever sent with one.
   const request = method === 'DELETE' ? { method } : { method, body, contentType };
   const target = subresource ? `${path}/${subresource}` : path;
@@ -38,7 +39,9 @@ export async function edit(call: Change, dryRun: boolean, context: StageContext)
   const send = (isDry: boolean): Promise<Reply> =>
     api.send({ ...request, path: target + query(isDry, context) + manager });
   const { object, statusError, warnings } = await send(true);
-  if (statusError) return { statusError };
+  if (statusError) return refused(statusError);
+  // The deletion is only a dry run, but to the reader the name is free again.
+  if (method === 'DELETE' && resource.kind === 'Namespace') context.namespaces.delete(name);
   const preview =
     subresource === 'scale'
       ? withValue(current, ['spec', 'replicas'], numberAt(object, 'spec', 'replicas') ?? 0)
@@ -49,22 +52,22 @@ export async function edit(call: Change, dryRun: boolean, context: StageContext)
   const why =
     guardEdit(call, path, preview, context) ?? (isWorkload ? await guardScaling(current, preview, context) : undefined);
   if (why) return { ...dryRunOnly(why), warnings };
-  if (dryRun) return { warnings };
+  if (dryRun) return { ...DONE, warnings };
   const preflight = isDeletion ? undefined : await runPreflight(preview, connection);
-  if (preflight) return { preflight };
+  if (preflight) return preflight;
 
   if (isWorkload) budget.pods -= growthOf(current, preview);
   cleaner.add({ resource, path, before: current });
   if (isDeletion) {
     await deleteNow(api, path);
     await awaitAdmission(connection, resource, path, undefined);
-    return { removed: [path] };
+    return { ...DONE, removed: [path] };
   }
   const reply = await send(false);
-  if (reply.statusError) return { statusError: reply.statusError };
+  if (reply.statusError) return refused(reply.statusError);
   // A subresource answers with an object of its own.
   const edited = subresource ? ((await api.get(path)) ?? current) : reply.object;
-  return { warnings, ...(await track({ resource, path }, edited, context)) };
+  return track({ resource, path }, edited, context, { ...DONE, warnings });
 }
 
 function guardEdit(

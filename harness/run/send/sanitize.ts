@@ -6,7 +6,7 @@ import type { Capabilities } from '../../cluster/cluster.js';
 import { isCrd } from '../../model/kube/discovery.js';
 import { scalePathOf, templateOf } from '../../model/kube/workloads.js';
 import type { Write } from '../../plan/trial.js';
-import type { StepResult } from '../observation.js';
+import type { Done } from '../observation.js';
 import { guardByContent, mostPodsOf } from './guard.js';
 import { dryRunOnly, type StageContext } from './stage-context.js';
 
@@ -28,7 +28,7 @@ export function sanitize(
   { resource, object }: Write,
   preview: Fields,
   { connection, cleaner, budget }: StageContext,
-): StepResult {
+): Omit<Done, 'is'> {
   if (isCrd(object) && guardByContent(resource, preview)) {
     return {
       sent: withValue(object, ['spec', 'conversion'], undefined),

@@ -38,7 +38,7 @@ describe('a warm cluster', () => {
 
   it('is left alone by a run with other programs, and by one that finds it taken', async () => {
     const [folder = ''] = clusterFolders();
-    expect(await check(undefined, `--bin-dir=${folderWith()}`)).toMatchObject({
+    expect(await check(undefined, '--addon=lws')).toMatchObject({
       exitCode: 0,
       stderr: expect.stringContaining('other versions or programs'),
     });

@@ -188,3 +188,38 @@ it('lists a namespace as a stand-in only if a reader would have to make it', asy
   const results = await tryPage(block(pod('web')) + inside('kube-system') + inside('shop'));
   expect(results.map(({ standIns }) => standIns)).toEqual([[], [], ['Namespace shop']]);
 });
+
+it("skips what the repository's own webhook may fill in, and no other fault", async () => {
+  const crd = (plural: string, kind: string) => ({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.example.com` },
+    spec: {
+      group: 'example.com',
+      scope: 'Cluster',
+      names: { plural, kind },
+      versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: schema } }],
+    },
+  });
+  const spec = { type: 'object', required: ['size'], properties: { size: { type: 'integer' } } };
+  const schema = { type: 'object', properties: { spec } };
+  const rules = [{ apiGroups: ['example.com'], apiVersions: ['v1'], operations: ['CREATE'], resources: ['fans'] }];
+  const files = {
+    ...config({ crds: ['crds.yaml'] }),
+    'crds.yaml': documents(crd('fans', 'Fan'), crd('vents', 'Vent')),
+    'config/webhook/manifests.yaml': stringify({
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind: 'MutatingWebhookConfiguration',
+      metadata: { name: 'defaults' },
+      webhooks: [{ name: 'defaults.example.com', rules }],
+    }),
+  };
+  const shown = (kind: string, spec: object) =>
+    `Apply this:\n\n${block({ apiVersion: 'example.com/v1', kind, metadata: { name: 'a' }, spec })}`;
+  const page = shown('Fan', {}) + shown('Vent', {}) + shown('Fan', { size: 'big' });
+  expect((await tryPage(page, files)).map(verdictOf)).toEqual([
+    'skipped not-in-environment',
+    'failed invalid-field',
+    'failed wrong-type',
+  ]);
+});

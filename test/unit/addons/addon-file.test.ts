@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { ADDON_NAMES } from '../../../harness/addons/names.js';
 import { readPackageFile } from '../../../harness/base/package.js';
-import { addonSpec } from '../../../harness/cluster/addon-spec.js';
-import { addonsOf, namesOf } from '../../../harness/commands/check/own-addons.js';
+import { addonSchema } from '../../../harness/cluster/addon-schema.js';
+import { addonSpec, builtIn } from '../../../harness/cluster/addon-spec.js';
+import { addonsOf, readAddonFiles } from '../../../harness/commands/check/own-addons.js';
 import { parseConfig } from '../../../harness/read/config/parse.js';
 import { JOBSET_FILE } from '../../support/bundles.js';
 import { folderWith } from '../../support/folder.js';
@@ -27,16 +29,17 @@ const SOUND = {
   args: [`--health=\${healthPort}`],
 };
 
-async function nameOf(changes: object, binDir?: string): Promise<string> {
+async function definitionWith(changes: object, binDir?: string) {
   const folder = folderWith({
     'addon.yaml': stringify({ ...SOUND, ...changes }),
     'crd.yaml': stringify(CRD),
     'empty.yaml': '',
   });
-  return (await namesOf({ addons: [join(folder, 'addon.yaml')], binDir }))[0];
+  return (await readAddonFiles([join(folder, 'addon.yaml')], binDir))[0];
 }
 
-const addonsFor = async (changes: object) => addonsOf({ env: 'local', addons: [await nameOf(changes)] }, task);
+const addonsFor = async (changes: object) =>
+  addonsOf({ env: 'local', addons: [], ownAddons: [await definitionWith(changes)] }, task);
 
 it.each([
   [{ webhook: 'hooks.yaml' }, /addon.yaml:6: unknown key `webhook`; did you mean `webhooks`/],
@@ -65,12 +68,22 @@ it('stores the kinds of its CRDs, but for those that get a dry run', async () =>
 });
 
 it("takes a program from its image's own registry", async () => {
-  const { version, bundles } = addonSpec(await nameOf({}));
+  const { version, bundles } = addonSpec(await definitionWith({}));
   const image = { repository: 'tea/kettle', tag: 'v1.2.3', path: 'manager' };
   expect(version).toBe('v1.2.3');
   expect(bundles).toMatchObject([
     { publisher: 'https://images.example.com', onlyFrom: 'releases', files: [{ image }] },
   ]);
+});
+
+it('has the shape of the built-in add-ons', async () => {
+  const own = await definitionWith({ webhooks: 'crd.yaml', args: [`--port=\${webhookPort}`] });
+  for (const addon of [...ADDON_NAMES.map(builtIn), own]) {
+    const { version, local } = addonSpec(addon);
+    const variables = Object.fromEntries((local.ports ?? []).map((name) => [name, 8443]));
+    for (const isolated of [true, false])
+      expect(addonSchema.safeParse(addonSpec(addon, { version, isolated, variables })).error).toBeUndefined();
+  }
 });
 
 it('cannot be named by the config', () => {

@@ -4,7 +4,7 @@ import { KUEUE } from '../../../harness/addons/kueue/messages.js';
 import { lendersTo } from '../../../harness/addons/kueue/objects.js';
 import { probes } from '../../../harness/addons/kueue/probes.js';
 import { stubs } from '../../../harness/addons/kueue/stubs.js';
-import { isOneLetterOff } from '../../../harness/base/nearest.js';
+import { isTypoOfName } from '../../../harness/base/typos.js';
 import { labelOf } from '../../../harness/model/kube/objects.js';
 
 const of = (kind: string, name: string, spec = {}, namespace?: string) => ({
@@ -43,7 +43,7 @@ it.each([
   ['user-queue-2', 'user-queue', false],
   ['user-queue', 'user-queue', false],
 ])('%s is a slip for %s: %s', (name, meant, expected) => {
-  expect(isOneLetterOff(name, meant)).toBe(expected);
+  expect(isTypoOfName(name, meant)).toBe(expected);
 });
 
 it.each([

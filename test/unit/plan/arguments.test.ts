@@ -146,7 +146,7 @@ it('gives helm only `template`, values and copies', { timeout: RUNS.numRuns * 15
       expect(args.slice(0, 3).join(' ')).toMatch(/^template \w[\w.-]* \.\/chart$/);
       for (const flag of args.slice(3))
         expect(flag).toMatch(
-          /^--(?:set(?:-string|-json|-literal)?=|namespace=[a-z\d-]+$|values=values-\d+\.json$|skip-schema-validation$)/,
+          /^--(?:set(?:-string|-json|-literal)?=|namespace=[a-z\d-]+$|values=values-\d+\.json$|skip-schema-validation=(?:true|false)$)/,
         );
     }
   };

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { isExtension, isSlip, shareStem } from '../../../harness/plan/links/names.js';
+import { isTypo } from '../../../harness/base/typos.js';
+import { isExtension, shareStem } from '../../../harness/plan/links/names.js';
 
 it.each([
   ['sketchbok-pages', 'sketchbook-pages'],
@@ -7,7 +8,7 @@ it.each([
   ['mydata', 'my-data'],
   ['db-secrets', 'db-secret'],
   ['web-cliam', 'web-claim'],
-])('takes %s for a slip of %s', (written, meant) => expect(isSlip(written, meant)).toBe(true));
+])('takes %s for a slip of %s', (written, meant) => expect(isTypo(written, meant)).toBe(true));
 
 it.each([
   ['disk-1', 'disk-2'],
@@ -17,7 +18,7 @@ it.each([
   ['db-east', 'db-west'],
   ['web', 'web'],
   ['', 'web'],
-])('takes %j and %j for no slip', (a, b) => expect(isSlip(a, b)).toBe(false));
+])('takes %j and %j for no slip', (a, b) => expect(isTypo(a, b)).toBe(false));
 
 it('finds one stem under words for kinds, and none in such words alone', () => {
   expect([shareStem('web-svc', 'web-deployment'), shareStem('service', 'deployment')]).toEqual([true, false]);

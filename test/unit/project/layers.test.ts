@@ -33,7 +33,8 @@ it('imports only from lower layers', () => {
 
 it('plans and judges with no means to reach a cluster', () => {
   const ofPure = IMPORTS.filter(({ from, isTypeOnly }) => /^(plan|judge)\//.test(from) && !isTypeOnly);
-  expect(ofPure.filter(({ to }) => /^(run\/|cluster\/|model\/kube\/api)/.test(to))).toEqual([]);
+  // An observation is plain data.
+  expect(ofPure.filter(({ to }) => /^(run\/(?!observation)|cluster\/|model\/kube\/api)/.test(to))).toEqual([]);
 });
 
 it('names KAI outside addons/ only for the released flags and config keys', () => {
@@ -44,4 +45,12 @@ it('names KAI outside addons/ only for the released flags and config keys', () =
     'commands/cli/program.ts',
     'read/config/schema.ts',
   ]);
+});
+
+it('plans from operations, and never from the text of a page', () => {
+  const PAGE_TEXT =
+    /\.texts\b|\.lines\b|\btextOf\(|example\??\.(text|source)\b|\{[^{}]*\b(text|source)\b[^{}]*\} *(= *example|: *Example)/;
+  expect(
+    FILES.filter(({ path, text }) => folderOf(path) === 'plan' && PAGE_TEXT.test(text)).map(({ path }) => path),
+  ).toEqual([]);
 });

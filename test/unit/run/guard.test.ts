@@ -117,7 +117,7 @@ describe('the forwarder', () => {
 
   it('tells an absent object from a refusal', async () => {
     const { ask, result } = contextWith();
-    expect([(await ask('PATCH', POD)).code, result()]).toEqual([404, { isAbsent: true }]);
+    expect([(await ask('PATCH', POD)).code, result()]).toEqual([404, { is: 'absent' }]);
   });
 });
 

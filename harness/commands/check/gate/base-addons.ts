@@ -3,15 +3,13 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../../base/errors.js';
-import { isOwnAddon } from '../../../cluster/addon-spec.js';
 import { LIMITS } from '../../../model/source/limits.js';
 import { filesAt } from '../../../read/config/manifests.js';
 import { isManifestFile } from '../../../read/workspace/file-types.js';
 import type { Changes } from '../../../read/workspace/git/changes.js';
 import { locationOf } from '../../../read/workspace/location.js';
-import type { Workspace } from '../../../read/workspace/workspace.js';
-import { isWithin } from '../../../read/workspace/workspace.js';
-import { addonFilesOf, namesOf } from '../own-addons.js';
+import { isWithin, type Workspace } from '../../../read/workspace/workspace.js';
+import { addonFilesOf, readAddonFiles } from '../own-addons.js';
 import type { Options, Unconfigured } from '../project.js';
 import { attempt } from '../site.js';
 
@@ -44,11 +42,12 @@ export async function withBaseAddons(
       `the change edits what ${given} names, so that file must be in the root. Move it there.`,
     );
   });
-  const builtIn = options.addons?.filter((name) => !isOwnAddon(name)) ?? [];
   // An add-on that the base lacks, or that is broken there, served none of its kinds.
-  const own = await namesOf({ ...options, addons: addonFiles?.filter((file) => existsSync(file)) }).catch((error) => {
-    if (error instanceof InputError) return [];
-    throw error;
-  });
-  return { ...options, addons: [...builtIn, ...own] };
+  const ownAddons = await readAddonFiles(addonFiles?.filter((file) => existsSync(file)) ?? [], options.binDir).catch(
+    (error) => {
+      if (error instanceof InputError) return [];
+      throw error;
+    },
+  );
+  return { ...options, ownAddons };
 }

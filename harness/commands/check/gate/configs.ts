@@ -4,14 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import gt from 'semver/functions/gt.js';
 import { InputError } from '../../../base/errors.js';
 import { at, isFields, listAt, withValue } from '../../../base/json.js';
-import { addonSpec } from '../../../cluster/addon-spec.js';
-import type { Versions } from '../../../cluster/versions.js';
-import { defaultVersions } from '../../../cluster/versions.js';
+import { addonSpec, builtIn } from '../../../cluster/addon-spec.js';
+import { defaultVersions, type Versions } from '../../../cluster/versions.js';
 import { configLocation, configTextAt, readConfig } from '../../../read/config/read.js';
 import type { Config } from '../../../read/config/schema.js';
 import type { Location } from '../../../read/workspace/location.js';
-import type { Workspace } from '../../../read/workspace/workspace.js';
-import { typeAt } from '../../../read/workspace/workspace.js';
+import { typeAt, type Workspace } from '../../../read/workspace/workspace.js';
 import type { Unconfigured } from '../project.js';
 import { attempt } from '../site.js';
 
@@ -83,7 +81,7 @@ export function withRaisedVersions(config: Config, own: Config): Config {
 
 function versionIn({ versions }: Config, name: string): string {
   const defaults: Versions = { ...defaultVersions.local, ...defaultVersions.k3s };
-  return versions?.[name] ?? defaults[name] ?? addonSpec(name).version;
+  return versions?.[name] ?? defaults[name] ?? addonSpec(builtIn(name)).version;
 }
 
 /** `config` with the paths of `own` in place of those that `workspace` lacks, so that a folder can move with its entry. */

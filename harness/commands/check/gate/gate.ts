@@ -6,8 +6,7 @@ import type { Comparison } from '../../../model/result/schema.js';
 import { needsCluster, type Page } from '../../../read/reader/example.js';
 import { isDocsPage, isManifestFile } from '../../../read/workspace/file-types.js';
 import { type Changes, changesSince } from '../../../read/workspace/git/changes.js';
-import type { Base } from '../../../read/workspace/git/revisions.js';
-import { filesNotCheckedOut, findBase } from '../../../read/workspace/git/revisions.js';
+import { type Base, filesNotCheckedOut, findBase } from '../../../read/workspace/git/revisions.js';
 import { configPath, globMatcher, listMatcher } from '../../../read/workspace/patterns.js';
 import { compare } from '../../../report/compare/compare.js';
 import { takeShard } from '../../../report/compare/shards.js';
@@ -17,13 +16,13 @@ import { requireEffect } from '../idle-options.js';
 import { requireTargets } from '../listing.js';
 import { clusterOptionsOf, findProject, type Options, type Project, sharedInputsOf } from '../project.js';
 import { withRemnants } from '../remnants.js';
+import { isFactFile } from '../repository-facts.js';
 import type { Runner } from '../runner.js';
 import { toRun, withOmissions, withRevision } from '../to-run.js';
 import { type Affected, affectedPages } from './affected.js';
 import { withOwnConfig } from './own-config.js';
 import { SearchedSite } from './searched-site.js';
-import type { Sides } from './sides.js';
-import { readSides } from './sides.js';
+import { readSides, type Sides } from './sides.js';
 
 export interface GateOptions {
   ref: string;
@@ -71,6 +70,7 @@ async function compareSides(
   const own = sides.own && new SearchedSite(sides.own.project, changes);
   const affectsAll =
     own !== undefined ||
+    [...changes.paths.keys()].some(isFactFile) ||
     [sides.before, sides.after].some((side) => sharedInputsOf(side).includeAny(changes.paths.keys()));
   const affected = affectedPages({ before, after, own, changes, all: all || affectsAll, willExclude, warnings });
 

@@ -8,8 +8,7 @@ import { isDocsPage, isManifestFile, isRst } from '../../../read/workspace/file-
 import type { Changes } from '../../../read/workspace/git/changes.js';
 import { ancestorsOf, typeAt } from '../../../read/workspace/workspace.js';
 import type { Listing } from '../listing.js';
-import type { Project } from '../project.js';
-import { fixtureFilesOf } from '../project.js';
+import { fixtureFilesOf, type Project } from '../project.js';
 import { attempt, Site } from '../site.js';
 
 /** An argument of `-f` that is neither stdin nor a manifest's name, and so may be a folder. */

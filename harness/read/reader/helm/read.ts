@@ -4,12 +4,12 @@ import type { Skip } from '../../../model/result/fault.js';
 import type { Place } from '../../../model/source/snippet.js';
 import { guarded } from '../applied-files.js';
 import { type Content, emptyContent, faulty, skipped } from '../example.js';
-import { isVague } from '../kubectl/blanks.js';
 import { splitPair } from '../kubectl/parse.js';
+import { isVague } from '../kubectl/vague.js';
+import { PLACEHOLDER } from '../placeholders.js';
 import { unwrapped } from '../shell/commands.js';
 import type { Sources } from '../shell/sources.js';
 import type { Chart, HelmValues } from '../shell/tried.js';
-import { PLACEHOLDER } from '../yaml/marks.js';
 import { chartAt, withFiles } from './charts.js';
 import { keysInFlag, readValues } from './values.js';
 

@@ -1,6 +1,6 @@
 // What of a page's command may reach kubectl. Verbs and flags are allowed by name, since kubectl has many ways to
 // read a file, connect or start a program, and several spellings for each.
-import { flagOf, type Kubectl } from './parse.js';
+import { flagOf, type Kubectl, valuesOf } from './parse.js';
 
 /** `sends` takes manifests, `generates` makes an object from its flags, and the others work on objects that exist. */
 export type Effect = 'sends' | 'generates' | 'changes' | 'reads';
@@ -85,4 +85,16 @@ export function rebuiltFlags(kubectl: Kubectl, except: string[] = []): string[] 
         (value) => `--${name}${value === undefined ? '' : `=${value}`}`,
       ),
     );
+}
+
+/** These are left out of a run, and yet kubectl refuses some uses of them. A check ends before they have any effect. */
+const USAGE = list('attach, rm, stdin, tty, prune, selector, all');
+
+/** The flags for a check of the command's usage, if it has one that is otherwise left out. */
+export function usageFlags(kubectl: Kubectl): string[] | undefined {
+  const output = flagOf(kubectl, 'output') ?? '';
+  // A template is parsed, and in a check meets no object.
+  if (kubectl.verb === 'get' && /^go-template=[^<]+$/.test(output)) return [`--output=${output}`];
+  if (!kubectl.flags.has('rm') && !kubectl.flags.has('prune')) return undefined;
+  return USAGE.flatMap((name) => valuesOf(kubectl, name).map((value) => `--${name}=${value}`));
 }

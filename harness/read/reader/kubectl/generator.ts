@@ -5,8 +5,8 @@ import { type Content, emptyContent } from '../example.js';
 import type { Sources } from '../shell/sources.js';
 import type { Printing, Sending } from '../shell/tried.js';
 import { DATA_FILE_FLAGS, rebuiltFlags } from './allowed.js';
-import { isLoose } from './blanks.js';
 import { flagOf, type Kubectl, splitPair, valuesOf } from './parse.js';
+import { isLoose } from './vague.js';
 
 export function readGenerator(kubectl: Kubectl, sending: Sending, sources: Sources): Content {
   const { flags, files, missing } = withCopies(kubectl, sources);

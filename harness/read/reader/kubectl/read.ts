@@ -1,17 +1,19 @@
 // From a kubectl command to what is tried for it.
-import { editsBetween } from '../../../base/nearest.js';
+
+import { isTypo } from '../../../base/typos.js';
 import { LIMITS } from '../../../model/source/limits.js';
 import { type Content, emptyContent, faulty, joinContents, skipped } from '../example.js';
 import { readKustomization } from '../kustomize/read.js';
+import { PLACEHOLDER } from '../placeholders.js';
 import type { Sources } from '../shell/sources.js';
 import type { KubectlCommand } from '../shell/tried.js';
-import { barredFlagOf, effectOf, isNeverRun, namesFiles, rebuiltFlags } from './allowed.js';
-import { hasBlankChange, isLoose, isVague, withPlainBlanks } from './blanks.js';
-import { flagOf, type Kubectl } from './parse.js';
+import { barredFlagOf, effectOf, isNeverRun, namesFiles, rebuiltFlags, usageFlags } from './allowed.js';
+import { flagOf, type Kubectl, valuesOf } from './parse.js';
 import { labelPatch, readPatch } from './patch.js';
 import { readFilenames, readSent } from './sent.js';
 import { verbsBelow } from './table.js';
 import { settingsOf, targetIn, targetsOf } from './targets.js';
+import { hasBlankChange, isLoose, isVague, withPlainBlanks } from './vague.js';
 
 /** A line of text may start with the word kubectl. No object is called any of these. */
 const PROSE = /^(?:the|an|is|are|will|with|to|and|of)$/;
@@ -48,11 +50,10 @@ function readUnknownVerb(
   { place }: Sources,
 ): Content | undefined {
   if (!/^[a-z][\w-]*$/.test(word) || ['help', 'options', 'alpha'].includes(word)) return undefined;
-  const isSlipFor = (verb: string): boolean =>
-    editsBetween(word, verb) === 1 &&
-    word[0] === verb[0] &&
-    (verb.length > 3 || [...word].sort().join() === [...verb].sort().join());
-  const meant = isInexact ? undefined : verbsBelow(parent).find(isSlipFor);
+  // A plugin may well be one letter away from a verb of three, as `got` is.
+  const isMeant = (verb: string): boolean =>
+    isTypo(word, verb) && (verb.length > 3 || [...verb].every((letter) => word.includes(letter)));
+  const meant = isInexact ? undefined : verbsBelow(parent).find(isMeant);
   if (!meant && parent !== '') return undefined;
   if (!meant) return skipped('', 'unsupported-command', `\`${word}\` is a plugin of kubectl, and no plugin is run`);
   const message = `kubectl has no command \`${word}\`; did you mean \`${meant}\`?`;
@@ -73,7 +74,10 @@ function readKnownVerb(kubectl: Kubectl, sources: Sources): Content | undefined 
   const command = triedAs(kubectl, 'none');
   const checked: Content = { ...emptyContent(''), kubectl: command };
   if (barred) {
-    const content = { ...notAllowed(`--${barred}`), kubectl: { ...command, isLoose: true } };
+    const content = {
+      ...notAllowed(`--${barred}`),
+      kubectl: { ...command, isLoose: true, review: accessReviewOf(kubectl) },
+    };
     return changesNothing ? aside(content) : content;
   }
   const built = isLocal && flagOf(kubectl, 'kustomize');
@@ -95,6 +99,7 @@ function triedAs(kubectl: Kubectl, effect: KubectlCommand['effect']): KubectlCom
     effect,
     // Each object is sent by itself, so a selector would leave kubectl with nothing to do.
     flags: rebuiltFlags(kubectl, isSending ? ['selector', 'all'] : []),
+    usage: usageFlags(kubectl),
     operands: isSending ? operands.filter((word) => !isVague(word)) : operands,
     trailing: isSending ? undefined : trailing,
     takesFile,
@@ -102,6 +107,26 @@ function triedAs(kubectl: Kubectl, effect: KubectlCommand['effect']): KubectlCom
     targets: [],
     isDryRun: flagOf(kubectl, 'dry-run') === 'server',
     isLoose: isLoose(kubectl) || flags.has('local'),
+  };
+}
+
+/** What `auth can-i --as` asks. A blank, such as "$NS", could be any namespace or group. */
+function accessReviewOf(kubectl: Kubectl): KubectlCommand['review'] {
+  const [verb, resource] = kubectl.operands;
+  const [user, groups] = [flagOf(kubectl, 'as'), valuesOf(kubectl, 'as-group')];
+  const hasBlank = [...kubectl.operands, ...[...kubectl.flags.values()].flat()].some((word) =>
+    PLACEHOLDER.test(word ?? ''),
+  );
+  if (kubectl.verb !== 'auth can-i' || !verb || !resource || !user || hasBlank) return undefined;
+  const [type = '', name] = resource.split('/');
+  return {
+    user,
+    groups,
+    verb,
+    type,
+    name,
+    subresource: flagOf(kubectl, 'subresource'),
+    isEverywhere: kubectl.flags.has('all-namespaces'),
   };
 }
 

@@ -5,9 +5,9 @@ import { unwrapped } from '../shell/commands.js';
 import type { Sources } from '../shell/sources.js';
 import type { KubectlCommand, Sending } from '../shell/tried.js';
 import { barredFlagOf, effectOf } from './allowed.js';
-import { withPlainBlanks } from './blanks.js';
 import { readGenerator } from './generator.js';
 import { flagOf, type Kubectl, parseKubectl, valuesOf } from './parse.js';
+import { withPlainBlanks } from './vague.js';
 
 /** What `apply`, `create`, `replace` and the generators come to. */
 export function readSent(kubectl: Kubectl, command: KubectlCommand, sources: Sources): Content {

@@ -1,7 +1,7 @@
 // Where a kustomization names files. kustomize fetches a URL from any of those places, reads keys in any letter case,
 // and starts programs for its plugins. So only these keys, spelt just so, are let through.
 import { isFields, type Path, walk } from '../../../base/json.js';
-import { nearest } from '../../../base/nearest.js';
+import { isTypo } from '../../../base/typos.js';
 
 /** These hold no path, at any depth. */
 const PLAIN_KEYS = [
@@ -28,8 +28,8 @@ const ENTRY_KEYS = new Map<string, Record<string, boolean>>([
 const TOP_KEYS = [...PLAIN_KEYS, ...PATH_LISTS, ...ENTRY_KEYS.keys()];
 
 /** A typo may pass, since kustomize then stops with its own words before it loads anything. */
-function isTypo(key: string): boolean {
-  const meant = /^[a-z]+$/i.test(key) ? nearest(key, TOP_KEYS) : undefined;
+function isMistyped(key: string): boolean {
+  const meant = /^[a-z]+$/i.test(key) ? TOP_KEYS.find((each) => isTypo(key, each)) : undefined;
   return meant !== undefined && meant.toLowerCase() !== key.toLowerCase() && !/^imagetags$/i.test(key);
 }
 
@@ -37,7 +37,7 @@ function isTypo(key: string): boolean {
 export function barredKeyOf(kustomization: unknown): string | undefined {
   const isBarred = ([top, , inner, deeper]: Path): boolean => {
     if (top === undefined || deeper !== undefined) return false;
-    if (!TOP_KEYS.includes(String(top))) return !isTypo(String(top));
+    if (!TOP_KEYS.includes(String(top))) return !isMistyped(String(top));
     const keys = ENTRY_KEYS.get(String(top));
     return keys !== undefined && inner !== undefined && !Object.hasOwn(keys, inner);
   };

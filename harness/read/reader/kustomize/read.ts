@@ -7,9 +7,9 @@ import { inside, typeAt } from '../../workspace/workspace.js';
 import { guarded, type Surroundings } from '../applied-files.js';
 import { type Content, emptyContent, faulty, skipped } from '../example.js';
 import { KUSTOMIZATION_FILES } from '../kustomization.js';
+import { PLACEHOLDER } from '../placeholders.js';
 import type { Sources } from '../shell/sources.js';
 import type { Printing, Sending } from '../shell/tried.js';
-import { PLACEHOLDER } from '../yaml/marks.js';
 import { readYaml } from '../yaml/read.js';
 import { barredKeyOf, pathsIn } from './paths.js';
 

@@ -47,8 +47,16 @@ function withKubectlContext(examples: Unnamed[], page: Snippet): Unnamed[] {
     const { kubectl } = example;
     if (!kubectl) return example;
     const rows = kubectl.verb === 'get' ? rowsAfter(page.lines, rowAfter(example, page)) : undefined;
-    return { ...example, kubectl: { ...kubectl, mayBeInOtherNamespace, rows } };
+    const answer = kubectl.review && answerIn(page.lines.slice(rowAfter(example, page) - 1).slice(0, LINES_SEARCHED));
+    return { ...example, kubectl: { ...kubectl, mayBeInOtherNamespace, rows, answer } };
   });
+}
+
+/** The yes or no in a command's comment, or on the next line that is neither a fence nor a lead-in such as "The output is:". */
+function answerIn([command = '', ...rest]: string[]): 'yes' | 'no' | undefined {
+  const next = rest.find((line) => !/^\s*(?:[`~]{3}\w*|[\w ,]{0,60}:)?\s*$/.test(line)) ?? '';
+  const [, answer] = /#.{0,30}?\b(yes|no)\W*$/i.exec(command) ?? /^[\s#]*(yes|no) *$/i.exec(next) ?? [];
+  return answer?.toLowerCase() as 'yes' | 'no' | undefined;
 }
 
 /** The names in the table that follows, unless another command comes first. */

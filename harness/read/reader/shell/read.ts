@@ -31,7 +31,8 @@ export function readPipeline(commands: Command[], typed: Typed, folder: WorkingF
     const read = kubectl ? readKubectl(kubectl, sources) : around.pasted ? undefined : readHelm(words, sources);
     if (!read) return [];
     const content = { ...read, skip: sources.withheld ?? read.skip };
-    const fault = findOddSpace(sliceLines(source, 0, headLines));
+    // A bug report's spaces may have come with the paste.
+    const fault = findOddSpace(sliceLines(source, 0, headLines)) ?? (around.pasted ? undefined : typed.fault);
     if (fault) return [{ place, source, content: { ...faulty(text, fault), isAside: content.isAside } }];
     const hasText = commands.some((each) => each.text);
     return [{ place, source, content: { ...content, text: hasText ? text : `${text}\n${content.text}`.trimEnd() } }];

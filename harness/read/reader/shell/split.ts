@@ -1,6 +1,8 @@
 // Tells a block's commands from its prompts, output and comments, which no shell parser can do.
+
+import type { Fault } from '../../../model/result/fault.js';
 import { LIMITS } from '../../../model/source/limits.js';
-import { type Snippet, sliceLines, stripPrefix } from '../../../model/source/snippet.js';
+import { placeAt, type Snippet, sliceLines, stripPrefix } from '../../../model/source/snippet.js';
 
 const PROMPTS = [
   String.raw`(?:\[[^\]]{1,80}\]|[\w.-]{1,40}@[\w.-]{1,80}(?:[: ]\S{1,80}?)?|[~/][\w./~-]{0,80}|(?:ba|z)?sh-[\d.]{1,8}) ?[$#%]`,
@@ -21,6 +23,8 @@ export interface Typed {
   source: Snippet;
   /** How many of its lines come before any heredoc. */
   headLines: number;
+  /** A space at the end of a line that makes the shell read the command otherwise. */
+  fault?: Fault;
 }
 
 /** The commands of a block that could matter. */
@@ -34,7 +38,20 @@ export function* splitCommands(block: Snippet): Generator<Typed> {
     if (!MATTERS.test(line) || /^\s*#/.test(line)) continue;
     const headEnd = endOfHead(lines, row, line);
     const end = endOfHeredocs(lines, headEnd, lines.slice(row, headEnd).join('\n'));
-    yield { source: withoutPrompts(sliceLines({ ...block, lines }, row, end), prompt), headLines: headEnd - row };
+    const isBreaking = (at: number): boolean =>
+      lines[at] !== block.lines[at] &&
+      (at < headEnd - 1 ? /\\$/.test(lines[at] ?? '') : at >= headEnd && at === end - 1);
+    const spaced = Array.from({ length: end - row }, (_, index) => row + index).find(isBreaking);
+    const message = 'a space ends this line, so the shell does not read the command as it is shown';
+    const fault =
+      spaced === undefined
+        ? undefined
+        : ({ rule: 'shell-syntax', message, place: placeAt(block, spaced, lines[spaced]?.length) } as const);
+    yield {
+      source: withoutPrompts(sliceLines({ ...block, lines }, row, end), prompt),
+      headLines: headEnd - row,
+      fault,
+    };
     row = end - 1;
   }
 }

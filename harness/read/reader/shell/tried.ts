@@ -1,4 +1,6 @@
 // What is tried for a kubectl or helm command. No word of the page reaches a program but through these.
+
+import type { Fields } from '../../../base/json.js';
 import type { Fault } from '../../../model/result/fault.js';
 import type { Invocation } from '../../../model/source/invocation.js';
 import type { Manifest } from '../../../model/source/manifest.js';
@@ -29,6 +31,8 @@ export interface KubectlCommand {
   effect: 'sends' | 'generates' | 'changes' | 'reads' | 'none';
   /** The allowed ones, as `--name=value`, but for the namespace and those that name files. */
   flags: string[];
+  /** Further flags, which only a check of its usage gets. */
+  usage?: string[];
   operands: string[];
   /** The words after `--`. */
   trailing?: string[];
@@ -44,6 +48,17 @@ export interface KubectlCommand {
   mayBeInOtherNamespace?: boolean;
   /** The names in the table that the page shows as its output. */
   rows?: string[];
+  /** What `auth can-i --as` asks, and the answer that the page shows. */
+  review?: {
+    user: string;
+    groups: string[];
+    verb: string;
+    type: string;
+    name?: string;
+    subresource?: string;
+    isEverywhere: boolean;
+  };
+  answer?: 'yes' | 'no';
 }
 
 /** Manifests that kubectl prints: a generator's, a kustomization's, or those of YAML that our own parser refuses. */
@@ -95,6 +110,8 @@ export interface HelmUse {
   isWhole?: boolean;
   /** The verb, and the names of those of its flags that are not among the commonest. */
   rareFlags?: { verb: string; names: string[] };
+  /** The objects that helm made of the page's values, once it has been asked. */
+  rendered?: Fields[];
   release?: string;
   namespace?: string;
 }

@@ -25,7 +25,7 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
   const tooLarge = (why: string): Content =>
     inFile ? skipped('', 'too-large', `${snippet.file} is over a limit: ${why}`) : overLimit(snippet, why);
   if (entriesIn(text) > LIMITS.yamlEntries) return tooLarge(`it has ${TOO_MANY_ENTRIES}`);
-  const { lines, elided, templated } = unmark(snippet.lines, inFile);
+  const { lines, elided, hasDots, templated } = unmark(snippet.lines, inFile);
   if (templated) return skipped(text, 'template', 'it is a template, which needs rendering first');
   const unmarked = { ...snippet, lines };
   const spaceFault = findBreakingSpace(unmarked);
@@ -46,7 +46,7 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
     if (isLoose && /^\s*[A-Z][\w -]{0,40}:/.test(snippet.lines.find((line) => !/^\s*(#|$)/.test(line)) ?? '')) {
       return skipped(text, 'output', 'it is what a command prints, not YAML');
     }
-    if (elided || isCausedByMark(snippet, problem)) {
+    if (hasDots || isCausedByMark(snippet, problem)) {
       return skipped(text, 'sketch', 'it has placeholders, and does not parse as it stands');
     }
     const why = problem.message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { addonSpec } from '../../../../harness/cluster/addon-spec.js';
+import { addonSpec, builtIn } from '../../../../harness/cluster/addon-spec.js';
 import type { ClusterOptions } from '../../../../harness/cluster/cluster.js';
 import { requireLocalEngine } from '../../../../harness/cluster/k3s/access.js';
 import { chooseCharts } from '../../../../harness/cluster/k3s/charts.js';
@@ -100,9 +100,9 @@ describe("what depends on KAI's version", () => {
 
   it('registers the Topology webhook from v0.17', () => {
     const registers = (version: string): boolean =>
-      JSON.stringify(addonSpec('kai', { version, isolated: true, byHand: false, variables: {} }).local).includes(
-        'topologies',
-      );
+      JSON.stringify(
+        addonSpec(builtIn('kai'), { version, isolated: true, byHand: false, variables: {} }).local,
+      ).includes('topologies');
     expect(['v0.16.9', 'v0.17.0'].map(registers)).toEqual([false, true]);
   });
 });

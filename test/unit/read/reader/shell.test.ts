@@ -18,7 +18,7 @@ describe('text on standard input is applied, at its true place', () => {
     `$ kubectl apply -f - <<EOF\n${indent('> ', `${POD}\nEOF`)}\npod/web created`,
     `# cat <<EOF | kubectl apply -f -\n${POD}\nEOF`,
     `kubectl apply -f - <<EOF\n${POD}`,
-    `kubectl apply \\  \n  -f - <<EOF  \n${POD}\nEOF  `,
+    `kubectl apply \\\n  -f - <<EOF  \n${POD}\nEOF`,
     `echo '${POD}' | kubectl apply -f -`,
     `kubectl apply -f - <<< "\n${POD}\n"`,
   ])('%j', (commands) => {

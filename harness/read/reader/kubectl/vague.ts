@@ -1,10 +1,9 @@
 // What authors write in a command for the reader to fill in.
-import { PLACEHOLDER } from '../yaml/marks.js';
+
+import { hasMark, PLACEHOLDER } from '../placeholders.js';
 import type { Kubectl } from './parse.js';
 
 const BLANK = /(?<!\$)\{([A-Za-z_][\w.-]{0,80})\}|\[([A-Za-z_][\w.-]{0,80})\]|`([^`]{1,200})`|%([A-Z_]{2,80})%/g;
-/** No object can have these names, which say what goes in their place. */
-const NAME_BLANK = /(?<=^|\/)(?:[A-Z][A-Z_\d-]*[A-Z\d]|(?:my|your)[_A-Z]\w+|\w+(?:_n|N)ame(?:space)?)(?=$|\/)/g;
 /** In these, braces and brackets mean what they say. */
 const CODE_FLAGS = ['patch', 'overrides', 'output', 'for', 'sort-by', 'template'];
 
@@ -19,7 +18,9 @@ const SYNOPSIS = /^(?:\.{3}|…)$|^[A-Z][A-Z_\d]+=[A-Z][A-Z_\d]+(?::|$)|:(?:\w+_
 const plain = (word: string): string =>
   word.replace(BLANK, (_, braced, bracketed, quoted, ofCmd) => `<${braced ?? bracketed ?? quoted ?? ofCmd}>`);
 const plainName = (word: string): string =>
-  word.includes('=') ? plain(word) : plain(word).replace(NAME_BLANK, '<$&>');
+  word.includes('=')
+    ? plain(word)
+    : plain(word).replace(/[^/]+/g, (name) => (hasMark('name', name) ? `<${name}>` : name));
 
 /** The command with `{name}`, `[name]`, `NAME` and a command in backticks each written as `<name>`. */
 export function withPlainBlanks(kubectl: Kubectl): Kubectl {
