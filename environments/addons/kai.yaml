@@ -1,6 +1,6 @@
 # KAI-Scheduler. On `local` its programs run as processes, and on `k3s` its chart is installed.
 title: KAI-Scheduler
-version: v0.16.9
+version: v0.19.0
 supported: ">=0.16.0"
 kinds:
   - scheduling.run.ai/Queue
@@ -13,9 +13,8 @@ crds: crds
 bundles:
   - name: kai
     module: &module github.com/kai-scheduler/KAI-scheduler
-    buildableBefore: &replaces v0.17.0
-    glibc: &glibc "2.34"
-    buildMinutes: 5
+    glibc: &glibc { when: { before: v0.18.0 }, use: "2.34" }
+    buildMinutes: 3
     publisher: ghcr
     files:
       - name: scheduler
@@ -36,7 +35,6 @@ bundles:
 
   - name: kai-operator
     module: *module
-    buildableBefore: *replaces
     glibc: *glibc
     publisher: ghcr
     files:
@@ -49,7 +47,6 @@ bundles:
 
   - name: kai-crds
     module: *module
-    buildableBefore: *replaces
     publisher: ghcr
     files:
       - { name: crds, folder: deployments/kai-scheduler/crds, chart: &chart kai-scheduler/kai-scheduler/kai-scheduler }
@@ -149,6 +146,7 @@ local:
                 - name: nodeplacement
                   arguments: { cpu: binpack, gpu: binpack }
                 - name: gpusharingorder
+                - { when: { since: v0.18.0 }, use: { name: backgroundpods } }
 
       processes:
         - name: kai-scheduler
@@ -261,6 +259,15 @@ local:
                           name: from-a-page
                           expression: request.operation == 'CREATE' || has(request.options.fieldManager)
                     namespaceSelector: *userNamespaces
+                  - when: { since: v0.18.0 }
+                    use:
+                      name: podresize.admission.run.ai
+                      admissionReviewVersions: [v1]
+                      sideEffects: None
+                      clientConfig: { url: "https://127.0.0.1:9444/validate--v1-pod-resize", caBundle: "${caBundle}" }
+                      rules: [{ apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [pods/resize] }]
+                      matchConditions: [*kaiPods]
+                      namespaceSelector: *userNamespaces
                   - when: { since: v0.17.0 }
                     use:
                       name: topology.admission.run.ai

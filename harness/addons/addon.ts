@@ -2,7 +2,7 @@
 
 import type { Fields, Path } from '../base/json.js';
 import type { WorkloadKind } from '../cluster/addon-schema.js';
-import type { Capabilities, Processes } from '../cluster/cluster.js';
+import type { Capabilities, Cluster, Processes } from '../cluster/cluster.js';
 import type { Api } from '../model/kube/api.js';
 import type { Denial } from '../model/kube/messages.js';
 import type { ObjectRef } from '../model/kube/objects.js';
@@ -99,6 +99,8 @@ export interface ConfigFile {
 export interface Running {
   /** A fault in `object`, as the server would store it, that would harm the add-on. Such an object is not stored. */
   preflight?(object: Fields, api: Api): Promise<Diagnosis | undefined>;
+  /** Waits until its webhook knows what `pod` holds, by which it judges a resize. */
+  beforeResize?(pod: Pod, api: Api, cluster: Pick<Cluster, 'requireCrd' | 'capabilities'>): Promise<void>;
   /** They are asked before the built-in observers. */
   observers?(context: ObserverContext): Observer[];
   /** For its own config file: has the program read it and exit. Resolves to its complaint, if it has one. */

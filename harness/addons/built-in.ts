@@ -1,4 +1,5 @@
-import { addonSpec, builtIn } from '../cluster/addon-spec.js';
+import { addonSpec, addonVersion, builtIn } from '../cluster/addon-spec.js';
+import type { Versions } from '../cluster/versions.js';
 import type { Addon } from './addon.js';
 import { Addons } from './addons.js';
 import { kai } from './kai/kai.js';
@@ -6,13 +7,13 @@ import { kueue } from './kueue/kueue.js';
 import { ADDON_NAMES } from './names.js';
 
 /** The add-ons that have code as well as data. */
-const CODE: Record<string, Omit<Addon, 'name' | 'kinds'>> = { kai, kueue };
+const CODE: Record<string, (version: string) => Omit<Addon, 'name' | 'kinds'>> = { kai, kueue: () => kueue };
 
 /** `own` are the user's own. They come last, since a queueing system may hold their workloads back. */
-export function builtInAddons(names: string[], own: Addon[] = []): Addons {
+export function builtInAddons(names: string[], own: Addon[] = [], versions: Versions = {}): Addons {
   const addons = names.map((name): Addon => {
     const { kinds, workloads } = addonSpec(builtIn(name));
-    return { name, kinds, workloads, ...CODE[name] };
+    return { name, kinds, workloads, ...CODE[name]?.(addonVersion(builtIn(name), { versions })) };
   });
   return new Addons([...addons, ...own], (kind) =>
     ADDON_NAMES.find((name) => addonSpec(builtIn(name)).kinds.includes(kind)),

@@ -50,7 +50,9 @@ const keepsMetadata = (object: Fields): boolean => /^(?:apps|batch)\//.test(apiV
 
 /** Why the project passes over one of an object's entries, if that is likely not meant. */
 export function diagnoseKey({ key, path }: MetadataEntry, object: Fields, keys: Keys): Diagnosis | undefined {
-  const { project, release, rule, prefix, labels, annotations, others } = keys;
+  const { project, release, rule, prefix, others } = keys;
+  const named = (keys: string[]): string[] => keys.map((each) => each.replace('*', key.split('.')[2] ?? ''));
+  const [labels, annotations] = [named(keys.labels), named(keys.annotations)];
   const known = [...labels, ...annotations, ...others];
   const ignored = (message: string): Diagnosis => ({ rule, message, brief: `"${key}" is ignored`, path });
   if (known.includes(key)) {

@@ -8,3 +8,6 @@ export const DEFAULT_ADDONS = ['kai'];
 
 /** Whether the value of --addon is the file of a user's own add-on, and not a name. */
 export const isAddonFile = (text: string): boolean => /[\\/]|\.ya?ml$/.test(text);
+
+/** The name of an excerpt that shows none. */
+export const SUPPLIED_NAME = 'example';

@@ -40,13 +40,11 @@ export function resolve(value: unknown, circumstances: Circumstances): unknown {
     const lone = at(variables, /^\$\{(\w+)\}$/.exec(value)?.[1] ?? '');
     return lone ?? value.replace(/\$\{(\w+)\}/g, (written, name: string) => String(at(variables, name) ?? written));
   }
-  if (Array.isArray(value)) {
-    return value.flatMap((entry: unknown) => {
-      if (!isFields(entry) || !isFields(entry.when)) return [resolve(entry, circumstances)];
-      return holds(entry.when, circumstances) ? [resolve(entry.use, circumstances)] : [];
-    });
-  }
+  if (Array.isArray(value))
+    return value.map((entry: unknown) => resolve(entry, circumstances)).filter((entry) => entry !== undefined);
   if (!isFields(value)) return value;
+  if (isFields(value.when) && 'use' in value)
+    return holds(value.when, circumstances) ? resolve(value.use, circumstances) : undefined;
   return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, resolve(child, circumstances)]));
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { readPackageFile } from '../base/package.js';
+import { isBefore } from './environment-data.js';
 
 /** By program or add-on. */
 export type Versions = Record<string, string | undefined>;
@@ -17,6 +18,16 @@ export function chooseVersions<T extends Record<string, string>>(defaults: T, ch
     (chosen[name] ?? pinned).replace(/^v?/, pinned.startsWith('v') ? 'v' : ''),
   ]);
   return Object.fromEntries(entries);
+}
+
+const OLDEST_KUBERNETES = 'v1.34.0';
+
+export function requireSupported(kubernetes: string): void {
+  if (isBefore(kubernetes, OLDEST_KUBERNETES))
+    throw new InputError(
+      'VERSION',
+      `docprobe cannot run Kubernetes ${kubernetes}. Choose ${OLDEST_KUBERNETES} or later.`,
+    );
 }
 
 export const isSameVersion = (a: string, b: string): boolean => a.replace(/^v/, '') === b.replace(/^v/, '');

@@ -9,6 +9,7 @@ import { render as renderReport } from '../report/render.js';
 import { checkProject } from './check/check.js';
 import { openProject } from './check/project.js';
 import { withRunner } from './check/runner.js';
+import { optionsOf, parseFlags } from './cli/flags.js';
 
 export type { Comparison, Finding, Result, Row, Run } from '../model/result/schema.js';
 export type { Format } from '../report/formats.js';
@@ -18,17 +19,29 @@ export interface CheckOptions {
   root?: string;
   /** The config file, which chooses the environment, versions and CRDs. Default: docprobe.yaml in the root. */
   config?: string;
+  /** Each of the rest is the flag of the same name. */
+  crds?: string[];
+  env?: 'local' | 'k3s';
+  /** As `--addon` takes them: a name, `name@version`, or a file. */
+  addons?: string[];
+  kaiVersion?: string;
+  kubernetesVersion?: string;
+  k3sVersion?: string;
+  fakeGpuOperatorVersion?: string;
+  kaiChart?: string;
+  fakeGpuOperatorChart?: string;
+  source?: 'auto' | 'packages' | 'releases';
+  binDir?: string;
+  runImages?: boolean;
+  jobs?: number;
   /** Stops the run and its cluster. */
   signal?: AbortSignal;
 }
 
 /** Tries every example in the pages, folders or globs. It rejects on bad input, or if no cluster starts. */
 export async function check(paths: string | string[], options: CheckOptions = {}): Promise<Run> {
-  const { root, config, signal, ...others } = options;
-  const [unknown] = Object.keys(others);
-  if (unknown)
-    throw new InputError('USAGE', `there is no option \`${unknown}\`. The options are root, config and signal.`);
-  const project = await openProject([paths].flat(), { root, config });
+  const { signal, ...flags } = options;
+  const project = await openProject([paths].flat(), optionsOf(parseFlags(flags)));
   const task = {
     signal: signal ?? new AbortController().signal,
     progress: () => {},

@@ -10,7 +10,7 @@ import { type BlameContext, faultOf, isTargetMadeUp, isWritten, placeOf, touches
 import { type FieldError, fieldErrorsOf } from './field-errors.js';
 import { quoting, suggestion } from './suggestion.js';
 import type { Verdict } from './verdict.js';
-import { isWaived } from './waivers.js';
+import { isAboutGap } from './waivers.js';
 
 const RULES = {
   unknown: 'unknown-field',
@@ -43,7 +43,7 @@ export function judgeRejection(
     .filter(
       (each) =>
         !origin ||
-        !isWaived({ ...each, origin, object, all: fieldErrors }) ||
+        !isAboutGap({ ...each, origin, object, all: fieldErrors }) ||
         (step.isSideCheck && isGap(each, origin)),
     )
     .map(

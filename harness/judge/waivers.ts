@@ -1,11 +1,14 @@
 // What excuses a fault. An example whose failure does not count has not passed either, so it is skipped.
+// What is no example at all, such as output, never gets here: read/reader/role.ts decides that.
 
+import type { Fields } from '../base/json.js';
 import type { APIResource } from '../model/kube/objects.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import type { RuleId } from '../model/result/rules.js';
 import { placeOfOffset } from '../model/source/snippet.js';
 import { isWrite, type Stage } from '../plan/trial.js';
 import { manifestsOf } from '../read/reader/example.js';
+import { withNewerCrd } from './ahead.js';
 import { isAboutPlaceholder, isAboutWhatIsLeftOut, isAllowedOmission, type Refusal } from './gaps.js';
 import { isError, type Verdict } from './verdict.js';
 
@@ -19,10 +22,12 @@ export interface Policy {
     declares(field: string): boolean;
     /** Whether it has a mutating webhook for the resource. */
     mutates(resource: APIResource): boolean;
+    /** The file of its own CRD for the object's kind, if that has the object's version and all of its fields. */
+    crdThatKnows(object: Fields): string | undefined;
   };
 }
 
-/** The evidence ranks as it is listed here. The config counts as a directive, and a program's own word as a command. */
+/** `evidence` says what a waiver rests on. The config counts as a directive, and a program's own word as a command. */
 type Waiver = { evidence: 'directive' | 'command' | 'syntax' | 'words' } & (
   | /** The fault stays as a warning, for this reason. */ {
       warns(fault: Fault, stage: Stage, policy: Policy): Skip | undefined;
@@ -35,8 +40,8 @@ type Waiver = { evidence: 'directive' | 'command' | 'syntax' | 'words' } & (
 const because = (holds: unknown, code: Skip['code'], message: string): Skip | undefined =>
   holds ? { code, message } : undefined;
 
-/** The first that applies gives the reason. */
-const WAIVERS: Waiver[] = [
+/** The strongest evidence comes first, and the first that applies gives the reason. */
+export const WAIVERS: Waiver[] = [
   {
     evidence: 'directive',
     warns: ({ rule }, _, { severities }) =>
@@ -81,7 +86,7 @@ const WAIVERS: Waiver[] = [
   { evidence: 'words', warns: shownOtherwise },
 ];
 
-export const isWaived = (refusal: Refusal): boolean =>
+export const isAboutGap = (refusal: Refusal): boolean =>
   WAIVERS.some((waiver) => 'drops' in waiver && waiver.drops(refusal));
 
 export function underPolicy(seen: Verdict, stage: Stage, policy: Policy): Verdict {
@@ -89,7 +94,11 @@ export function underPolicy(seen: Verdict, stage: Stage, policy: Policy): Verdic
   const reasons: Skip[] = [];
   const faults = verdict.faults.flatMap((written): Fault[] => {
     const rated = policy.severities[written.rule];
-    const fault = rated === 'error' ? { ...written, severity: undefined } : written;
+    const fault = withNewerCrd(
+      rated === 'error' ? { ...written, severity: undefined } : written,
+      stage,
+      policy.repository.crdThatKnows,
+    );
     const reason = isError(fault)
       ? WAIVERS.map((waiver) => 'warns' in waiver && waiver.warns(fault, stage, policy)).find(Boolean)
       : undefined;

@@ -2,12 +2,13 @@
 // a field that they do not know.
 
 import { type Fields, walk } from '../base/json.js';
+import type { Kind } from '../model/kube/discovery.js';
 import { findKind } from '../model/kube/discovery.js';
 import { apiVersionOf, kindOf } from '../model/kube/objects.js';
 import { schemaAt } from '../model/kube/schema.js';
 import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../model/kube/workloads.js';
 import type { Skip } from '../model/result/fault.js';
-import { type ClusterSnapshot, objectsOf, type ReplacedCrds, type Stage, type Step, type Trial } from './trial.js';
+import { type ClusterSnapshot, objectsOf, type Stage, type Step, type Trial } from './trial.js';
 
 /** The trial, with each stage marked whose outcome the running programs cannot be trusted for. */
 export function withReplacedCrds(trial: Trial, { replaced, discovery }: ClusterSnapshot): Trial {
@@ -24,15 +25,15 @@ export function withReplacedCrds(trial: Trial, { replaced, discovery }: ClusterS
   }
   const novelty = objects
     .filter(isReplaced)
-    .map((object) => noveltyIn(object, replaced))
+    .map((object) => noveltyIn(object, replaced.kinds))
     .find(Boolean);
   if (!novelty) return trial;
   const schemaOnly: Skip = { code: 'newer-crd', message: `the running programs do not know ${novelty}` };
   return { ...trial, stages: trial.stages.map((stage): Stage => ({ ...stage, schemaOnly })) };
 }
 
-/** The first version, field or value of `object` that the installed CRD did not have. */
-function noveltyIn(object: Fields, { kinds }: ReplacedCrds): string | undefined {
+/** The first version, field or value of `object` that `kinds` do not have. */
+export function noveltyIn(object: Fields, kinds: Kind[]): string | undefined {
   const known = kinds.find(({ apiVersion, kind }) => apiVersion === apiVersionOf(object) && kind === kindOf(object));
   if (!known) return `${kindOf(object)} in ${apiVersionOf(object)}`;
   for (const [path, value] of walk(object.spec, ['spec'])) {

@@ -40,7 +40,8 @@ function tallyOf({ examples }: Run): string {
   return parts.filter(Boolean).join(', ');
 }
 
-const CHANGES = 'broken no-longer-tested fixed added removed inconclusive uncovered still-failing unchanged'.split(' ');
+const CHANGES =
+  'broken no-longer-tested fixed newly-tested added removed inconclusive uncovered still-failing unchanged'.split(' ');
 
 function changesOf({ rows }: Comparison): string {
   const groups = groupBy(rows, (row) => (CHANGES.includes(row.change) ? row.change : 'other'));

@@ -43,7 +43,7 @@ function keyRows({ properties = {} }, prefix = '') {
 export const CONFIG_EXAMPLE = `pages: [docs, README.md]
 exclude: [docs/archive]
 versions:
-  kai: v0.16.9
+  kai: v0.19.0
 crds: [config/crd]
 urls:
   https://example.com/examples/: site/static/examples

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
+import { packagePath } from '../../harness/base/package.js';
 import type { ClusterOptions } from '../../harness/cluster/cluster.js';
 
 /** What a project with no config asks for. */
@@ -11,3 +12,6 @@ const config = process.env.CONFORMANCE_CONFIG;
 export const CONFORMANCE_VERSIONS: ClusterOptions['versions'] = config
   ? parse(readFileSync(config, 'utf8')).versions
   : {};
+
+/** The oldest supported pair. */
+export const OLDEST = parse(readFileSync(packagePath('test/fixtures/oldest.yaml'), 'utf8')).versions;

@@ -1,5 +1,7 @@
-// The labels and annotations that KAI reads: the quoted `kai.scheduler/…` literals of its Go source at v0.16.9, and
-// those without that prefix.
+// The labels and annotations that KAI reads: the quoted `kai.scheduler/…` literals of its Go source, and those without
+// that prefix.
+
+import { isBefore } from '../../cluster/environment-data.js';
 import type { Keys } from '../metadata.js';
 
 const PREFIX = 'kai.scheduler/';
@@ -14,8 +16,6 @@ const LABELS = [
 const ANNOTATIONS = [
   ...prefixed(
     'batch-min-member',
-    // From v0.17.
-    'preemption-delay',
     'segment-size',
     'segment-topology-preferred-placement',
     'segment-topology-required-placement',
@@ -41,16 +41,38 @@ const OTHER_KEYS = prefixed(
   'type',
 );
 
-export const KEYS: Keys = {
-  project: 'KAI',
-  release: 'v0.16',
-  rule: 'kai-ignored-key',
-  prefix: PREFIX,
-  labels: LABELS,
-  annotations: ANNOTATIONS,
-  others: OTHER_KEYS,
-  ofPods: ANNOTATIONS.filter((key) => key.startsWith('gpu-')),
-};
+/** What each release added. `*` stands for a container's name. */
+const ADDED: [version: string, Partial<Record<'labels' | 'annotations' | 'others', string[]>>][] = [
+  ['v0.17.0', { annotations: ['preemption-delay', 'staleness-grace-period'] }],
+  [
+    'v0.18.0',
+    {
+      labels: ['background'],
+      annotations: ['container.*.gpu-memory.portion.limit'],
+      others: [
+        'last-eviction-timestamp',
+        'migrated-from',
+        'numa-memory-groups-observed',
+        'numa-memory-groups-predicted',
+      ],
+    },
+  ],
+];
+
+export function keysOf(version: string): Keys {
+  const added = (field: 'labels' | 'annotations' | 'others'): string[] =>
+    ADDED.flatMap(([since, keys]) => (isBefore(version, since) ? [] : prefixed(...(keys[field] ?? []))));
+  return {
+    project: 'KAI',
+    release: version,
+    rule: 'kai-ignored-key',
+    prefix: PREFIX,
+    labels: [...LABELS, ...added('labels')],
+    annotations: [...ANNOTATIONS, ...added('annotations')],
+    others: [...OTHER_KEYS, ...added('others')],
+    ofPods: ANNOTATIONS.filter((key) => key.startsWith('gpu-')),
+  };
+}
 
 /** What earlier releases called the queue label. */
 export const FORMER_QUEUE_LABEL = 'runai/queue';

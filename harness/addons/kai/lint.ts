@@ -4,9 +4,12 @@ import { isTypoOfName, nearest } from '../../base/typos.js';
 import { isKind, nameOf } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
+import type { Keys } from '../metadata.js';
 import { diagnoseKey, metadataEntriesOf, metadataEntry } from '../metadata.js';
-import { FORMER_QUEUE_LABEL, KEYS } from './keys.js';
+import { SUPPLIED_NAME } from '../names.js';
+import { FORMER_QUEUE_LABEL } from './keys.js';
 import {
+  isConfig,
   isPodGroup,
   isQueue,
   isShard,
@@ -16,6 +19,7 @@ import {
   RESOURCES,
   usesKai,
 } from './objects.js';
+import { CONFIG_NAME } from './operator-config.js';
 
 /** Below a tenth of a core, or beyond 100 TB, a number was most likely meant in another unit. */
 const UNITS = [
@@ -23,19 +27,20 @@ const UNITS = [
   { name: 'memory', isOdd: (amount: number) => amount > 1e8, advice: 'megabytes, and not in bytes' },
 ];
 
-const PREEMPTIBILITIES = ['preemptible', 'non-preemptible'];
+const PREEMPTIBILITIES = ['preemptible', 'non-preemptible', 'semi-preemptible'];
 
-export function lint(object: Fields, world: Fields[], shown: Fields[]): Diagnosis[] {
+export function lint(object: Fields, world: Fields[], shown: Fields[], keys: Keys): Diagnosis[] {
   const entries = metadataEntriesOf(object);
   const isForKai = templateOf(object) !== undefined && usesKai(object);
   return [
     ...entries.flatMap((entry) =>
-      isForKai || entry.key.includes('/') ? (diagnoseKey(entry, object, KEYS) ?? []) : [],
+      isForKai || entry.key.includes('/') ? (diagnoseKey(entry, object, keys) ?? []) : [],
     ),
     ...(isForKai || isPodGroup(object) ? ofPriority(object, world, shown) : []),
     ...(isForKai ? [...ofFormerLabel(object), ...ofPreemptibility(object)] : []),
     ...ofPool(object, shown),
     ...(isShard(object) ? ofPlacement(object) : []),
+    ...(isConfig(object) ? ofConfigName(object) : []),
     ...(isQueue(object) ? ofQueue(object) : []),
   ];
 }
@@ -55,7 +60,13 @@ function ofPreemptibility(workload: Fields): Diagnosis[] {
   return guess ? [{ rule: 'kai-ignored-key', message, path }] : [];
 }
 
-/** The CRD takes any word, and the scheduler packs unless it reads `spread`. */
+function ofConfigName(config: Fields): Diagnosis[] {
+  const message = `KAI's operator reads only the Config named \`${CONFIG_NAME}\`, and ignores this one`;
+  const isRead = [CONFIG_NAME, SUPPLIED_NAME].includes(nameOf(config));
+  return isRead ? [] : [{ rule: 'kai-shard', message, brief: 'the Config is ignored', path: ['metadata', 'name'] }];
+}
+
+/** The CRD takes any word, and the scheduler then guesses. */
 function ofPlacement(shard: Fields): Diagnosis[] {
   return Object.entries(fieldsAt(shard, 'spec', 'placementStrategy')).flatMap(([key, value]): Diagnosis[] => {
     const message = `KAI has no placement strategy \`${value}\`; it has \`binpack\` and \`spread\``;

@@ -1,6 +1,6 @@
 import type { Denial, Message } from '../../model/kube/messages.js';
 
-/** Recorded from KAI v0.16.9. */
+/** Recorded from KAI v0.16.9. The replay tests hold them to the default version. */
 export const KAI = {
   queueMissing: { pattern: /QueueDoesNotExist/, recorded: "QueueDoesNotExist: Queue '' does not exist." },
   overLimit: { pattern: /OverLimit/, recorded: 'OverLimit: etl quota has reached the allowable limit of GPUs.' },
@@ -54,13 +54,13 @@ export const KAI = {
 export const KAI_DENIALS: Denial[] = [
   {
     field: 'gpu-fraction',
-    pattern: /gpu-fraction/,
+    pattern: /gpu-fraction|gpu fraction annotation/,
     recorded:
       'admission webhook "admission.run.ai" denied the request: gpu-fraction annotation value must be a positive number smaller than 1.0',
   },
   {
     field: 'gpu-memory',
-    pattern: /gpu-memory/,
+    pattern: /gpu-memory|gpu memory annotation/,
     recorded:
       'admission webhook "admission.run.ai" denied the request: gpu-memory annotation value must be a positive integer greater than 0',
   },

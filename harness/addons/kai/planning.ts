@@ -6,8 +6,8 @@ import { templateOf } from '../../model/kube/workloads.js';
 import type { Skip } from '../../model/result/fault.js';
 import { LIMITS } from '../../model/source/limits.js';
 import type { Planning, Requirement } from '../addon.js';
+import type { Keys } from '../metadata.js';
 import { metadataEntriesOf, metadataEntry } from '../metadata.js';
-import { KEYS } from './keys.js';
 import { lint } from './lint.js';
 import {
   DEFAULT_QUEUE,
@@ -37,13 +37,13 @@ import { companions, minimumsOf, probes } from './probes.js';
 const FRACTION_KEYS = ['gpu-fraction', 'gpu-memory'];
 const GPU_MEMORY_LABEL = `${GPU}.memory`;
 
-export const planning: Planning = {
+export const planningFor = (keys: Keys): Planning => ({
   references,
   requirements,
   stubFor,
-  lint,
+  lint: (object, world, shown) => lint(object, world, shown, keys),
   evictionDelayMs: (world) => Math.max(0, ...minimumRuntimesMs(world.filter(isQueue))),
-  metadataFieldOf,
+  metadataFieldOf: (names) => metadataFieldOf(names, keys),
   generatedFields,
   complete,
   skipReason,
@@ -52,7 +52,7 @@ export const planning: Planning = {
   nodeNeeds,
   nodeChoices,
   isIsolated: isQueue,
-};
+});
 
 function references(object: Fields): ObjectRef[] {
   const topologies = topologiesOf(object).map((name) => ({
@@ -91,8 +91,8 @@ export function markOn(workload: Fields): Path | undefined {
   return metadataEntriesOf(workload).find(({ key }) => isOurs(key))?.path;
 }
 
-function metadataFieldOf(keys: string[]): 'labels' | 'annotations' | undefined {
-  const isLabel = (key: string): boolean => KEYS.labels.includes(key);
+function metadataFieldOf(keys: string[], { labels }: Keys): 'labels' | 'annotations' | undefined {
+  const isLabel = (key: string): boolean => labels.includes(key);
   if (keys.length === 0 || !keys.every(isOurs)) return undefined;
   return keys.every(isLabel) ? 'labels' : keys.some(isLabel) ? undefined : 'annotations';
 }

@@ -1,11 +1,14 @@
 // What KAI needs, and what it tells, while a trial runs.
 
 import { createHash } from 'node:crypto';
-import { type Fields, stringAt } from '../../base/json.js';
+import { at, type Fields, fieldsAt, stringAt } from '../../base/json.js';
+import { NotYet } from '../../base/wait.js';
+import type { Cluster } from '../../cluster/cluster.js';
 import type { Api } from '../../model/kube/api.js';
 import { lastEvent } from '../../model/kube/events.js';
 import { nameOf, OWN_PREFIX } from '../../model/kube/objects.js';
 import type { Pod } from '../../model/kube/types.js';
+import { demandOf } from '../../model/kube/workloads.js';
 import type { Running, Scheduler } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import type { Evidence } from '../observer.js';
@@ -44,6 +47,7 @@ const gangOf = ({ metadata }: Pod): string | undefined => metadata.annotations?.
 
 export const running: Running = {
   preflight,
+  beforeResize,
   sanitize: sanitizeConfig,
   observers: ({ processes, ...context }) => (processes ? [new ShardObserver({ ...context, processes })] : []),
   guard: (resource, capabilities) =>
@@ -86,6 +90,19 @@ async function preflight(object: Fields, api: Api): Promise<Diagnosis | undefine
   const cycle = [...lineage, object].map(nameOf).join(' → ');
   const message = `the queue is its own ancestor (${cycle}); the server accepts that, and a pod in it would hang KAI`;
   return { rule: 'queue-cycle', message, path: ['spec', 'parentQueue'] };
+}
+
+/** A queue's status is summed from that of its PodGroups, whose controller starts on demand. */
+async function beforeResize(pod: Pod, api: Api, cluster: Pick<Cluster, 'requireCrd' | 'capabilities'>): Promise<void> {
+  const queue = (await readPodGroup(pod, api))?.spec.queue;
+  const resources = Object.keys(demandOf(fieldsAt(pod, 'spec'))).filter((name) => ['cpu', 'memory'].includes(name));
+  if (!queue || !pod.spec.nodeName || !cluster.capabilities.isolated) return;
+  await cluster.requireCrd?.(`podgroups.${GROUP}`);
+  await api.until(`queue ${queue} to count pod ${pod.metadata.name}`, async () => {
+    const found = await api.get(`${QUEUES_PATH}/${encodeURIComponent(queue)}`);
+    const isCounted = resources.every((name) => at(found, 'status', 'allocated', name));
+    return !found || isCounted ? undefined : new NotYet('its status lacks the pod');
+  });
 }
 
 async function busyWith(pods: Pod[], api: Api): Promise<string | undefined> {

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
 import { parse } from 'yaml';
 import { EnvironmentError, InputError, messageOf } from '../../base/errors.js';
-import { listAt, stringAt } from '../../base/json.js';
+import { stringAt } from '../../base/json.js';
 import type { Task } from '../../base/task.js';
+import { absentDependencies, standInFor } from '../../model/kube/subcharts.js';
 import type { ObjectGroup } from '../addon-schema.js';
 import { addonSpec, addonVersion, builtIn } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
@@ -71,11 +72,10 @@ function readFolder(folder: string, flag: string): string {
     const message = `${flag} ${folder} is not a chart: ${messageOf(cause)}`;
     throw new InputError('CHART', `${message}. Give the folder that holds Chart.yaml.`, { cause });
   }
-  // helm wants even the subcharts that are turned off.
-  const subcharts = existsSync(join(folder, 'charts')) ? readdirSync(join(folder, 'charts')) : [];
-  const absent = listAt(metadata, 'dependencies')
-    .map((dependency) => stringAt(dependency, 'name') ?? '')
-    .find((name) => !subcharts.some((entry) => entry.startsWith(name)));
+  const absent = stringAt(
+    absentFrom(folder).find((each) => standInFor(each).length === 0),
+    'name',
+  );
   if (absent) {
     throw new InputError(
       'CHART',
@@ -85,9 +85,28 @@ function readFolder(folder: string, flag: string): string {
   return stringAt(metadata, 'version') ?? 'unknown';
 }
 
+function absentFrom(folder: string): unknown[] {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => path.replaceAll(sep, '/'));
+  return absentDependencies(parse(readFileSync(join(folder, 'Chart.yaml'), 'utf8')), paths);
+}
+
+/** A copy of a checkout's chart, with a stand-in for each subchart that it lacks. */
+function completed(chart: string, copy: string): string {
+  const standIns = absentFrom(chart).flatMap(standInFor);
+  if (standIns.length === 0) return chart;
+  const own = readdirSync(chart, { recursive: true, encoding: 'utf8' })
+    .filter((path) => statSync(join(chart, path)).isFile())
+    .map((path) => [path, readFileSync(join(chart, path))] as const);
+  for (const [path, content] of [...own, ...standIns]) {
+    mkdirSync(dirname(join(copy, path)), { recursive: true });
+    writeFileSync(join(copy, path), content);
+  }
+  return copy;
+}
+
 /** The path to give helm. A published chart is downloaded into `folder`, so that helm itself needs no network. */
 export async function locateChart(chart: Chart, folder: string, task: Task): Promise<string> {
-  if (chart.folder) return chart.folder;
+  if (chart.folder) return completed(chart.folder, join(folder, chart.name));
   const file = join(folder, `${chart.name}.tgz`);
   task.progress(`Downloading the chart of ${chart.name} ${chart.version}`);
   try {

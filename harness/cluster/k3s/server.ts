@@ -1,7 +1,7 @@
-import { InputError } from '../../base/errors.js';
 import { addonSpec, builtIn } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
-import { environmentData, isBefore } from '../environment-data.js';
+import { environmentData } from '../environment-data.js';
+import { requireSupported } from '../versions.js';
 import type { Order } from './reaper/protocol.js';
 
 interface ServerData extends Record<'command' | 'withPauseImages' | 'withPausePolicy', string[]> {
@@ -10,9 +10,6 @@ interface ServerData extends Record<'command' | 'withPauseImages' | 'withPausePo
   memoryMiB: number;
 }
 
-/** The first Kubernetes with MutatingAdmissionPolicy in beta. */
-const POLICY_SINCE = 'v1.34.0';
-
 /** The container to start for these options, and what its pods are to run. */
 export function chooseServer(
   version: string,
@@ -20,13 +17,7 @@ export function chooseServer(
 ): { start: NonNullable<Order['start']>; pauseImage: string; needsPausePolicy: boolean } {
   const data = environmentData<ServerData>('k3s/server.yaml', { isolated: true, byHand: false, variables: {} });
   const podMaker = runImages ? undefined : addons.find((name) => addonSpec(builtIn(name)).workloads);
-  if (podMaker && isBefore(version, POLICY_SINCE)) {
-    const message = `the add-on ${podMaker} needs k3s ${POLICY_SINCE} or later, to keep a page's images from its pods`;
-    throw new InputError(
-      'ADDON',
-      `${message}. Choose one with --k3s-version, or use --run-images for pages you trust.`,
-    );
-  }
+  requireSupported(version);
   const command = [
     ...data.command,
     ...(runImages ? [] : data.withPauseImages),

@@ -6,10 +6,11 @@ import { type Access, Api } from '../../model/kube/api.js';
 import { nameOf } from '../../model/kube/objects.js';
 import type { Run } from '../../model/result/schema.js';
 import type { AddonSpec, ObjectGroup, ProcessData } from '../addon-schema.js';
-import { addonSpec, addonVersion, definitionsOf } from '../addon-spec.js';
-import type { AddonDefinition, ClusterOptions } from '../cluster.js';
+import { addonSpec, addonVersion, definitionsOf, filesOfAddon } from '../addon-spec.js';
+import type { ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
-import { findGiven, type Programs } from '../programs/programs.js';
+import { VERSION_PATTERN } from '../names.js';
+import type { Programs } from '../programs/programs.js';
 import type { Control } from './control.js';
 import { crdsOf } from './crd-bodies.js';
 import { startsAtBoot } from './deferral.js';
@@ -17,7 +18,7 @@ import { writeClusterFiles } from './files.js';
 import { clearStaleFolders, destroyCluster, lackOfClusterRoom, makeClusterFolder } from './folders.js';
 import { launchSupervisor } from './launch.js';
 import { type Host, installCrds, START_MS, startPart, startProcesses } from './parts.js';
-import { getLocalPrograms, localVersions, readVersion } from './programs.js';
+import { getLocalPrograms, reportedVersion } from './programs.js';
 
 /** All that another process needs to use a running local cluster. */
 export interface Booted {
@@ -77,7 +78,7 @@ async function bootIn(
       definitions.flatMap((addon) => addonSpec(addon).local.ports ?? []),
     ),
     import('./credentials.js').then(({ makeCredentials }) => makeCredentials()),
-    Promise.all(definitions.map((addon) => readAddonVersion(addon, options))),
+    Promise.all(definitions.map((addon) => reportedVersion(addon.name, filesOfAddon(addon)[0] ?? '', options))),
   ]);
   const circumstances = {
     isolated,
@@ -91,7 +92,9 @@ async function bootIn(
   const versions = Object.fromEntries(
     definitions.map((addon, index) => [
       addon.name,
-      reported[index] === 'unknown' ? addonVersion(addon, options) : (reported[index] ?? ''),
+      VERSION_PATTERN.test(reported[index]?.replace('+dirty', '') ?? '')
+        ? (reported[index] ?? '')
+        : addonVersion(addon, options),
     ]),
   );
   const addons = specsOf({ options, versions, circumstances });
@@ -101,13 +104,14 @@ async function bootIn(
   const api = new Api(access, AbortSignal.any([task.signal, control.failed]), task.debug);
   await startAll({ api, control, folder, programs }, circumstances, addons, options, task);
 
-  const server = await api.get<{ gitVersion: string }>('/version');
+  const served = (await api.get<{ gitVersion: string }>('/version'))?.gitVersion.replace(/-dirty$/, '') ?? 'v0.0.0';
   const description = {
     name: 'local',
     versions: {
       ...Object.fromEntries(addons.map(({ title }, index) => [title, reported[index] ?? ''])),
-      Kubernetes: server?.gitVersion.replace(/-dirty$/, '') ?? 'unknown',
-      KWOK: await readVersion(programs.kwok, 'kwok', localVersions(options).kwok),
+      // A build with no version stamped in calls itself v0.0.0.
+      Kubernetes: served.startsWith('v0.') ? await reportedVersion('kubernetes', 'kube-apiserver', options) : served,
+      KWOK: await reportedVersion('kwok', 'kwok', options),
     },
     simulated: ['the kubelet (KWOK; no container starts)', 'a node with 4 GPUs'],
     absent: addons.flatMap(({ local }) => local.absent ?? []),
@@ -139,13 +143,6 @@ export function specsOf({
   circumstances,
 }: Pick<Booted, 'options' | 'versions' | 'circumstances'>): AddonSpec[] {
   return definitionsOf(options).map((addon) => addonSpec(addon, { ...circumstances, version: versions[addon.name] }));
-}
-
-/** An add-on's version is that of the first program of its first bundle. */
-function readAddonVersion(addon: AddonDefinition, options: ClusterOptions): Promise<string> {
-  const [bundle] = addonSpec(addon).bundles;
-  const path = bundle?.files[0] && findGiven(bundle.files[0], options);
-  return readVersion(path, bundle?.name ?? addon.name, addonVersion(addon, options));
 }
 
 /** The API server, then the CRDs, then the controllers together with the add-ons. */

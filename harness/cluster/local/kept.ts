@@ -154,16 +154,18 @@ export async function hasWarm(options: ClusterOptions): Promise<boolean> {
 
 export const startKeepable: StartCluster = async (options, task) => {
   const { booted, control } = await boot(options, task, true);
+  const cluster = localCluster(booted, control, task);
   return withEveryCrd({
-    ...localCluster(booted, control, task),
+    ...cluster,
     async keep() {
+      const kubectl = await cluster.tool('kubectl');
       // The cluster's own kubeconfig has a port that exists only inside its network namespace.
       await save(booted.folder, 'user.kubeconfig', kubeconfigOf(booted.access));
       await save(booted.folder, RECORD_FILE, JSON.stringify({ booted }));
       await control.call('release', { idleMs: KEPT_LIFE_MS, pause: false });
       control.close();
       const kubeconfig = join(booted.folder, 'user.kubeconfig');
-      return { kubeconfig, kubectl: booted.programs.kubectl ?? 'kubectl', lifeMs: KEPT_LIFE_MS };
+      return { kubeconfig, kubectl, lifeMs: KEPT_LIFE_MS };
     },
   });
 };

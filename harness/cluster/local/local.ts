@@ -32,8 +32,7 @@ export function localCluster(booted: Booted, control: Control, task: Task): Clus
       images: 'none',
       pauseImage: 'registry.k8s.io/pause:3.10',
     },
-    tool: async (name) =>
-      booted.programs[name] ?? getTool(name, localVersions(booted.options).kubernetes, booted.options, task),
+    tool: (name) => getTool(name, localVersions(booted.options).kubernetes, booted.options, task),
     schedulerProgram: schedulerProgram(booted, control),
     processes: booted.circumstances.isolated ? processesOf(booted, control) : undefined,
     startAuthorizer: (signal) => startAuthorizer(booted, { signal, debug: task.debug }),

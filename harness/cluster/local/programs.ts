@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { EnvironmentError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
 import type { AddonPart } from '../addon-schema.js';
 import { addonSpec, addonVersion, definitionsOf, filesOfAddon } from '../addon-spec.js';
 import type { AddonDefinition, ClusterOptions } from '../cluster.js';
 import { type Bundle, coreBundle } from '../programs/bundles.js';
-import { cachedFolder } from '../programs/cached.js';
-import { getPrograms, type Programs } from '../programs/programs.js';
-import { chooseVersions, defaultVersions } from '../versions.js';
+import { findGiven, getPrograms, type Programs } from '../programs/programs.js';
+import { chooseVersions, defaultVersions, requireSupported } from '../versions.js';
 import { startsAtBoot } from './deferral.js';
 
 /** The version of each program and add-on that a local cluster would run. */
@@ -34,6 +33,7 @@ export function getLocalPrograms(options: ClusterOptions, task: Task, all = fals
     throw new EnvironmentError('NOT_LINUX', 'the local environment runs only on Linux. Use --env k3s.');
   }
   const { etcd, kubernetes, kwok } = localVersions(options);
+  requireSupported(kubernetes);
   const addons = definitionsOf(options).flatMap((addon) => {
     const parts = addonSpec(addon).local.parts.filter((part) => all || startsAtBoot(part, options));
     return bundlesOf(addon, parts, options);
@@ -45,16 +45,28 @@ export function getLocalPrograms(options: ClusterOptions, task: Task, all = fals
   );
 }
 
-/** The version of a Go program: `version` if it came from the cache, else the one that Go built into the file. */
-export async function readVersion(path: string | undefined, name: string, version: string): Promise<string> {
-  if (path === undefined || dirname(path) === cachedFolder({ name, version })) return version;
+/** The version that Go built into a program, if it did. */
+async function builtVersionOf(path: string): Promise<string | undefined> {
   const bytes = await readFile(path);
   const start = bytes.lastIndexOf('\nmod\t');
-  const built = start < 0 ? null : /^\nmod\t\S+\t(v\d\S*)/.exec(bytes.toString('latin1', start, start + 300));
-  return built?.[1] ?? 'unknown';
+  const [, version] = /^\nmod\t\S+\t(v\d\S*)/.exec(bytes.toString('latin1', Math.max(start, 0), start + 300)) ?? [];
+  return version?.startsWith('v0.0.0') ? undefined : version;
+}
+
+/** What a report calls the program `file` of `name`. One from --bin-dir goes by its own version, the declared one, or its digest. */
+export async function reportedVersion(name: string, file: string, options: ClusterOptions): Promise<string> {
+  const [given, chosen = ''] = [findGiven({ name: file }, options), localVersions(options)[name]];
+  if (!given) return chosen;
+  return (await builtVersionOf(given)) ?? (options.versions?.[name] ? chosen : digestOfProgram(given));
 }
 
 const digests = new Map<string, string>();
+
+function digestOfProgram(path: string): string {
+  const key = `${path} ${statSync(path).mtimeMs}`;
+  if (!digests.has(key)) digests.set(key, createHash('sha256').update(readFileSync(path)).digest('hex'));
+  return `sha256:${digests.get(key)?.slice(0, 12)}`;
+}
 
 /** The add-ons' programs that --bin-dir holds, each with the start of its SHA-256, which tells one build from another. */
 export function buildsOf(options: ClusterOptions): string[] {
@@ -64,10 +76,6 @@ export function buildsOf(options: ClusterOptions): string[] {
     .flatMap(filesOfAddon)
     .flatMap((name) => {
       const path = resolve(binDir, name);
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (!stats?.isFile()) return [];
-      const key = `${path} ${stats.mtimeMs}`;
-      if (!digests.has(key)) digests.set(key, createHash('sha256').update(readFileSync(path)).digest('hex'));
-      return [`${name} sha256:${digests.get(key)?.slice(0, 12)}`];
+      return statSync(path, { throwIfNoEntry: false })?.isFile() ? [`${name} ${digestOfProgram(path)}`] : [];
     });
 }

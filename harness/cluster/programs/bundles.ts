@@ -7,12 +7,10 @@ export interface Bundle {
   /** With its leading "v". */
   version: string;
   files: BundleFile[];
-  /** The conda-forge packages that hold its files. */
+  /** The conda-forge packages that hold its files. A version that they lack is built from `module`. */
   conda?: string[];
   /** The Go module that holds its files. */
   module?: string;
-  /** The first version that `go install` refuses, because its module has `replace` directives. */
-  buildableBefore?: string;
   /** The glibc that its published programs need, where they are built with cgo. */
   glibc?: string;
   /** How long a build takes on two cores, where that is long enough to say so. */
@@ -44,15 +42,27 @@ export interface BundleFile {
 
 const files = (...names: string[]): BundleFile[] => names.map((name) => ({ name }));
 
+const commands = (...names: string[]): BundleFile[] => names.map((name) => ({ name, package: `cmd/${name}` }));
+
+export const KUBERNETES_MODULE = 'k8s.io/kubernetes';
+
 const CORE_BUNDLES = {
   etcd: { files: files('etcd'), conda: ['etcd'], publisher: 'github' },
   kubernetes: {
-    files: files('kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'),
-    conda: ['kubernetes-server', 'kubernetes-client'],
+    files: commands('kube-apiserver', 'kube-controller-manager', 'kube-scheduler'),
+    conda: ['kubernetes-server'],
+    module: KUBERNETES_MODULE,
+    buildMinutes: 4,
     publisher: 'kubernetes',
   },
   kwok: { files: [{ name: 'kwok', package: 'cmd/kwok' }], module: 'sigs.k8s.io/kwok', publisher: 'github' },
-  kubectl: { files: files('kubectl'), conda: ['kubernetes-client'], publisher: 'kubernetes', isClient: true },
+  kubectl: {
+    files: commands('kubectl'),
+    conda: ['kubernetes-client'],
+    module: KUBERNETES_MODULE,
+    publisher: 'kubernetes',
+    isClient: true,
+  },
   helm: { files: files('helm'), conda: ['kubernetes-helm'], publisher: 'helm', isClient: true },
 } satisfies Record<string, Omit<Bundle, 'name' | 'version'>>;
 

@@ -28,18 +28,19 @@ export async function comparePaths(runner: Runner, paths: [string, string], opti
   return compareSides(runner, await open(paths[0]), await open(paths[1]));
 }
 
-/** The table of the same pages under two versions of an add-on. */
+/** The table of the same pages under two versions of an add-on, or of Kubernetes. */
 export function compareVersions(
   runner: Runner,
   project: Project,
-  addon: string,
+  given: string,
   [old, next]: [string, string],
 ): Promise<Comparison> {
-  const { options } = project;
-  if (options.versions?.[addon]) throw new InputError('USAGE', `another flag gives ${addon} a third version. Drop it.`);
-  requireDifference(addon, [old, next], clusterOptionsOf(project));
+  const [{ options }, cluster] = [project, clusterOptionsOf(project)];
+  const name = given === 'kubernetes' && cluster.env === 'k3s' ? 'k3s' : given;
+  if (options.versions?.[name]) throw new InputError('USAGE', `another flag gives ${name} a third version. Drop it.`);
+  requireDifference(name, [old, next], cluster);
   const under = (version: string): Site =>
-    openSite({ ...project, options: { ...options, versions: { ...options.versions, [addon]: version } } });
+    openSite({ ...project, options: { ...options, versions: { ...options.versions, [name]: version } } });
   return compareSides(runner, under(old), under(next));
 }
 

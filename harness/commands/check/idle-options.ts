@@ -3,7 +3,7 @@
 import { InputError } from '../../base/errors.js';
 import { builtIn, definitionsOf, filesOfAddon } from '../../cluster/addon-spec.js';
 import type { ClusterOptions } from '../../cluster/cluster.js';
-import { CORE_PROGRAMS } from '../../cluster/programs/bundles.js';
+import { CORE_PROGRAMS, coreBundle } from '../../cluster/programs/bundles.js';
 import { findGiven } from '../../cluster/programs/programs.js';
 import { defaultVersions, isSameVersion } from '../../cluster/versions.js';
 
@@ -15,7 +15,12 @@ const refuse = (problem: string): never => {
 export function requireEffect(given: Partial<ClusterOptions>, cluster: ClusterOptions): void {
   const running = [...cluster.addons, ...Object.keys(defaultVersions[cluster.env])];
   for (const name of Object.keys({ ...given.versions, ...given.charts }).filter((each) => !running.includes(each))) {
-    const remedy = name in defaultVersions.k3s ? 'Add --env k3s' : `Add --addon ${name}`;
+    const remedy =
+      name in defaultVersions.k3s
+        ? 'Add --env k3s'
+        : name in defaultVersions.local
+          ? 'Use --k3s-version'
+          : `Add --addon ${name}`;
     refuse(`a flag chooses the version or the chart of ${name}, which does not run here. ${remedy}, or drop the flag.`);
   }
   if (cluster.env === 'local' && (given.runImages || Object.keys(given.charts ?? {}).length > 0)) {
@@ -33,8 +38,10 @@ export function requireEffect(given: Partial<ClusterOptions>, cluster: ClusterOp
 /** Refuses a comparison of two versions of `addon` whose sides would run the same programs. */
 export function requireDifference(addon: string, [old, next]: [string, string], cluster: ClusterOptions): void {
   if (isSameVersion(old, next)) refuse(`both versions are ${old}. Give two that differ.`);
-  if (!cluster.addons.includes(addon)) refuse(`the config turns ${addon} off. Add --addon ${addon}.`);
-  const given = filesOfAddon(builtIn(addon)).find((name) => cluster.env === 'local' && findGiven({ name }, cluster));
+  const isCore = addon in defaultVersions[cluster.env];
+  if (!isCore && !cluster.addons.includes(addon)) refuse(`the config turns ${addon} off. Add --addon ${addon}.`);
+  const programs = isCore ? coreBundle('kubernetes', old).files.map(({ name }) => name) : filesOfAddon(builtIn(addon));
+  const given = programs.find((name) => cluster.env === 'local' && findGiven({ name }, cluster));
   if (given) refuse(`--bin-dir holds ${given}, so both sides would run it. Drop --bin-dir, or compare two saved runs.`);
   if (cluster.env === 'k3s' && cluster.charts?.[addon])
     refuse(`a chart is given for ${addon}, so both sides would install it. Drop it, or compare two saved runs.`);

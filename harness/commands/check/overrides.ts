@@ -1,5 +1,5 @@
-import { relative, resolve } from 'node:path';
 import { buildsOf } from '../../cluster/local/programs.js';
+import { locationOf } from '../../read/workspace/location.js';
 import { clusterOptionsOf, type Project } from './project.js';
 
 /** All that the flags and the config put in place of the defaults, and that could change a verdict. */
@@ -17,7 +17,8 @@ export function overridesOf(project: Project, replacedCrds: string[]): string[] 
   const rules = Object.entries(config.rules ?? {}).map(([rule, severity]) => `${rule}: ${severity}`);
   return [
     crds.length > 0 && `CRDs from ${names(crds)}${replacing}`,
-    binDir !== undefined && `programs from --bin-dir ${relative(root, resolve(binDir)) || '.'}`,
+    binDir !== undefined &&
+      `programs from --bin-dir${locationOf(root, binDir).outside ? '' : ` ${locationOf(root, binDir).path}`}`,
     builds.length > 0 && `builds ${builds.join(', ')}`,
     nodes.length > 0 && `nodes ${nodes.join(', ')}`,
     setup.length > 0 && `set-up from ${names(setup)}`,

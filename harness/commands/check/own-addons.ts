@@ -73,5 +73,5 @@ export async function addonsOf(options: ClusterOptions, task: Task): Promise<Add
     const programs = await getPrograms(bundlesOf(addon, [], options), options, task);
     return ownAddon(addon.name, addonSpec(addon), await crdsOf([addonSpec(addon)], programs));
   });
-  return builtInAddons(addons, await Promise.all(own));
+  return builtInAddons(addons, await Promise.all(own), options.versions);
 }

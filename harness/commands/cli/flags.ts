@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { ADDON_NAMES, isAddonFile } from '../../addons/names.js';
+import { InputError } from '../../base/errors.js';
 import { ENVIRONMENT_NAMES, SOURCE_NAMES, VERSION_PATTERN } from '../../cluster/names.js';
 import { oneVersionEach } from '../../cluster/versions.js';
 import { FORMATS, type Format } from '../../report/formats.js';
@@ -12,6 +13,7 @@ export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' 
   output?: { format: Format; file: string }[];
   addon?: string[];
   kaiVersion?: string;
+  kubernetesVersion?: string;
   k3sVersion?: string;
   fakeGpuOperatorVersion?: string;
   kaiChart?: string;
@@ -23,6 +25,7 @@ export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' 
   base?: string;
   all?: boolean;
   kaiVersions?: [string, string];
+  kubernetesVersions?: [string, string];
   write?: boolean;
   bundle?: string;
   clearCache?: boolean;
@@ -49,6 +52,7 @@ export function optionsOf(flags: Flags): Options {
       [
         ...addons.map(([name = '', pinned]): [string, string | undefined] => [name, pinned]),
         ['kai', flags.kaiVersion],
+        ['kubernetes', flags.kubernetesVersion],
         ['k3s', flags.k3sVersion],
         ['fakeGpuOperator', flags.fakeGpuOperatorVersion],
       ],
@@ -59,7 +63,7 @@ export function optionsOf(flags: Flags): Options {
 }
 
 function version(text: string): string {
-  if (!VERSION_PATTERN.test(text)) throw new InvalidArgumentError('Give a version such as v0.16.9.');
+  if (!VERSION_PATTERN.test(text)) throw new InvalidArgumentError('Give a version such as v0.19.0.');
   return text;
 }
 
@@ -77,14 +81,39 @@ function versionPair(text: string): string[] {
   return text.split(',').map(version);
 }
 
-export function comparedVersionsOption(): Option {
-  return new Option('--kai-versions <A,B>', 'compare the same pages under two versions of KAI')
-    .argParser(versionPair)
-    .conflicts(['base', 'kaiVersion']);
+export function withComparedVersions(command: Command): Command {
+  const pair = (flag: string, title: string, ...conflicts: string[]): Option =>
+    new Option(`--${flag}-versions <A,B>`, `compare the same pages under two versions of ${title}`)
+      .argParser(versionPair)
+      .conflicts(['base', `${flag}Version`, ...conflicts]);
+  return command.addOption(pair('kai', 'KAI')).addOption(pair('kubernetes', 'Kubernetes', 'kaiVersions', 'k3sVersion'));
 }
 
-export function comparedVersionsOf({ kaiVersions }: Flags): { addon: string; versions: [string, string] } | undefined {
-  return kaiVersions && { addon: 'kai', versions: kaiVersions };
+export function comparedVersionsOf(flags: Flags): { name: string; versions: [string, string] } | undefined {
+  const { kaiVersions, kubernetesVersions } = flags;
+  return kaiVersions
+    ? { name: 'kai', versions: kaiVersions }
+    : kubernetesVersions && { name: 'kubernetes', versions: kubernetesVersions };
+}
+
+/** The options of the library, which are flags by their names in camel case, read as the command line reads them. */
+export function parseFlags(options: object): Flags {
+  const command = withClusterFlags(withCrdsFlag(new Command().addOption(jobsOption())))
+    .configureOutput({ writeErr: () => {} })
+    .exitOverride(({ message }) => {
+      throw new InputError('USAGE', message.replace(/^error: /, ''));
+    });
+  const flags = new Map(command.options.map((each) => [each.attributeName().replace(/^addon$/, 'addons'), each.long]));
+  const args = Object.entries(options).flatMap(([key, given]) => {
+    if (!flags.has(key))
+      throw new InputError(
+        'USAGE',
+        `there is no option \`${key}\`. The options are ${[...flags.keys()].join(', ')} and signal.`,
+      );
+    const values = [given].flat().filter((value) => value !== undefined && value !== false);
+    return values.map((value) => `${flags.get(key)}${value === true ? '' : `=${value}`}`);
+  });
+  return command.parse(args, { from: 'user' }).opts();
 }
 
 export function shardOption(): Option {
@@ -140,6 +169,7 @@ export function withClusterFlags(command: Command): Command {
     .addOption(new Option('--env <name>', 'the environment (default: local on Linux)').choices(ENVIRONMENT_NAMES))
     .option('--addon <name[@version]|file>', `turn on ${ADDON_NAMES.join(', ')} or your own; may be repeated`, addon)
     .option('--kai-version <version>', 'the version of KAI-Scheduler', version)
+    .option('--kubernetes-version <version>', 'the version of Kubernetes, on the local environment', version)
     .addOption(new Option('--source <name>', 'where to get programs that are not cached').choices(SOURCE_NAMES))
     .option('--bin-dir <dir>', 'programs to use before any other')
     .optionsGroup('With --env k3s:')

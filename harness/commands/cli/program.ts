@@ -2,11 +2,11 @@
 import { Command, Option } from 'commander';
 import { toolVersion } from '../../base/package.js';
 import {
-  comparedVersionsOption,
   formatOption,
   jobsOption,
   shardOption,
   withClusterFlags,
+  withComparedVersions,
   withCrdsFlag,
   withProjectFlags,
   withReportFlags,
@@ -72,14 +72,17 @@ export function createProgram(): Command {
       .addOption(jobsOption()),
   );
   trying(
-    add('compare', 'show a before/after table', async () => (await import('./actions/compare.js')).compare)
-      .usage('[options] BEFORE AFTER | --base REF [paths...] | --kai-versions A,B [paths...]')
-      .argument('[paths...]', 'two pages, folders or saved runs; with --base or --kai-versions, the pages to try')
+    withComparedVersions(
+      add('compare', 'show a before/after table', async () => (await import('./actions/compare.js')).compare),
+    )
+      .usage(
+        '[options] BEFORE AFTER | --base REF [paths...] | --kai-versions A,B [paths...] | --kubernetes-versions A,B [paths...]',
+      )
+      .argument('[paths...]', 'two pages, folders or saved runs; with --base or two versions, the pages to try')
       .option('--base <ref>', 'compare the work tree with where it left this git revision')
       .option('--all', 'with --base, try the unchanged pages too')
       .addOption(shardOption())
-      .addOption(jobsOption())
-      .addOption(comparedVersionsOption()),
+      .addOption(jobsOption()),
   );
   withProjectFlags(
     add('list', 'show the examples in the pages, with no cluster', async () => (await import('./actions/list.js')).list)

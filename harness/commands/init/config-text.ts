@@ -1,5 +1,6 @@
 // A survey as a commented docprobe.yaml.
 import { stringify } from 'yaml';
+import { defaultVersions } from '../../cluster/versions.js';
 import { count, plain } from '../../report/text.js';
 import type { MissingGroup, Survey } from './survey.js';
 
@@ -36,7 +37,12 @@ export function configText({ pages, exclude, proposals, crds, missing, addons, u
     section(
       'The add-ons that the examples need. One that is on by default, and that no example uses, is turned off.',
       'addons',
-      Object.entries(addons).map(([name, isOn]) => `${name}: ${isOn}`),
+      Object.entries(addons).map(([name, version]) => `${name}: ${version}`),
+    ),
+    section(
+      'Pinned, so that a new docprobe changes no verdict by its defaults. Raise them as you upgrade.',
+      'versions',
+      [`kubernetes: ${defaultVersions.local.kubernetes}`, `k3s: ${defaultVersions.k3s.k3s}`],
     ),
     section(
       "The project's own URLs. Nothing is fetched: each is read from the folder that it is published from.",

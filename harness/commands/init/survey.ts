@@ -6,6 +6,7 @@ import { ADDON_NAMES, DEFAULT_ADDONS } from '../../addons/names.js';
 import { InputError } from '../../base/errors.js';
 import { groupBy } from '../../base/group.js';
 import { fieldsAt, stringAt } from '../../base/json.js';
+import { addonSpec, builtIn } from '../../cluster/addon-spec.js';
 import { isCrd } from '../../model/kube/discovery.js';
 import { needsCrds } from '../../model/kube/groups.js';
 import { apiVersionOf, groupKindOf, groupOf } from '../../model/kube/objects.js';
@@ -14,9 +15,9 @@ import { isDocsPage, isManifestFile, isUnreadPage } from '../../read/workspace/f
 import { filesUnder } from '../../read/workspace/find-files.js';
 import { listMatcher } from '../../read/workspace/patterns.js';
 import { restricted } from '../../read/workspace/restricted.js';
+import { findCrds } from '../check/find-crds.js';
 import { type Unconfigured, withConfig } from '../check/project.js';
 import { attempt, Site } from '../check/site.js';
-import { findCrds } from './crds.js';
 import { type Exclusion, entriesFor, exclusionsFor, proposalsAmong } from './pages.js';
 import { findUrls } from './urls.js';
 
@@ -30,7 +31,8 @@ export interface Survey {
   /** The API groups that examples use and nothing here serves, the most used first. */
   missing: MissingGroup[];
   /** Only those that differ from the default. */
-  addons: Record<string, boolean>;
+  /** The version of each add-on that is on, and `false` for one that is on by default and not needed. */
+  addons: Record<string, string | false>;
   urls: Record<string, string>;
   charts: string[];
   /** The pages in a format that is not read. */
@@ -107,16 +109,18 @@ function customGroupsOf(example: Example, page: Page, { offered, planning }: Add
 }
 
 /** An add-on is needed for one of its kinds, for a label in one of its groups, or for its scheduler. */
-function addonsFor(examples: Example[], text: string): Record<string, boolean> {
+function addonsFor(examples: Example[], text: string): Survey['addons'] {
   const used = new Set(examples.flatMap(manifestsOf).map(({ value }) => groupKindOf(value)));
-  const choices = builtInAddons([...ADDON_NAMES]).all.flatMap(({ name, kinds, scheduler }): [string, boolean][] => {
-    if (!ADDON_NAMES.some((each) => each === name)) return [];
-    const hasLabel = kinds.some((kind) =>
-      new RegExp(String.raw`\s["']?${groupOf(kind).replaceAll('.', '\\.')}/[\w-]+["']?:`).test(text),
-    );
-    const isNeeded =
-      hasLabel || kinds.some((kind) => used.has(kind)) || (scheduler !== undefined && text.includes(scheduler.name));
-    return isNeeded === DEFAULT_ADDONS.includes(name) ? [] : [[name, isNeeded]];
-  });
+  const choices = builtInAddons([...ADDON_NAMES]).all.flatMap(
+    ({ name, kinds, scheduler }): [string, string | false][] => {
+      if (!ADDON_NAMES.some((each) => each === name)) return [];
+      const hasLabel = kinds.some((kind) =>
+        new RegExp(String.raw`\s["']?${groupOf(kind).replaceAll('.', '\\.')}/[\w-]+["']?:`).test(text),
+      );
+      const isNeeded =
+        hasLabel || kinds.some((kind) => used.has(kind)) || (scheduler !== undefined && text.includes(scheduler.name));
+      return isNeeded || DEFAULT_ADDONS.includes(name) ? [[name, isNeeded && addonSpec(builtIn(name)).version]] : [];
+    },
+  );
   return Object.fromEntries(choices);
 }

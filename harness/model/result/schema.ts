@@ -101,7 +101,9 @@ const rowSchema = z.looseObject({
   heading: z.string(),
   change: z
     .string()
-    .describe('fixed, broken, uncovered, still-failing, no-longer-tested, added, removed, inconclusive or unchanged.'),
+    .describe(
+      'fixed, broken, uncovered, still-failing, no-longer-tested, newly-tested, added, removed, inconclusive or unchanged.',
+    ),
   blocking: z.boolean(),
   moved: z.boolean().optional().describe('The example is now on another page.'),
   probesDiffer: z.boolean().optional().describe('The two sides were tried with different probes.'),

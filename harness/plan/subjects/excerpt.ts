@@ -1,15 +1,15 @@
 // Turns an excerpt into a whole object, by adding what its author left out as beside the point.
+
+import { SUPPLIED_NAME } from '../../addons/names.js';
 import { at, type Fields, fieldsAt, isFields, listAt, stringAt, withValue } from '../../base/json.js';
 import { kindOf, nameOf } from '../../model/kube/objects.js';
 import { childSchema, type Schema } from '../../model/kube/schema.js';
 import { containersOf, templateOf } from '../../model/kube/workloads.js';
 import type { ClusterSnapshot } from '../trial.js';
 
-const NAME = 'example';
-
 export function complete(excerpt: Fields, schema: Schema, { addons, capabilities }: ClusterSnapshot): Fields {
   const isNamed = nameOf(excerpt) || stringAt(excerpt, 'metadata', 'generateName');
-  const named = isNamed ? excerpt : withValue(excerpt, ['metadata', 'name'], NAME);
+  const named = isNamed ? excerpt : withValue(excerpt, ['metadata', 'name'], SUPPLIED_NAME);
   const scheduled = addons.planning.reduce((object, each) => each.complete?.(object) ?? object, named);
   return withRequired(withPods(scheduled, capabilities.pauseImage), schema, 0) as Fields;
 }
@@ -43,7 +43,7 @@ function withPods(workload: Fields, image: string): Fields {
   if (kind.endsWith('Job')) supply([...path, 'spec', 'restartPolicy'], 'Never');
   else if (kind !== 'Pod' && kind !== 'ReplicationController') {
     const selected = at(whole, 'spec', 'selector', 'matchLabels');
-    supply([...path, 'metadata', 'labels'], selected ?? { app: NAME });
+    supply([...path, 'metadata', 'labels'], selected ?? { app: SUPPLIED_NAME });
     supply(['spec', 'selector'], { matchLabels: fieldsAt(whole, ...path, 'metadata', 'labels') });
   }
   return whole;
@@ -64,7 +64,7 @@ function leastValue(schema: Schema | undefined, depth: number): unknown {
   if (schema?.enum) return schema.enum[0];
   if (schema?.type === 'array') return [];
   if (schema?.type === 'boolean') return false;
-  if (schema?.type === 'string') return schema.format ? undefined : NAME;
+  if (schema?.type === 'string') return schema.format ? undefined : SUPPLIED_NAME;
   if (schema?.type && schema.type !== 'object') return 1;
   return depth > 8 ? {} : withRequired({}, schema, depth);
 }

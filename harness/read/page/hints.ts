@@ -48,6 +48,7 @@ export const PHRASES = {
     'the old syntax':
       /\b(?:invalid|incorrect|non-functional|old|legacy|deprecated) (?:example|manifest|configuration|syntax|format)\b/i,
     'Before:': /^\W*(?:before|old|invalid|incorrect|bad|wrong|instead of)\W*$/i,
+    'Do not combine the two:': /^\W*(?:do not|don['’]t|never) (?:combine|do|mix|run|set|use|write)\b.*:$/i,
     'instead of this:': /\binstead of(?: this)?:$/i,
   },
   /** These set a whole sentence in the past, unless it goes on to the present. */

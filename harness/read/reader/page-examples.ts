@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/source/limits.js';
 import { type Snippet, sliceLines, textOf, wholeFile } from '../../model/source/snippet.js';
 import { type Block, findBlocks } from '../page/blocks.js';
 import { type Directives, readDirectives } from '../page/directives.js';
-import { speaksOfMistake } from '../page/hints.js';
+import { hintsOf, speaksOfMistake } from '../page/hints.js';
 import type { Surroundings } from './applied-files.js';
 import { type Content, type Example, emptyContent, type Placed } from './example.js';
 import { readBlock } from './read-block.js';
@@ -30,8 +30,14 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
     const { directives, faults } = readDirectives(block.comments, walkthrough);
     walkthrough = directives.walkthrough;
     const shown = block.type === 'code' ? block.snippet : sliceLines(source, block.place.line - 1, block.lastLine);
+    // What a sentence calls wrong may be a command as well as a manifest.
+    const excuse = around.pasted ? undefined : hintsOf(block.lead, '').wrong;
     for (const [index, { place, content: written, source }] of placed.entries()) {
-      const content = withRoles(written, { ...page, mutators, lead: source ? undefined : block.lead });
+      const content = withRoles(source ? { ...written, excuse } : written, {
+        ...page,
+        mutators,
+        lead: source ? undefined : block.lead,
+      });
       mutators.push(...mutatorIn(content));
       // A block of several commands is named and judged by its last.
       const own = index === placed.length - 1 ? directives : { ...directives, id: undefined, expect: [] };
@@ -47,7 +53,7 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
     for (const { place, content, source = shown } of asides) {
       const own = { ...directives, id: undefined, needs: [], expect: [] };
       const where = { place, source, heading: block.heading(), blockLine: block.place.line };
-      examples.push({ ...underDirectives(content, own, []), ...where, directives: own });
+      examples.push({ ...underDirectives(content, own, []), ...where, excuse, directives: own });
     }
   }
   const { directives, faults } = readDirectives(trailing);

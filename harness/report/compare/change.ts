@@ -56,6 +56,7 @@ function changeOf(before: Result | undefined, after: Result | undefined, context
     case 'inconclusive':
       return { change: 'inconclusive', blocking: false };
     case 'passed':
+      if (before.status === 'skipped' && !context.isSameCluster) return { change: 'newly-tested', blocking: false };
       return { change: before.status === 'failed' ? 'fixed' : 'unchanged', blocking: false };
     case 'failed':
       if (before.status === 'failed') return { change: 'still-failing', blocking: isWorse(before, after) };

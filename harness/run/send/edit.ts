@@ -3,6 +3,7 @@ import { type Fields, listAt, numberAt, withValue } from '../../base/json.js';
 import { APPLY_PATCH, type Api, type Reply, type Request } from '../../model/kube/api.js';
 import { deleteNow } from '../../model/kube/delete.js';
 import { type APIResource, nameOf, namespaceOf, pathOf } from '../../model/kube/objects.js';
+import type { Pod } from '../../model/kube/types.js';
 import { podCountOf, templateOf } from '../../model/kube/workloads.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { awaitAdmission } from '../admission.js';
@@ -32,6 +33,8 @@ export async function edit(call: Change, dryRun: boolean, context: StageContext)
   const path = pathOf(resource, namespace, name);
   const current = name ? await api.get(path) : undefined;
   if (!current) return ABSENT;
+  for (const each of subresource === 'resize' ? connection.addons.running : [])
+    await each.beforeResize?.(current as Pod, api, connection.cluster);
   // The server ignores a dry run in the query of a DELETE that has a body, so none is ever sent with one.
   const request = method === 'DELETE' ? { method } : { method, body, contentType };
   const target = subresource ? `${path}/${subresource}` : path;

@@ -49,12 +49,6 @@ describe('compare', () => {
     const { exitCode, stdout } = await run(root, ['compare', 'saved.json', 'v2', '--format=json']);
     expect([exitCode, changesOf(stdout)]).toEqual([1, ['unchanged', 'broken']]);
   });
-
-  it('tries both sides of --kai-versions', async () => {
-    const root = folderWith({ 'a.md': block(brokenQueue('a')) });
-    const { exitCode, stdout } = await run(root, ['compare', '--kai-versions=0.16.9,v0.16.9', '--format=json']);
-    expect([exitCode, changesOf(stdout)]).toEqual([0, ['still-failing']]);
-  });
 });
 
 describe('the gate', () => {

@@ -43,6 +43,7 @@ it('names KAI outside addons/ only for the released flags and config keys', () =
     'commands/cli/command-line.ts',
     'commands/cli/flags.ts',
     'commands/cli/program.ts',
+    'commands/index.ts',
     'read/config/schema.ts',
   ]);
 });

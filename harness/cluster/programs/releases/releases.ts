@@ -4,7 +4,6 @@ import { EnvironmentError } from '../../../base/errors.js';
 import type { Task } from '../../../base/task.js';
 import { isBefore } from '../../environment-data.js';
 import type { Bundle, BundleFile, Source } from '../bundles.js';
-import { isBuildable } from '../packages.js';
 import { unpack } from './archive.js';
 import { type Asset, assetsOf } from './assets.js';
 import { download, publishedHash } from './download.js';
@@ -48,9 +47,8 @@ export function releasesFor(platform: Platform): Source {
 
 function adviceFor(bundle: Bundle): string {
   const mirror = `set ${mirrorVariable(bundle.publisher)} to a mirror`;
-  const packages = `use --source packages${isBuildable(bundle) ? '' : ` with a version before ${bundle.buildableBefore}`}`;
   const check = `Check the network, and that ${bundle.name} ${bundle.version} exists.`;
-  return `${check} Or ${mirror}, ${packages}, or give the programs with --bin-dir.`;
+  return `${check} Or ${mirror}, use --source packages, or give the programs with --bin-dir.`;
 }
 
 async function takeAsset({ publisher, version }: Bundle, asset: Asset, folder: string, task: Task): Promise<void> {

@@ -4,7 +4,7 @@ import type { Task } from '../../../base/task.js';
 import type { ClusterOptions } from '../../../cluster/cluster.js';
 import { lacksOfHost } from '../../../cluster/host.js';
 import { stopKept } from '../../../cluster/local/kept.js';
-import { getLocalPrograms } from '../../../cluster/local/programs.js';
+import { getLocalPrograms, localVersions } from '../../../cluster/local/programs.js';
 import { getTool } from '../../../cluster/programs/tools.js';
 import { chooseVersions, defaultVersions } from '../../../cluster/versions.js';
 import { NO_FIXTURES } from '../../../plan/fixtures.js';
@@ -59,9 +59,10 @@ async function clear(): Promise<string[]> {
 /** All that a later run could ask for, so that it needs no network. A --bin-dir may hold only what its user needs. */
 async function programsFor(options: ClusterOptions, task: Task): Promise<Record<string, string>> {
   const { k3s } = chooseVersions(defaultVersions.k3s, options.versions);
-  const tool = (name: 'helm' | 'kubectl'): Promise<string> => getTool(name, k3s, options, task);
+  const kubernetes = options.env === 'k3s' ? k3s : localVersions(options).kubernetes;
+  const tool = (name: 'helm' | 'kubectl'): Promise<string> => getTool(name, kubernetes, options, task);
   if (options.binDir !== undefined)
     return options.env === 'k3s' ? { helm: await tool('helm') } : getLocalPrograms(options, task);
-  if (options.env === 'k3s') return { helm: await tool('helm'), kubectl: await tool('kubectl') };
-  return { ...(await getLocalPrograms(options, task, true)), helm: await tool('helm') };
+  const programs = options.env === 'k3s' ? {} : await getLocalPrograms(options, task, true);
+  return { ...programs, kubectl: await tool('kubectl'), helm: await tool('helm') };
 }

@@ -1,6 +1,7 @@
 // The charts of a repository.
 import { posix } from 'node:path';
 import { at, stringAt } from '../../../base/json.js';
+import { absentDependencies, standInFor } from '../../../model/kube/subcharts.js';
 import { LIMITS } from '../../../model/source/limits.js';
 import { decode } from '../../workspace/encoding.js';
 import { filesUnder } from '../../workspace/find-files.js';
@@ -44,20 +45,41 @@ export function chartAt(workspace: Workspace, folder: string): Chart | undefined
 }
 
 /** The chart with copies of its files. They join the page's texts, so that a change to one tries it again. */
-export function withFiles(chart: Chart, { workspace, inputs, files }: Surroundings): NonNullable<HelmUse['chart']> {
-  const { folder } = chart;
+export function withFiles(chart: Chart, around: Surroundings): NonNullable<HelmUse['chart']> {
+  return { ...chart, files: Object.fromEntries(copiesOf(chart, around, [chart.folder])) };
+}
+
+/** With what `helm dependency build` would add: each `file://` dependency, and a stand-in for each remote one. */
+function copiesOf({ folder, metadata }: Chart, around: Surroundings, above: string[]): [string, Uint8Array][] {
+  const own = filesOf(folder, around);
+  const added = absentDependencies(
+    metadata,
+    own.map(([path]) => path),
+  ).flatMap((dependency): [string, Uint8Array][] => {
+    const [, relative] = /^file:\/\/(?!\/)(.+)/.exec(stringAt(dependency, 'repository') ?? '') ?? [];
+    const path = posix.join(folder, relative ?? '.').replace(/\/$/, '');
+    const local = above.includes(path) || path.startsWith('..') ? undefined : chartAt(around.workspace, path);
+    if (!local) return standInFor(dependency).map(([file, text]) => [file, Buffer.from(text)]);
+    return copiesOf(local, around, [...above, path]).map(([file, bytes]) => [
+      `charts/${stringAt(dependency, 'name')}/${file}`,
+      bytes,
+    ]);
+  });
+  if (own.length + added.length > LIMITS.filesPerChart) throw overLimit(folder);
+  return [...own, ...added];
+}
+
+const overLimit = (folder: string): Error =>
+  new Unreadable('TOO_LARGE', `the chart in ${folder} is over a limit on its files`);
+
+function filesOf(folder: string, { workspace, inputs, files }: Surroundings): [string, Uint8Array][] {
   inputs.trees.add(workspace.resolve(folder).real);
-  const copies: [string, Uint8Array][] = [];
   let bytes = 0;
-  for (const path of filesUnder(workspace, folder)) {
+  return filesUnder(workspace, folder).map((path, index) => {
     const content = workspace.read(path, LIMITS.fileBytes) ?? new Uint8Array();
     bytes += content.length;
-    if (
-      copies.push([posix.relative(`/${folder}`, `/${path}`), content]) > LIMITS.filesPerChart ||
-      bytes > LIMITS.fileBytesPerPage
-    )
-      throw new Unreadable('TOO_LARGE', `the chart in ${folder} is over a limit on its files`);
+    if (index >= LIMITS.filesPerChart || bytes > LIMITS.fileBytesPerPage) throw overLimit(folder);
     if (!files.texts.has(path)) files.texts.set(path, decode(content).replace(/\r\n?/g, '\n'));
-  }
-  return { ...chart, files: Object.fromEntries(copies) };
+    return [posix.relative(`/${folder}`, `/${path}`), content];
+  });
 }

@@ -52,7 +52,7 @@ const COPIED = [...DATA_FILE_FLAGS, ...list('filename, kustomize, patch-file, re
 
 /** These choose the reader's cluster, or concern their terminal or objects that are not the example's. */
 const LEFT_OUT = list(`
-  attach, cluster, context, insecure-skip-tls-verify, interactive, kubeconfig, leave-stdin-open, namespace,
+  attach, cluster, context, detach-keys, insecure-skip-tls-verify, interactive, kubeconfig, leave-stdin-open, namespace,
   openapi-patch, output, prune, prune-allowlist, record, request-timeout, rm, server, stdin, template, token, tty,
   user, v`);
 

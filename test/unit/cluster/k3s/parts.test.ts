@@ -66,8 +66,8 @@ describe('the k3s container', () => {
   it("runs an operator only where its pods can be kept from a page's images, or the pages are trusted", () => {
     const addons = ['kai', 'ray'];
     expect(commandFor({ addons })).toContain('MutatingAdmissionPolicy=true');
-    expect(() => commandFor({ addons }, 'v1.33.5')).toThrow(/ray needs k3s v1.34.0 or later/);
-    expect(commandFor({ addons, runImages: true }, 'v1.33.5')).not.toContain('MutatingAdmissionPolicy');
+    expect(() => commandFor({ addons }, 'v1.33.5')).toThrow(/Choose v1.34.0 or later/);
+    expect(commandFor({ addons, runImages: true })).not.toContain('MutatingAdmissionPolicy');
   });
 });
 

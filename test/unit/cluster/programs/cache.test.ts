@@ -18,7 +18,7 @@ const KWOK = { kwok: 'v0.9.9' };
 const PATIENCE = { timeout: 30_000 };
 /** Half a program, some scratch, and a compiler that goes on until the file `finish` appears. */
 const SLOW_BUILD = `
-  echo half > "$GOBIN/kwok"; echo scratch > "$GOTMPDIR/scratch"
+  echo half > built/kwok; echo scratch > "$GOTMPDIR/scratch"
   (until [ -e "$TOOLS/finish" ]; do sleep 0.05; done) &
   echo $! > "$TOOLS/compiler"; wait
   ${BUILD_KWOK}`;
@@ -105,7 +105,7 @@ describeUnless(canMount ? undefined : 'user namespaces are not available', 'a ca
   });
 
   it('that fills during a build blames the disk', async () => {
-    useTools({ go: 'LC_ALL=C head -c 1000000 /dev/zero > "$GOBIN/kwok"' });
+    useTools({ go: 'LC_ALL=C head -c 1000000 /dev/zero > built/kwok' });
     const { message } = await getInChild(KWOK, 'packages', SMALL).outcome;
     expect(message).toMatch(/No space left on device\nMake room/);
   });

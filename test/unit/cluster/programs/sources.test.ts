@@ -34,7 +34,7 @@ describe('source packages', () => {
     expect(Object.values(paths).map((path) => readFileSync(path, 'utf8'))).toEqual(['installed\n', 'built\n']);
     expect(tools.calls()).toEqual([
       expect.stringMatching(/^micromamba create .* -c conda-forge etcd==3.9.9$/),
-      expect.stringMatching(/^go install .* sigs.k8s.io\/kwok\/cmd\/kwok@v0.9.9$/),
+      expect.stringMatching(/^go build .* sigs.k8s.io\/kwok\/cmd\/kwok$/),
     ]);
     expect(cache.files()).toEqual(['etcd', 'kwok']);
   });
@@ -68,8 +68,8 @@ describe('source packages', () => {
     ['kubernetes', /^kubernetes v0.15.9 has no kube-apiserver\./],
     ['kai-crds', /^kai-crds v0.15.9 has no crds\./],
   ])('names the file that a package of %s lacks', async (name, message) => {
-    useTools({ micromamba: INSTALL_ETCD, go: 'echo "{\\"Dir\\": \\"$TOOLS\\"}"' });
-    await expect(get({ [name]: 'v0.15.9' })).rejects.toMatchObject(failure(3, message));
+    useTools({ micromamba: INSTALL_ETCD, go: '' });
+    await expect(get({ [name]: 'v0.15.9' }, { source: 'packages' })).rejects.toMatchObject(failure(3, message));
     expect(cache.files()).toEqual([]);
   });
 });
@@ -83,7 +83,7 @@ describe('source auto', () => {
   }
 
   it.each([
-    ['there is no conda client', { go: BUILD_KWOK }, 'go1.26.3'],
+    ['there is no conda client', { go: BUILD_KWOK }, 'go1.26.8'],
     ["Go is too old, as on GitHub's runners", { go: BUILD_KWOK, micromamba: INSTALL_ETCD }, 'go1.24.13'],
   ])('downloads where %s', async (_, scripts, goVersion) => {
     const tools = useTools(scripts, goVersion);
@@ -99,10 +99,13 @@ describe('source auto', () => {
     expect(readFileSync((await get(KWOK)).kwok, 'utf8')).toBe('downloaded');
   });
 
-  it('does not try to build a KAI that Go cannot install', async () => {
-    const tools = useTools({ go: BUILD_KWOK, micromamba: INSTALL_ETCD });
-    await expect(get({ kai: 'v0.17.0' })).rejects.toThrow(publisher.address);
-    expect(tools.calls()).toEqual([]);
+  it('builds a Kubernetes that conda-forge lacks, and stamps it with its version', async () => {
+    const tools = useTools({ go: 'echo built > built/kubectl', micromamba: 'exit 1' });
+    expect(readFileSync((await get({ kubectl: 'v1.99.1' })).kubectl, 'utf8')).toBe('built\n');
+    expect(tools.calls()).toEqual([
+      expect.stringContaining('kubernetes-client==1.99.1'),
+      expect.stringMatching(/^go build .*version.gitVersion=v1.99.1 .*gitMinor=99 /),
+    ]);
   });
 
   it('downloads what fails to build', async () => {

@@ -11,12 +11,12 @@ import { findOnPath } from '../../../../harness/cluster/programs/find-on-path.js
 import { bundles } from '../../../support/bundles.js';
 import { folderWith } from '../../../support/folder.js';
 
-/** What `go install …/kwok` and `micromamba create --yes --prefix DIR … etcd` leave. */
-export const BUILD_KWOK = 'echo built > "$GOBIN/kwok"';
+/** What `go build …/kwok` and `micromamba create --yes --prefix DIR … etcd` leave. */
+export const BUILD_KWOK = 'echo built > built/kwok';
 export const INSTALL_ETCD = 'mkdir -p "$4/bin"; echo installed > "$4/bin/etcd"';
 
 /** Makes a folder the whole of PATH. Its scripts know it as $TOOLS. */
-export function useTools(scripts: Record<string, string> = {}, goVersion = 'go1.26.3') {
+export function useTools(scripts: Record<string, string> = {}, goVersion = 'go1.26.8') {
   const folder = folderWith();
   for (const name of ['head', 'mkdir', 'sleep']) symlinkSync(findOnPath([name]) ?? name, join(folder, name));
   const read = (name: string): string =>
@@ -24,7 +24,7 @@ export function useTools(scripts: Record<string, string> = {}, goVersion = 'go1.
   const write = (name: string, script = ''): void =>
     writeFileSync(
       join(folder, name),
-      `#!/bin/sh -e\nif [ "$1" = env ]; then echo ${goVersion}; exit; fi\necho ${name} "$@" >> "$TOOLS/calls"\n${script}\n`,
+      `#!/bin/sh -e\nif [ "$1" = env ]; then echo ${goVersion}; exit; fi\nif [ "$1" = mod ]; then mkdir -p built; echo "{\\"Dir\\": \\"$TOOLS\\"}"; exit; fi\necho ${name} "$@" >> "$TOOLS/calls"\n${script}\n`,
       {
         mode: 0o755,
       },

@@ -2,6 +2,8 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { addonSpec, builtIn } from '../../../../harness/cluster/addon-spec.js';
+import { defaultVersions } from '../../../../harness/cluster/versions.js';
 import { exclusionsFor } from '../../../../harness/commands/init/pages.js';
 import { parseConfig } from '../../../../harness/read/config/parse.js';
 import { docprobe } from '../../../support/cli.js';
@@ -40,7 +42,8 @@ it('writes a config and a workflow for the repository, and says what it lacks', 
     exclude: ['/docs/zh-cn'],
     proposals: ['design/'],
     crds: ['config/crd/bases'],
-    addons: { kai: false, ray: true },
+    addons: { kai: false, ray: addonSpec(builtIn('ray')).version },
+    versions: { kubernetes: defaultVersions.local.kubernetes, k3s: defaultVersions.k3s.k3s },
     urls: { 'https://pottery.example/files/': 'static/files' },
   });
   expect(text).toContain('#   chart\n');
