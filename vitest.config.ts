@@ -31,6 +31,7 @@ export default defineConfig({
       withoutCluster('unit'),
       withoutCluster('replay'),
       withCluster('smoke'),
+      withCluster('kubelet'),
       withCluster('e2e', 'test/support/get-operators.ts'),
     ],
   },

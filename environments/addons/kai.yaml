@@ -421,6 +421,7 @@ k3s:
         podgrouper: *noRoom
         podgroupcontroller: *noRoom
         queuecontroller: *noRoom
+        operator: *noRoom
 
     checkout:
       version: 0.0.0

@@ -12,9 +12,9 @@ values:
     devicePlugin: &service
       image: { pullPolicy: IfNotPresent }
       # The one node's room is left to the examples.
-      resources: { requests: { cpu: "0", memory: "0" } }
+      resources: &noRoom { requests: { cpu: "0", memory: "0" } }
     statusUpdater: *service
-    statusExporter: *service
+    statusExporter: { image: { pullPolicy: IfNotPresent }, resources: *noRoom, kwok: { resources: *noRoom } }
     topologyServer: *service
     migFaker: { enabled: false }
     kwokGpuDevicePlugin: { enabled: false }

@@ -1,12 +1,16 @@
 # The k3s container.
 image: rancher/k3s
+# It writes a static pod's manifest on the node.
+shellImage: docker.io/library/busybox:1.37
 pauseImage: registry.k8s.io/pause:3.10
 # What k3s, KAI and fake-gpu-operator are thought to need. An engine of 2 GiB reports a little more than this.
 memoryMiB: 1800
 command:
   - server
-  # A name that no page uses, since a taint on this node would evict the install. `docprobe-…` could not be labelled.
-  - --node-name=k3s-of-docprobe
+  # No page may change an object with such a name. A taint on this node would evict the install.
+  - --node-name=docprobe-k3s
+  # A simulated node is ready as soon as it is made.
+  - --kube-apiserver-arg=disable-admission-plugins=TaintNodesByCondition
   # fake-gpu-operator gives GPUs to the nodes of this pool.
   - --node-label=run.ai/simulated-gpu-node-pool=default
   # Each of these would put pods in kube-system, and none has a part in scheduling.
@@ -19,8 +23,7 @@ command:
 # Real images need DNS: fake-gpu-operator's nvidia-smi finds its server by name.
 withPauseImages:
   - --disable=coredns
-
-# For pause-policy.yaml.
-withPausePolicy:
-  - --kube-apiserver-arg=feature-gates=MutatingAdmissionPolicy=true
-  - --kube-apiserver-arg=runtime-config=admissionregistration.k8s.io/v1beta1=true
+  # For simulated-nodes.yaml.
+  - { when: { before: v1.36.0 }, use: --kube-apiserver-arg=feature-gates=MutatingAdmissionPolicy=true }
+  - when: { before: v1.36.0 }
+    use: --kube-apiserver-arg=runtime-config=admissionregistration.k8s.io/v1beta1=true

@@ -66,6 +66,10 @@ export interface PodState {
   /** The cluster's words on why. */
   message: string;
   pod: Pod;
+  /** Whether the kubelet has counted a period in which its CPU limit held it back. */
+  isThrottled?: boolean;
+  /** The last lines of a pod that crashed. */
+  log?: string;
   /** Pods with the same gang pass together. */
   gang?: string;
   evidence?: Evidence;

@@ -109,7 +109,12 @@ export const addonSchema = z.strictObject({
   }),
   /** Absent for an add-on that runs only on `local`. Its `objects` are made before any chart is installed. */
   k3s: z
-    .strictObject({ objects: objectGroup.optional(), chart: z.custom<ChartData>(), ready: z.array(readyCheck) })
+    .strictObject({
+      objects: objectGroup.optional(),
+      chart: z.custom<ChartData>(),
+      ready: z.array(readyCheck),
+      images: names.optional(),
+    })
     .optional(),
 });
 

@@ -2,11 +2,12 @@
 
 import { messageOf } from '../base/errors.js';
 import { type Fields, listAt, stringAt, withValue } from '../base/json.js';
+import { readPackageFile } from '../base/package.js';
 import { NotYet } from '../base/wait.js';
 import type { Api } from '../model/kube/api.js';
 import { kindOf, labelOf, nameOf, OWN_PREFIX } from '../model/kube/objects.js';
 import { conditionOf } from '../model/kube/types.js';
-import type { AddonPart, ObjectGroup, ReadyCheck, Webhooks } from './addon-schema.js';
+import type { AddonPart, AddonSpec, ObjectGroup, ReadyCheck, Webhooks } from './addon-schema.js';
 
 /** Resolves to `NotYet` until the check holds. */
 export async function checkReady(api: Api, check: ReadyCheck): Promise<NotYet | undefined> {
@@ -70,4 +71,10 @@ export function withConversion(crd: Fields, parts: AddonPart[]): Fields {
   if (!webhooks) return crd;
   const webhook = { clientConfig: clientConfig(webhooks, '/convert'), conversionReviewVersions: ['v1'] };
   return withValue(crd, ['spec', 'conversion'], { strategy: 'Webhook', webhook });
+}
+
+/** KWOK's config: what it does in place of a kubelet, and of the add-ons' pods. */
+export function stagesOf(addons: AddonSpec[]): string {
+  const stages = addons.flatMap(({ local }) => local.stages ?? []).map((stage) => JSON.stringify(stage));
+  return [readPackageFile('environments/local/stages.yaml'), ...stages].join('\n---\n');
 }

@@ -26,13 +26,13 @@ export interface AddonDefinition {
 }
 
 export interface Capabilities {
-  /** Whether a Node object is enough to make a working node. */
-  canAddNodes: boolean;
+  /** The node that has a kubelet, if there is one. Every other node is simulated. */
+  realNode?: { name: string; installNamespaces: string[]; shellImage: string };
   /** Whether its processes have a network of their own. Without one, those that listen on every interface do not run. */
   isolated: boolean;
   /** Whether the add-ons' operators run, and where a page cannot make them reach anything. */
   runsOperators: boolean;
-  /** What a bound pod starts: nothing, `pauseImage` in place of its own images, or the images as written. */
+  /** What a pod starts on the real node: nothing, `pauseImage` in place of its own images, or the images as written. */
   images: 'none' | 'pause' | 'as-written';
   /** The image of docprobe's own pods. */
   pauseImage: string;

@@ -45,7 +45,9 @@ export function resolve(value: unknown, circumstances: Circumstances): unknown {
   if (!isFields(value)) return value;
   if (isFields(value.when) && 'use' in value)
     return holds(value.when, circumstances) ? resolve(value.use, circumstances) : undefined;
-  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, resolve(child, circumstances)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [resolve(key, circumstances), resolve(child, circumstances)]),
+  );
 }
 
 function holds({ since, before, ...flags }: Fields, circumstances: Circumstances): boolean {

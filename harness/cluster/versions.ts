@@ -7,7 +7,7 @@ export type Versions = Record<string, string | undefined>;
 
 export const defaultVersions: {
   local: Record<'kubernetes' | 'etcd' | 'kwok', string>;
-  k3s: Record<'k3s' | 'fakeGpuOperator', string>;
+  k3s: Record<'k3s' | 'fakeGpuOperator' | 'kwok', string>;
   tools: Record<'helm', string>;
 } = JSON.parse(readPackageFile('environments/versions.json'));
 

@@ -9,7 +9,7 @@ import { type BlameContext, isTargetMadeUp } from './blame.js';
 import type { Verdict } from './verdict.js';
 
 /** What these say of an object follows from its manifest. The others also depend on what has happened to it since. */
-const BY_MANIFEST = ['annotate', 'autoscale', 'expose', 'label', 'patch', 'set image', 'set resources'];
+const BY_MANIFEST = ['annotate', 'autoscale', 'expose', 'label', 'logs', 'patch', 'set image', 'set resources'];
 
 /** The types that docs name most. A word that is a letter away from a rarer one may well be another project's. */
 const COMMON_TYPES = [

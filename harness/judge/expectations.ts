@@ -14,6 +14,9 @@ const PHASES: Partial<Record<Expectation['outcome'], PodState['phase'][]>> = {
   pending: ['waiting', 'gated'],
   preempted: ['evicted'],
   evicted: ['evicted'],
+  completed: ['running'],
+  throttled: ['running'],
+  'oom-killed': ['crashed'],
 };
 
 /** `own` are the example's objects, each with its verdict. `seen` has those of the whole trial so far. */
@@ -43,6 +46,8 @@ export function withExpectations(
       });
     } else if (outcome === 'rejected') {
       result = { outcome, faults: result.faults.filter((fault) => !says(fault, reason) && !isError(fault)) };
+    } else if (outcome === 'oom-killed') {
+      result = { outcome: 'running', faults: result.faults.filter(({ rule }) => rule !== 'container-failed') };
     } else if (outcome === 'pending' || pods !== undefined) {
       for (const object of objects) meantToWait.add(object);
       if (!objects.some((object) => own.has(object))) continue;
@@ -71,7 +76,17 @@ function withoutWaiting(faults: Fault[], own: Map<Observed, Verdict>, meantToWai
 const says = ({ quote = '', message }: Fault, words = ''): boolean =>
   quote.includes(words) || (!quote && message.includes(words));
 
-export function describeExpectation({ outcome, reason, of, node, same, qos, pods, within }: Expectation): string {
+export function describeExpectation({
+  outcome,
+  reason,
+  of,
+  node,
+  same,
+  qos,
+  pods,
+  within,
+  lasts,
+}: Expectation): string {
   const subject = [pods !== undefined && `${pods} pod${pods === 1 ? '' : 's'}`, of].filter(Boolean).join(' of ');
   return [
     subject,
@@ -81,6 +96,7 @@ export function describeExpectation({ outcome, reason, of, node, same, qos, pods
     qos && `as ${qos}`,
     reason && `with "${reason}"`,
     within && `within ${within} s`,
+    lasts && `for ${lasts} s`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -130,10 +146,10 @@ function againstNodes(
   return values.length > 1 ? `their nodes have ${values.join(' and ')}` : undefined;
 }
 
-function podsMeantBy({ outcome, of }: Expectation, objects: Observed[]): PodState[] {
+function podsMeantBy({ outcome, of, lasts }: Expectation, objects: Observed[]): PodState[] {
   // A controller replaces an evicted pod, so the old one counts only if eviction is what is expected.
   const pods = objects.flatMap(({ object, pods: its }) =>
-    its.filter(({ phase }) => phase !== 'evicted' || isEviction(outcome) || object.kind === 'Pod'),
+    its.filter(({ phase }) => phase !== 'evicted' || isEviction(outcome) || lasts || object.kind === 'Pod'),
   );
   const namesAPod = objects.some((each) => each.pods.some(({ pod }) => pod.metadata.name === of));
   return namesAPod ? pods.filter(({ pod }) => pod.metadata.name === of) : pods;
@@ -147,17 +163,22 @@ function meets(state: PodState, { outcome, reason = '', node, qos }: Expectation
   const codes = status?.conditions?.flatMap((condition) => condition.reason ?? []) ?? [];
   return (
     Boolean(PHASES[outcome]?.includes(state.phase)) &&
+    (outcome !== 'completed' || status?.phase === 'Succeeded') &&
+    (outcome !== 'throttled' || state.isThrottled === true) &&
+    (outcome !== 'oom-killed' || state.message.startsWith('OOMKilled')) &&
     [messageOn(state), ...codes].some((text) => text.includes(reason)) &&
     (node === undefined || node.split(',').includes(spec.nodeName ?? '')) &&
     (qos === undefined || qos === status?.qosClass)
   );
 }
 
-function describePod(state: PodState, { qos }: Expectation): string {
+function describePod(state: PodState, { qos, outcome }: Expectation): string {
   const { metadata, spec, status } = state.pod;
   const parts = [
     `pod ${metadata.name} is ${state.phase === 'waiting' ? 'pending' : state.phase}`,
     spec.nodeName && `on ${spec.nodeName}`,
+    outcome === 'throttled' && 'unthrottled',
+    outcome === 'completed' && spec.restartPolicy === 'Always' && 'with `restartPolicy: Always`',
     qos && `as ${status?.qosClass}`,
     messageOn(state) && `with "${messageOn(state)}"`,
   ];

@@ -40,10 +40,14 @@ export function judgePods(
   }
   const crashed = pods.find(({ phase }) => phase === 'crashed');
   if (crashed) {
+    const quote = crashed.log ? `${crashed.message}\nIts last log lines:\n${crashed.log}` : crashed.message;
+    const hasShare = Object.keys(crashed.pod.metadata.annotations ?? {}).some((key) => key.startsWith('gpu-'));
+    if (hasShare && /nvidia-smi.*not found/.test(quote))
+      return skip('not-in-environment', 'fake-gpu-operator gives nvidia-smi only to a pod with a whole GPU');
     const [message, brief] = ['the pod was placed, but did not stay up', crashed.message.split(':')[0]];
     return blame(
       { rule: 'container-failed', message, brief, path: [...template, 'spec', 'containers', 0, 'image'] },
-      crashed.message,
+      quote,
     );
   }
 

@@ -122,8 +122,20 @@ function detailsOf(
     ),
     expects: example.directives.expect.length > 0 ? example.directives.expect.map(describeExpectation) : undefined,
     wrapper,
-    notes: seen ? notesOn(steps, index, seen, observation.stages[index - 1]) : [],
+    notes: seen ? [...notesOn(steps, index, seen, observation.stages[index - 1]), ...simulationsIn(seen, index)] : [],
   };
+}
+
+/** What a reader could take for the work of a real kubelet. */
+function simulationsIn({ objects, realNode }: StageObservation, stage: number): string[] {
+  const pods = objects.filter((each) => each.stage === stage).flatMap((each) => each.pods.map(({ pod }) => pod));
+  const simulated = pods.filter(({ spec }) => spec.nodeName && spec.nodeName !== realNode);
+  return [
+    ...(realNode && simulated.length > 0 ? ['Its pods ran on simulated nodes'] : []),
+    ...(simulated.some(({ status }) => status?.phase === 'Succeeded')
+      ? ['docprobe ended its pods, since no container runs']
+      : []),
+  ];
 }
 
 function notesOn(steps: Step[], stage: number, seen: StageObservation, before: StageObservation | undefined): string[] {

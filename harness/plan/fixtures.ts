@@ -1,6 +1,5 @@
 // Plans the steps that install a project's fixtures: its CRDs, nodes and set-up manifests.
 import { createHash } from 'node:crypto';
-import { InputError } from '../base/errors.js';
 import { type Fields, fieldsAt, withValue } from '../base/json.js';
 import { type Discovery, findKind, isCrd, withCrds } from '../model/kube/discovery.js';
 import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf } from '../model/kube/objects.js';
@@ -57,13 +56,7 @@ function stepOf(object: Fields, discovery: Discovery): Step[] {
   return stubStep(withValue(object, ['metadata', 'namespace'], namespace), discovery);
 }
 
-function nodesOf(nodes: NonNullable<Config['nodes']>, { objects, capabilities }: ClusterSnapshot): Fields[] {
-  if (nodes.length > 0 && !capabilities.canAddNodes) {
-    throw new InputError(
-      'SET_UP',
-      'this environment cannot add nodes. Take `nodes` out of the config, or change --env.',
-    );
-  }
+function nodesOf(nodes: NonNullable<Config['nodes']>, { objects }: ClusterSnapshot): Fields[] {
   const model = objects.find(isNode);
   const inherited = fieldsAt(model, 'metadata', 'labels') as Record<string, string>;
   return nodes.flatMap(({ name, count, labels, resources = {}, taints = [] }) => {

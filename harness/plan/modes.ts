@@ -81,9 +81,9 @@ export const withoutPods = (step: Step): Step =>
  * An example that cannot pass can still fail, so the server sees its objects, but no pod is waited for. In a walkthrough
  * it is run in full where it can be, since later stages build on it.
  */
-export function stepsDespiteSkip(steps: Step[], own: Step[], { example }: Stage, lacksNodes: Skip | undefined): Step[] {
+export function stepsDespiteSkip(steps: Step[], own: Step[], { example }: Stage): Step[] {
   const isWalked = example.directives.walkthrough !== undefined;
-  if (isWalked && !lacksNodes && own.every(({ mode }) => mode !== 'dry-run')) return steps;
+  if (isWalked && own.every(({ mode }) => mode !== 'dry-run')) return steps;
   return steps
     .filter((step) => step.role !== 'probe' && !(step.role === 'stub' && isWorkloadStep(step)))
     .map((step) => (step.role === 'subject' ? withoutPods(step) : unobserved(step)));

@@ -4,6 +4,7 @@
 import { orInternalError } from '../model/result/fault.js';
 import { type Example, type Page, trialsIn } from '../read/reader/example.js';
 import { footprintOf } from './footprint.js';
+import { withRealNode } from './nodes/real-node.js';
 import { indexPage, type PageIndex } from './page-index.js';
 import { withReplacedCrds } from './schema-only.js';
 import { planStage } from './stage.js';
@@ -28,12 +29,22 @@ function planTrial(examples: Example[], positions: Map<Example, number>, page: P
     const earlier = stages
       .flatMap(({ steps }) => steps)
       .filter(({ mode, role }) => mode !== 'dry-run' && role !== 'probe');
-    stages.push(
-      orInternalError(
-        () => planStage(positions.get(example) ?? 0, earlier, page),
-        (skip) => untried(example, skip),
-      ),
+    const stage = orInternalError(
+      () => planStage(positions.get(example) ?? 0, earlier, page),
+      (skip) => untried(example, skip),
     );
+    stages.push(afterUnrun(stage, stages));
   }
-  return withReplacedCrds({ stages, footprint: footprintOf(stages, page) }, page.snapshot);
+  const trial = withReplacedCrds({ stages, footprint: footprintOf(stages, page) }, page.snapshot);
+  return withRealNode(trial, page.snapshot);
+}
+
+/** What a page expects of its pods may rest on an earlier stage that this environment could not run. */
+function afterUnrun(stage: Stage, earlier: Stage[]): Stage {
+  const unrun = earlier.find(
+    ({ skip, steps }) => skip?.code === 'not-in-environment' && steps.some(({ skip }) => skip),
+  );
+  if (!unrun || stage.skip || stage.example.directives.expect.length === 0) return stage;
+  const message = `it comes after line ${unrun.example.place.line}, which this environment cannot run`;
+  return { ...stage, skip: { code: 'prerequisite', message, needs: unrun.example.id } };
 }

@@ -95,10 +95,8 @@ function withSurroundings(
   page: PageIndex,
 ): Stage {
   const stored = stage.skip ? [...before, ...own].map(withoutPods) : [...before, ...own];
-  const nodes = nodesFor(stored, earlier, position, page);
-  const steps = [...nodes.steps, ...before, ...own];
-  const skip = stage.skip ?? nodes.skip;
-  if (skip) return { ...stage, skip, steps: stepsDespiteSkip(steps, own, stage, nodes.skip) };
+  const steps = [...nodesFor(stored, earlier, position, page), ...before, ...own];
+  if (stage.skip) return { ...stage, steps: stepsDespiteSkip(steps, own, stage) };
   const withStorage = steps.some(isWorkloadStep) ? withVolumes(steps, earlier, page) : steps;
   return { ...stage, steps: withoutNeedlessStoring(withStorage, own, stage, page) };
 }

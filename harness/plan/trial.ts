@@ -24,6 +24,8 @@ export interface ClusterSnapshot {
   capabilities: Capabilities;
   addons: Addons;
   replaced?: ReplacedCrds;
+  /** The node that has a kubelet, less the room that the install takes. It is not among `objects`. */
+  realNode?: Fields;
   /** Whether the config gave the nodes. */
   hasOwnNodes?: boolean;
 }
@@ -41,7 +43,7 @@ export interface ReplacedCrds {
 export const NO_CLUSTER: ClusterSnapshot = {
   discovery: { kinds: [], bodies: [], objectMeta: {} },
   objects: [],
-  capabilities: { canAddNodes: false, isolated: false, runsOperators: false, images: 'none', pauseImage: '' },
+  capabilities: { isolated: false, runsOperators: false, images: 'none', pauseImage: '' },
   addons: new Addons([]),
 };
 
@@ -56,6 +58,8 @@ export interface Write {
   text?: string;
   /** The arguments with which the page's command has kubectl send it, but for the file. */
   kubectl?: string[];
+  /** Whether a real kubelet is to get it as a file. */
+  isStatic?: boolean;
 }
 
 /** A run of kubectl. It is shown the built-in kinds, and the custom ones that it `serves`. */
@@ -125,9 +129,12 @@ export interface Step {
   config?: ConfigFile & { object: Fields };
 }
 
+/** With `stays`, the wait ends early only if a pod stops running. */
+type Goal = 'running' | 'stays' | 'evicted' | 'completed' | 'oom-killed' | 'throttled';
+
 export interface Watch {
   /** The stage goes on until each of these holds, or its time is over. */
-  deadlines: { phase: 'running' | 'evicted'; of?: string; pods?: number; ms: number }[];
+  deadlines: { phase: Goal; of?: string; pods?: number; ms: number }[];
   readsNodes: boolean;
   /** What to ask the cluster then. */
   questions?: Question[];
@@ -156,6 +163,8 @@ export interface Stage {
 /** What is done on one clean cluster: an example, or the examples of a walkthrough. */
 export interface Trial {
   stages: Stage[];
+  /** Whether its pods go to the real node. Otherwise they go to simulated ones. */
+  isOnRealNode?: boolean;
   /** Present when the trial can be batched with others that touch none of its objects' keys, while there is room. */
   footprint?: { keys: string[]; demand: ResourceList };
 }

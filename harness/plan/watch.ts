@@ -8,14 +8,20 @@ import type { ClusterSnapshot, Watch } from './trial.js';
 /** Times in the API are rounded to the second, and an eviction takes a cycle or two. */
 const SLACK_MS = 10_000;
 
+/** The kubelet renews its counters every 10 to 20 s. */
+const CONTAINER_SECONDS = 60;
+
 export function watchFor(
   expect: Expectation[],
   world: Fields[],
   { addons }: ClusterSnapshot,
 ): { watch?: Watch; skip?: Skip } {
   const delayMs = Math.max(0, ...addons.planning.map((each) => each.evictionDelayMs?.(world) ?? 0));
-  const deadlines = expect.flatMap(({ outcome, of, pods, within }): Watch['deadlines'] => {
+  const deadlines = expect.flatMap(({ outcome, of, pods, within, lasts }): Watch['deadlines'] => {
+    if (outcome === 'completed' || outcome === 'oom-killed' || outcome === 'throttled')
+      return [{ phase: outcome, of, pods, ms: (within ?? CONTAINER_SECONDS) * 1000 }];
     const phase = outcome === 'running' ? outcome : 'evicted';
+    if (lasts !== undefined) return [{ phase: 'stays', of, pods, ms: lasts * 1000 }];
     if (within !== undefined) return [{ phase, of, pods, ms: within * 1000 }];
     return isEviction(outcome) && delayMs > 0 ? [{ phase, of, pods, ms: delayMs + SLACK_MS }] : [];
   });

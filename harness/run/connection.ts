@@ -6,6 +6,7 @@ import { Api } from '../model/kube/api.js';
 import type { Discovery } from '../model/kube/discovery.js';
 import { readDiscovery } from '../model/kube/read-discovery.js';
 import { Namespaces } from './namespaces.js';
+import { NodeChoice } from './nodes.js';
 import { CANARY, SchedulerBarrier } from './observe/barrier.js';
 import { OperatorObserver } from './observe/operator-observer.js';
 import { PodInformer } from './observe/pod-informer.js';
@@ -20,6 +21,7 @@ export interface Connection {
   /** The kinds that the cluster itself came with. */
   discovery: Discovery;
   namespaces: Namespaces;
+  nodes: NodeChoice;
   pods: PodInformer;
   barrier: SchedulerBarrier;
   /** The first that handles an object observes it. */
@@ -44,5 +46,15 @@ export async function connect(
   const context = { api, processes: cluster.processes, passCanary: barrier.pass.bind(barrier) };
   for (const each of addons.running.toReversed())
     observers.unshift(...(each.observers?.({ ...context, later: [...observers] }) ?? []));
-  return { cluster, api, addons, discovery, namespaces, pods, barrier, observers };
+  return {
+    cluster,
+    api,
+    addons,
+    discovery,
+    namespaces,
+    nodes: new NodeChoice(api, cluster.capabilities.realNode),
+    pods,
+    barrier,
+    observers,
+  };
 }

@@ -18,7 +18,7 @@ import { DONE, doneOf, type StepResult } from './observation.js';
 import { CANARY } from './observe/barrier.js';
 import { rivalsAmong, WaitingCrds } from './project-crds.js';
 import { replaceCrds } from './replace-crds.js';
-import { lessTaken, requestsByNode, type Taken } from './room.js';
+import { lessTaken } from './room.js';
 import { runStages } from './run-stages.js';
 
 /** A cluster with its fixtures in place: the state that each trial starts from. */
@@ -29,7 +29,7 @@ export interface InstalledFixtures {
   steps: Step[];
   /** The uids of the pods that belong to them. */
   pods: ReadonlySet<string>;
-  /** What a trial may ask for and still be batched. Empty where no node can be added for the batch. */
+  /** What a trial may ask for and still be batched. Empty where trials could affect each other. */
   room: ResourceList;
   /** Why each fixture that is not installed is not. */
   problems: string[];
@@ -56,11 +56,14 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
   const { api, addons, cluster } = connection;
   const cleaner = new Cleaner(connection, podsOf(connection));
   const { discovery, replaced, problems: refusedCrds } = await replaceCrds(connection, fixtures.crds);
-  // Only a real node has pods of the install.
-  const taken = requestsByNode(cluster.capabilities.canAddNodes ? [] : [...connection.pods.live.values()]);
+  const { realNode, images } = cluster.capabilities;
+  // The set-up may have to start, and its pods are pages' as much as any.
+  await connection.nodes.use(images === 'as-written' && !fixtures.replacesNodes);
+  const real = realNode && (await api.get(pathOf(NODES, '', realNode.name)));
   const bare = {
+    realNode: real && lessTaken(real, [...connection.pods.live.values()]),
     discovery,
-    objects: await readReferred(connection, discovery, taken),
+    objects: await readReferred(connection, discovery),
     capabilities: cluster.capabilities,
     addons,
     replaced,
@@ -75,7 +78,7 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
   }
 
   const objects = objectsOf(steps);
-  const snapshot = objects.length === 0 ? bare : await withObjects(bare, objects, connection, taken);
+  const snapshot = objects.length === 0 ? bare : await withObjects(bare, objects, connection);
   // Anything that limits or takes room would make the trials of a batch depend on each other.
   const isPlain = !objects.some((object) => templateOf(object) || ['ResourceQuota', 'Node'].includes(kindOf(object)));
   return {
@@ -83,7 +86,7 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
     snapshot,
     steps,
     pods: podsOf(connection),
-    room: isPlain && cluster.capabilities.canAddNodes ? sizeOf(snapshot.objects.find(isNode)) : {},
+    room: isPlain ? sizeOf(snapshot.objects.find(isNode)) : {},
     problems: [...refusedCrds, ...planned.problems, ...problems],
     async provideFor(json) {
       await connection.barrier.open(json === undefined ? addons.schedulers : schedulersIn(json, addons));
@@ -161,20 +164,15 @@ function podsOf({ pods }: Connection): Set<string> {
   return new Set([...pods.live].flatMap(([uid, { metadata }]) => (metadata.namespace === CANARY ? [] : [uid])));
 }
 
-async function withObjects(
-  bare: ClusterSnapshot,
-  added: Fields[],
-  connection: Connection,
-  taken: Taken,
-): Promise<ClusterSnapshot> {
+async function withObjects(bare: ClusterSnapshot, added: Fields[], connection: Connection): Promise<ClusterSnapshot> {
   const discovery = withCrds(bare.discovery, added.filter(isCrd), 'project');
   const isRead = (object: Fields): boolean => REFERRED_KINDS.includes(groupKindOf(object)) || bare.addons.owns(object);
   const others = added.filter((object) => !isCrd(object) && !isRead(object));
-  return { ...bare, discovery, objects: [...(await readReferred(connection, discovery, taken)), ...others] };
+  return { ...bare, discovery, objects: [...(await readReferred(connection, discovery)), ...others] };
 }
 
 /** The objects that examples may refer to: those of the kinds above and of the add-ons, but for docprobe's own. */
-async function readReferred({ api, addons }: Connection, discovery: Discovery, taken: Taken): Promise<Fields[]> {
+async function readReferred({ api, addons, cluster }: Connection, discovery: Discovery): Promise<Fields[]> {
   const objects = await readObjects(api, discovery, [...REFERRED_KINDS, ...addons.all.flatMap(({ kinds }) => kinds)]);
-  return objects.map((object) => lessTaken(object, taken));
+  return objects.filter((object) => !isNode(object) || nameOf(object) !== cluster.capabilities.realNode?.name);
 }

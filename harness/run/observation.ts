@@ -59,6 +59,8 @@ export interface StageObservation {
   objects: Observed[];
   /** The labels of each node, for a stage that asks. */
   nodeLabels?: Record<string, Record<string, string>>;
+  /** The name of the node that has a kubelet, if one does. */
+  realNode?: string;
   /** One for each of the stage's questions. */
   answers?: (Answer | undefined)[];
 }

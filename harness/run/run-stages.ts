@@ -86,7 +86,13 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
   const nodes = readsNodes ? await run.connection.api.list(pathOf(NODES)) : undefined;
   const nodeLabels = nodes && Object.fromEntries(nodes.map(({ metadata }) => [metadata.name, metadata.labels ?? {}]));
   const answers = questions && (await askAll(questions, run.connection));
-  return { steps: results, objects: [...objects, ...probes], nodeLabels, answers };
+  return {
+    steps: results,
+    objects: [...objects, ...probes],
+    nodeLabels,
+    answers,
+    realNode: run.connection.cluster.capabilities.realNode?.name,
+  };
 }
 
 async function settleAll(

@@ -49,6 +49,7 @@ export async function runAndLeave(session: Session, trial: Trial): Promise<Obser
   const stages: StageObservation[] = [];
   try {
     await installed.provideFor();
+    await connection.nodes.use(Boolean(trial.isOnRealNode));
     for await (const stage of runStages(stepsOf(trial), connection, new Cleaner(connection, installed.pods), true))
       stages.push(stage);
     return { stages };
@@ -59,7 +60,11 @@ export async function runAndLeave(session: Session, trial: Trial): Promise<Obser
 
 /** Equal for trials that send the same, and so show the same. */
 export function trialKey(fixtures: string, trial: Trial): string {
-  return JSON.stringify([fixtures, stepsOf(trial).map((steps) => steps.map(essenceOf))]);
+  return JSON.stringify([
+    fixtures,
+    stepsOf(trial).map((steps) => steps.map(essenceOf)),
+    ...(trial.isOnRealNode ? ['real'] : []),
+  ]);
 }
 
 function essenceOf({ role, mode, skip, call, watch }: Step): unknown {
@@ -102,6 +107,7 @@ async function runBatch(session: Session, batch: Trial[]): Promise<Observation[]
     const { connection, installed } = await session.ready();
     cluster = connection.cluster;
     await installed.provideFor(JSON.stringify(batch.flatMap(reachingCluster).map(essenceOf)));
+    await connection.nodes.use(batch.some(({ isOnRealNode }) => isOnRealNode));
     const cleaner = new Cleaner(connection, installed.pods);
     await makeRoom(batch, installed.snapshot.objects.find(isNode), connection.api, cleaner);
     await Promise.all(

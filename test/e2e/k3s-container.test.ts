@@ -51,6 +51,20 @@ describeUnless(engineObstacle(), 'the k3s container', () => {
     return child;
   }
 
+  it('hands k3s an archive of each image that the engine has, and names one that it lacks', async () => {
+    await engine.addStandIn(
+      'v1.0.3',
+      `/busybox ls /var/lib/rancher/k3s/agent/images; ${SERVE}`,
+      stringify(JSON.parse(kubeconfigOf(ACCESS))),
+    );
+    vi.stubEnv('DOCKER_HOST', engine.host);
+    const withImages = (...images: string[]) =>
+      startContainer({ image: 'rancher/k3s:v1.0.3-k3s1', command: [], memoryMiB: 0, images }, recordingTask());
+    const container = await withImages(`rancher/k3s:${WORKS}-k3s1`);
+    await expect.poll(container.log, PATIENCE).toContain('0-image-0.tar').finally(container.stop);
+    await expect(withImages('absent:1')).rejects.toThrow(/cannot save the image absent:1.*Build or pull it/s);
+  });
+
   beforeAll(async () => {
     engine = await Engine.start();
     await engine.addStandIn(WORKS, SERVE, stringify(JSON.parse(kubeconfigOf(ACCESS))));

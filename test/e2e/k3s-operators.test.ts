@@ -1,17 +1,15 @@
-// What k3s does for an add-on's operator, on a local control plane that has k3s's flags for the API server.
+// What k3s does for an add-on's operator, on a local control plane.
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { create } from 'tar';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { at, listAt } from '../../harness/base/json.js';
+import { listAt } from '../../harness/base/json.js';
 import { NotYet } from '../../harness/base/wait.js';
 import { addonSpec, builtIn } from '../../harness/cluster/addon-spec.js';
 import { checkReady } from '../../harness/cluster/addon-steps.js';
 import { chooseCharts, locateChart } from '../../harness/cluster/k3s/charts.js';
 import { helmInstall } from '../../harness/cluster/k3s/helm.js';
-import { enforcePausePolicy } from '../../harness/cluster/k3s/pause-policy.js';
-import { chooseServer } from '../../harness/cluster/k3s/server.js';
 import { crdsOf } from '../../harness/cluster/local/crd-bodies.js';
 import { installCrds } from '../../harness/cluster/local/parts.js';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
@@ -22,26 +20,16 @@ import { describeUnless, lacking } from '../support/extras.js';
 import { folderWith } from '../support/folder.js';
 import { useMirrors } from '../support/mirrors.js';
 import { K3S, LOCAL } from '../support/options.js';
-import { pod, podSpec } from '../support/pages.js';
+import { podSpec } from '../support/pages.js';
 import { recordingTask } from '../support/recording-task.js';
 import { Registry } from '../support/registry.js';
 
 const OPTIONS = { ...K3S, addons: ['lws', 'ray'] };
 const { k3s } = defaultVersions.k3s;
-const { start, pauseImage } = chooseServer(k3s, OPTIONS);
 const [, lwsChart, rayChart] = chooseCharts(OPTIONS);
 const PODS = '/api/v1/namespaces/default/pods';
 
-const template = {
-  spec: podSpec(
-    { hostNetwork: true, hostPID: true, volumes: [{ name: 'host', hostPath: { path: '/data' } }] },
-    {
-      resources: { limits: { cpu: '1' } },
-      securityContext: { privileged: true },
-      volumeMounts: [{ name: 'host', mountPath: '/data' }],
-    },
-  ),
-};
+const template = { spec: podSpec() };
 
 /** Logs each request that it is sent. */
 const PROXY = `require('node:http').createServer(({ url }, response) => response.end(console.log(url)))
@@ -52,15 +40,11 @@ describeUnless(namespaceObstacle() ?? lacking('docker-registry', 'go'), 'an oper
   let bare: BareCluster;
 
   beforeAll(async () => {
-    const prefix = '--kube-apiserver-arg=';
-    bare = await startBareCluster(
-      start.command.flatMap((arg) => (arg.startsWith(prefix) ? [arg.replace(prefix, '--')] : [])),
-    );
-    await enforcePausePolicy(bare.api, pauseImage);
+    bare = await startBareCluster();
   });
   afterAll(() => bare.stop());
 
-  it("gives KubeRay's pods only the pause image, and keeps its calls to the proxy of its chart's values", async () => {
+  it("keeps KubeRay's calls to the proxy of its chart's values", async () => {
     const { api, control } = bare;
     const programs = await getLocalPrograms({ ...LOCAL, addons: ['ray'] }, task, true);
     await installCrds(api, await crdsOf([addonSpec(builtIn('ray'))], programs));
@@ -84,20 +68,9 @@ describeUnless(namespaceObstacle() ?? lacking('docker-registry', 'go'), 'an oper
     await expect
       .poll(() => api.list(`${PODS}?fieldSelector=status.phase=Running`), { timeout: 120_000 })
       .toHaveLength(3);
-    const specs = (await api.list(PODS)).map((each) => each.spec);
-    expect(new Set(JSON.stringify(specs).match(/(?<="image":")[^"]*/g))).toEqual(new Set([pauseImage]));
-    expect(JSON.stringify(specs)).not.toMatch(/"(command|args|hostPath|hostNetwork|hostPID|privileged|\w+Probe)"/);
-    expect(specs.filter((each) => at(each, 'containers', 0, 'resources', 'limits', 'cpu') === '1')).toHaveLength(3);
     await expect
       .poll(async () => (await control.call('logs', undefined)).proxy, { timeout: 60_000 })
       .toMatch(/^http:\/\/untrusted-.*-head-svc\./);
-  });
-
-  it('leaves a dry run as it is written', async () => {
-    const ownerReferences = [{ apiVersion: 'batch/v1', kind: 'Job', name: 'job', uid: 'job' }];
-    const body = pod('written', {}, {}, { ownerReferences });
-    const seen = await bare.api.must({ method: 'POST', path: `${PODS}?dryRun=All`, body });
-    expect(at(seen, 'spec', 'containers', 0, 'image')).toBe('example');
   });
 
   it("installs LeaderWorkerSet's own chart from a registry, with its own image and no requests", async () => {

@@ -26,12 +26,12 @@ export interface BareCluster {
 }
 
 /** The name that k3s is told to give its node. */
-export const [NODE] = /(?<=--node-name=)\S+/.exec(readPackageFile('environments/k3s/server.yaml')) ?? [];
+const [NODE] = /(?<=--node-name=)\S+/.exec(readPackageFile('environments/k3s/server.yaml')) ?? [];
 
 export const namespaceObstacle = (): string | undefined => lackOfNamespaces()?.problem;
 
 /** A local control plane with one plain node and nothing of KAI: what a new k3s looks like to a client. */
-export async function startBareCluster(apiServerArgs: string[] = []): Promise<BareCluster> {
+export async function startBareCluster(): Promise<BareCluster> {
   const programs = await getLocalPrograms(LOCAL, recordingTask());
   const folder = await makeClusterFolder();
   const { control, isolated, hostPort, ports } = await launchSupervisor(folder);
@@ -44,7 +44,6 @@ export async function startBareCluster(apiServerArgs: string[] = []): Promise<Ba
     const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
     const api = new Api(access, control.failed);
     const { first, then, last } = environmentData<Record<string, ProcessData[]>>('local/processes.yaml', circumstances);
-    first.find(({ name }) => name === 'kube-apiserver')?.args.push(...apiServerArgs);
     for (const group of [first, then, last]) {
       await startProcesses({ api, control, folder, programs }, group);
       await awaitApiServer(api);

@@ -1,9 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { getPrograms } from '../../harness/cluster/programs/programs.js';
 import { bundle, KAI_VERSION } from './bundles.js';
-import { recordingTask } from './recording-task.js';
 
 const kai = KAI_VERSION;
 const KAI_MODULE = bundle('kai', kai).module;
@@ -15,7 +13,3 @@ async function kaiSourceFolder(): Promise<string> {
 }
 
 export const kaiChartFolder = async (): Promise<string> => join(await kaiSourceFolder(), 'deployments/kai-scheduler');
-
-export async function kaiOperator(): Promise<string> {
-  return (await getPrograms([bundle('kai-operator', kai)], {}, recordingTask())).operator;
-}

@@ -33,6 +33,9 @@ const kindSchema = z.strictObject({
   dryRun: z.boolean().optional().describe('Whether its objects are only validated, and never stored.'),
 });
 
+/** Whether the file says how to install it on k3s, and not how to run it as a process. */
+export const isChartOnly = (file: { chart?: string; args?: string[] }): boolean => Boolean(file.chart) && !file.args;
+
 /** The file of --addon. It yields the type, schemas/addon.schema.json and docs/addon-file.md. */
 export const addonFileSchema = z
   .strictObject({
@@ -61,6 +64,21 @@ export const addonFileSchema = z
       .optional()
       .describe('The public image to take it from, with its registry and tag.'),
     imagePath: path.optional().describe("The program's path in `image`. Default: `/manager`."),
+    chart: path
+      .optional()
+      .describe('For `--env k3s`: its Helm chart, as a folder or a .tgz beside this file. It must install the CRDs.'),
+    values: z.record(z.string(), z.unknown()).optional().describe('The values for `chart`.'),
+    namespace: z
+      .string()
+      .regex(/^[a-z\d][a-z\d-]*$/)
+      .optional()
+      .describe('The namespace of `chart`, where no pod of a page runs. Default: `NAME-system`.'),
+    images: z
+      .array(path)
+      .optional()
+      .describe(
+        'The images that `chart` needs and cannot pull: each a name in the local engine, or a .tar beside this file.',
+      ),
     crds: path.describe('The file or folder of its CRDs: beside this file or else, for a folder, within `module`.'),
     webhooks: path
       .optional()
@@ -87,6 +105,9 @@ export const addonFileSchema = z
     const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });
     if (file.module && !file.version) refuse('module', 'it needs a `version`');
     if (file.package && !file.module) refuse('package', 'it needs a `module`');
+    for (const key of ['values', 'namespace', 'images'] as const)
+      if (file[key] && !file.chart) refuse(key, 'it needs a `chart`');
+    if (isChartOnly(file)) return;
     const flags = JSON.stringify([file.args, file.env, file.files]);
     for (const key of ['args', 'env', 'files'] as const) {
       const variables = JSON.stringify(file[key] ?? '').match(/\$\{\w+\}/g) ?? [];

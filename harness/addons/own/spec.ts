@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import type { Fields } from '../../base/json.js';
+import type { AddonSpec } from '../../cluster/addon-schema.js';
 import { digestOf } from '../../cluster/addon-spec.js';
 import type { AddonDefinition } from '../../cluster/cluster.js';
 import { resolve as fillIn } from '../../cluster/environment-data.js';
 import type { Bundle } from '../../cluster/programs/bundles.js';
-import { type AddonFile, IMAGE_PATTERN } from './schema.js';
+import { type AddonFile, IMAGE_PATTERN, isChartOnly } from './schema.js';
 
 type Unversioned = Omit<Bundle, 'version'>;
 
@@ -32,7 +33,7 @@ function spellOut(file: AddonFile, folder: string): Fields {
   const given = { args: file.args ?? [], env: file.env, files: file.files };
   const { args, env, files } = fillIn(given, { isolated: true, byHand: false, variables }) as Fields;
   const { crds, webhooks, bundles: manifestBundles } = manifestsOf(file, folder);
-  const bundles = [programBundleOf(file, `${name}-${id}`), ...manifestBundles];
+  const bundles = [...(isChartOnly(file) ? [] : [programBundleOf(file, `${name}-${id}`)]), ...manifestBundles];
 
   const hasWebhooks = Boolean(webhooks ?? file.converts);
   const health = JSON.stringify(given).includes(variable('healthPort'))
@@ -55,7 +56,8 @@ function spellOut(file: AddonFile, folder: string): Fields {
   const lacking = keepsToLoopback ? hasWebhooks && `the webhooks of ${name}` : `${name} itself`;
   return {
     title: name,
-    version: file.version ?? IMAGE_PATTERN.exec(file.image ?? '')?.[3] ?? 'unknown',
+    version: file.version ?? IMAGE_PATTERN.exec(file.image ?? '')?.[3] ?? 'local',
+    k3s: file.chart && chartOf(file, folder),
     kinds: [],
     own: { keepsToLoopback, kinds: file.kinds ?? [] },
     bundles,
@@ -64,13 +66,30 @@ function spellOut(file: AddonFile, folder: string): Fields {
       ports: [healthPort, webhookPort],
       apiServerMiB: 150,
       absent: lacking ? [{ when: { isolated: false }, use: `${lacking} (no user namespaces here)` }] : [],
-      parts: [
-        { when: { isolated: true }, use: { ...part, webhooks: hasWebhooks ? served : undefined } },
-        ...(keepsToLoopback ? [{ when: { isolated: false }, use: part }] : []),
-      ],
+      parts: isChartOnly(file)
+        ? []
+        : [
+            { when: { isolated: true }, use: { ...part, webhooks: hasWebhooks ? served : undefined } },
+            ...(keepsToLoopback ? [{ when: { isolated: false }, use: part }] : []),
+          ],
     },
   };
 }
+
+function chartOf(
+  { name, chart = '', values = {}, namespace, images = [] }: AddonFile,
+  folder: string,
+): AddonSpec['k3s'] {
+  const release = name.toLowerCase().replace(/[^a-z\d]/g, '-');
+  const source = { folder: resolve(folder, chart), publisher: '', repository: '' };
+  return {
+    chart: { ...source, name: release, namespace: namespace ?? `${release}-system`, values: [values], waits: true },
+    images: images.map((image) => (isArchive(image) ? resolve(folder, image) : image)),
+    ready: [],
+  };
+}
+
+export const isArchive = (image: string): boolean => /\.tar(?:\.\w+)?$/.test(image);
 
 function programBundleOf(file: AddonFile, name: string): Unversioned {
   const { module, program = file.name, imagePath = '/manager' } = file;

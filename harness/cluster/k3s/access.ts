@@ -14,6 +14,10 @@ export async function chooseEngine(): Promise<string | undefined> {
   return name === 'default' ? undefined : address;
 }
 
+/** testcontainers reads the address as a URL, which would drop the `.` of a named pipe. Windows takes either slash. */
+export const withPipeKept = (address: string | undefined): string | undefined =>
+  address?.replace(/^npipe:\/{2,4}\.\/pipe\//, 'npipe:////.\\pipe\\');
+
 /** The API is published on the loopback of the engine's machine, which must therefore be this one. */
 export function requireLocalEngine(dockerHost: string | undefined): void {
   const url = URL.parse(dockerHost ?? '');

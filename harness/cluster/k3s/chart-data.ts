@@ -14,6 +14,10 @@ export interface ChartData {
   /** Present if it has flags of its own: `--${flag}-version` and `--${flag}-chart`. */
   flag?: string;
   values: Fields[];
+  /** A folder or an archive of the user's. Without one, the chart comes from `repository`. */
+  folder?: string;
+  /** Whether helm is to wait for its workloads, since nothing else tells when they are ready. */
+  waits?: boolean;
   /** The placeholder version in a checkout of the project, and the values that give such a chart published images. */
   checkout?: { version: string; values: Fields[] };
 }

@@ -6,8 +6,8 @@ import { stringAt } from '../../base/json.js';
 import type { Task } from '../../base/task.js';
 import { absentDependencies, standInFor } from '../../model/kube/subcharts.js';
 import type { ObjectGroup } from '../addon-schema.js';
-import { addonSpec, addonVersion, builtIn } from '../addon-spec.js';
-import type { ClusterOptions } from '../cluster.js';
+import { addonSpec, addonVersion, definitionsOf } from '../addon-spec.js';
+import type { AddonDefinition, ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
 import { mirrorVariable } from '../programs/releases/publishers.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
@@ -21,8 +21,6 @@ export interface Chart extends ChartData {
   version: string;
   /** The option with which a user chooses its version. */
   versionFlag: string;
-  /** A folder of the user's. Without one, the chart comes from `repository`. */
-  folder?: string;
   /** Made before any chart is installed. */
   objects?: ObjectGroup;
   isReady: Check;
@@ -35,19 +33,31 @@ export function chooseCharts(options: ClusterOptions): Chart[] {
   const { fakeGpuOperator: version } = chooseVersions(defaultVersions.k3s, options.versions);
   const data = environmentData<ChartData>('k3s/fake-gpu-operator.yaml', circumstancesOf(version));
   const gpus = { ...data, title: data.name, version, versionFlag: `--${data.flag}-version`, isReady: nodeHasGpus };
-  return [fromFolder(gpus, options.charts?.fakeGpuOperator), ...options.addons.map((name) => chartOf(name, options))];
+  // Kueue looks for a CRD that was absent at its start only after a pause, which grows to two minutes.
+  const needsOthers = (addon: AddonDefinition): number =>
+    Number(addonSpec(addon).local.parts.some(({ needsCrds }) => needsCrds));
+  const addons = definitionsOf(options).toSorted((a, b) => needsOthers(a) - needsOthers(b));
+  return [fromFolder(gpus, options.charts?.fakeGpuOperator), ...addons.map((addon) => chartOf(addon, options))];
 }
 
-function chartOf(addon: string, options: ClusterOptions): Chart {
-  const version = addonVersion(builtIn(addon), options);
-  const { title, k3s } = addonSpec(builtIn(addon), { version });
+function chartOf(definition: AddonDefinition, options: ClusterOptions): Chart {
+  const version = addonVersion(definition, options);
+  const { title, k3s, own } = addonSpec(definition, { version });
+  const addon = own ? title : definition.name;
   if (!k3s) {
     const message = `the add-on ${addon} has no Helm chart, so it cannot be installed on k3s`;
-    throw new InputError('ADDON', `${message}. Turn it off, or use --env local on Linux.`);
+    throw new InputError(
+      'ADDON',
+      `${message}. ${own ? 'Give its file a `chart`' : 'Turn it off'}, or use --env local on Linux.`,
+    );
   }
   const { chart, objects, ready } = k3s;
   const folder = options.charts?.[addon];
-  const versionFlag = chart.flag ? `--${chart.flag}-version` : `--addon ${addon}@VERSION`;
+  const versionFlag = own
+    ? `the \`images\` and \`values\` of ${title}`
+    : chart.flag
+      ? `--${chart.flag}-version`
+      : `--addon ${addon}@VERSION`;
   return fromFolder({ ...chart, title, version, versionFlag, objects, isReady: allHold(ready) }, folder);
 }
 
@@ -106,7 +116,8 @@ function completed(chart: string, copy: string): string {
 
 /** The path to give helm. A published chart is downloaded into `folder`, so that helm itself needs no network. */
 export async function locateChart(chart: Chart, folder: string, task: Task): Promise<string> {
-  if (chart.folder) return completed(chart.folder, join(folder, chart.name));
+  if (chart.folder)
+    return statSync(chart.folder).isFile() ? chart.folder : completed(chart.folder, join(folder, chart.name));
   const file = join(folder, `${chart.name}.tgz`);
   task.progress(`Downloading the chart of ${chart.name} ${chart.version}`);
   try {

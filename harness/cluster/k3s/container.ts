@@ -7,7 +7,7 @@ import { packagePath } from '../../base/package.js';
 import type { Task } from '../../base/task.js';
 import type { Access } from '../../model/kube/api.js';
 import type { Exit } from '../cluster.js';
-import { accessOf, chooseEngine, requireLocalEngine } from './access.js';
+import { accessOf, chooseEngine, requireLocalEngine, withPipeKept } from './access.js';
 import type { Order, ReaperMessage } from './reaper/protocol.js';
 
 const LOG_CHARACTERS = 128 * 1024;
@@ -84,7 +84,7 @@ function launchReaper(
     windowsHide: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     // Left to itself, testcontainers may pick ::1 or a gateway, where the API is not published.
-    env: { ...process.env, DOCKER_HOST: engine, TESTCONTAINERS_HOST_OVERRIDE: '127.0.0.1' },
+    env: { ...process.env, DOCKER_HOST: withPipeKept(engine), TESTCONTAINERS_HOST_OVERRIDE: '127.0.0.1' },
   });
   return { reaper, ended: new Promise((resolve) => reaper.on('exit', resolve).on('error', () => resolve(null))) };
 }

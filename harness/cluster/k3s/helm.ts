@@ -22,7 +22,7 @@ export interface Helm {
 /** Installs the chart at `path`. helm waits for the chart's hooks, each for up to `timeoutMs`, and for nothing else. */
 export async function helmInstall(
   { program, folder, access }: Helm,
-  { name, versionFlag, namespace, values, folder: chartFolder }: Chart,
+  { name, versionFlag, namespace, values, folder: chartFolder, waits }: Chart,
   path: string,
   { timeoutMs, signal }: { timeoutMs: number; signal: AbortSignal },
 ): Promise<void> {
@@ -30,6 +30,7 @@ export async function helmInstall(
   // Nothing is inherited, so the user's kubeconfig, Helm config, plugins and proxy variables are all out of sight.
   const env = { KUBECONFIG: join(folder, 'kubeconfig'), ...Object.fromEntries(HOMES.map((each) => [each, folder])) };
   const args = ['install', name, path, `--namespace=${namespace}`, '--create-namespace', `--timeout=${timeoutMs}ms`];
+  if (waits) args.push('--wait');
   for (const [index, each] of values.entries()) {
     await writeFile(join(folder, `${name}-${index}.json`), JSON.stringify(each));
     args.push(`--values=${name}-${index}.json`);

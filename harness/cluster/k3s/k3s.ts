@@ -1,6 +1,6 @@
 import { EnvironmentError } from '../../base/errors.js';
 import { Api } from '../../model/kube/api.js';
-import { nameOf } from '../../model/kube/objects.js';
+import { NAMESPACES, NODES, nameOf, pathOf } from '../../model/kube/objects.js';
 import type { Pod } from '../../model/kube/types.js';
 import type { Run } from '../../model/result/schema.js';
 import type { StartCluster } from '../cluster.js';
@@ -9,16 +9,16 @@ import { chooseVersions, defaultVersions } from '../versions.js';
 import { type Chart, chooseCharts } from './charts.js';
 import { type Container, startContainer } from './container.js';
 import { installCharts } from './install.js';
-import { enforcePausePolicy } from './pause-policy.js';
 import { readLog } from './pods.js';
 import { chooseServer } from './server.js';
+import { addSimulatedNodes } from './simulated-nodes.js';
 
 const LOG_LINES = 500;
 
 export const startK3s: StartCluster = async (options, task) => {
   const versions = chooseVersions(defaultVersions.k3s, options.versions);
   const charts = chooseCharts(options);
-  const { start, pauseImage, needsPausePolicy } = chooseServer(versions.k3s, options);
+  const { start, pauseImage, shellImage } = chooseServer(versions.k3s, options);
   // The container comes first, so that a machine with no engine downloads nothing.
   const container = await startContainer(start, task).catch((error) =>
     Promise.reject(task.signal.aborted ? error : suggestLocal(error)),
@@ -30,13 +30,17 @@ export const startK3s: StartCluster = async (options, task) => {
     const program = await getTool('helm', versions.k3s, options, starting);
     await installCharts({ program, folder, access }, charts, starting);
     const api = new Api(access, signal);
-    if (needsPausePolicy) await enforcePausePolicy(api, pauseImage);
+    const made = charts.flatMap(({ objects }) => objects?.[pathOf(NAMESPACES)] ?? []).map(nameOf);
+    const installNamespaces = [...charts.map(({ namespace }) => namespace), ...made];
+    const realNode = { name: nameOf((await api.list(pathOf(NODES)))[0]), installNamespaces, shellImage };
+    task.progress('Adding simulated nodes');
+    await addSimulatedNodes(api, realNode, options);
     const kubernetes = (await api.get<{ gitVersion: string }>('/version'))?.gitVersion ?? 'unknown';
     const images = options.runImages ? 'as-written' : 'pause';
     return {
       access,
       description: describe(charts, kubernetes, images === 'pause'),
-      capabilities: { canAddNodes: false, runsOperators: true, isolated: true, images, pauseImage },
+      capabilities: { realNode, runsOperators: true, isolated: true, images, pauseImage },
       tool: (name) => getTool(name, versions.k3s, options, task),
       failed,
       exits,
@@ -64,8 +68,9 @@ function describe(charts: Chart[], kubernetes: string, paused: boolean): Run['en
       Kubernetes: kubernetes,
     },
     simulated: [
-      "the node's 4 GPUs (fake-gpu-operator)",
-      ...(paused ? ['containers (each runs the pause image, with no command, health probe or host access)'] : []),
+      "the real node's 4 GPUs (fake-gpu-operator)",
+      'further nodes (KWOK; no container starts on those)',
+      ...(paused ? ['containers (on the real node each runs the pause image)'] : []),
     ],
     absent: [`${paused ? 'cluster DNS, ' : ''}ingress and dynamic storage`],
   };

@@ -1,37 +1,36 @@
-import { addonSpec, builtIn } from '../addon-spec.js';
+import { addonSpec, definitionsOf } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
 import { environmentData } from '../environment-data.js';
 import { requireSupported } from '../versions.js';
 import type { Order } from './reaper/protocol.js';
 
-interface ServerData extends Record<'command' | 'withPauseImages' | 'withPausePolicy', string[]> {
+interface ServerData extends Record<'command' | 'withPauseImages', string[]> {
   image: string;
   pauseImage: string;
+  shellImage: string;
   memoryMiB: number;
 }
 
-/** The container to start for these options, and what its pods are to run. */
+/** The container to start for these options, and the images of docprobe's own pods. */
 export function chooseServer(
   version: string,
-  { addons, runImages }: ClusterOptions,
-): { start: NonNullable<Order['start']>; pauseImage: string; needsPausePolicy: boolean } {
-  const data = environmentData<ServerData>('k3s/server.yaml', { isolated: true, byHand: false, variables: {} });
-  const podMaker = runImages ? undefined : addons.find((name) => addonSpec(builtIn(name)).workloads);
+  options: ClusterOptions,
+): { start: NonNullable<Order['start']> } & Pick<ServerData, 'pauseImage' | 'shellImage'> {
   requireSupported(version);
-  const command = [
-    ...data.command,
-    ...(runImages ? [] : data.withPauseImages),
-    ...(podMaker ? data.withPausePolicy : []),
-  ];
-  const memoryMiB = addons.reduce(
-    (total, name) => total + (addonSpec(builtIn(name)).local.apiServerMiB ?? 0),
-    data.memoryMiB,
-  );
-  return {
-    start: { image: `${data.image}:${imageTag(version)}`, command, memoryMiB },
-    pauseImage: data.pauseImage,
-    needsPausePolicy: podMaker !== undefined,
+  const data = environmentData<ServerData>('k3s/server.yaml', {
+    version,
+    isolated: true,
+    byHand: false,
+    variables: {},
+  });
+  const addons = definitionsOf(options).map((addon) => addonSpec(addon));
+  const start = {
+    image: `${data.image}:${imageTag(version)}`,
+    command: [...data.command, ...(options.runImages ? [] : data.withPauseImages)],
+    memoryMiB: addons.reduce((total, { local }) => total + (local.apiServerMiB ?? 0), data.memoryMiB),
+    images: addons.flatMap(({ k3s }) => k3s?.images ?? []),
   };
+  return { start, pauseImage: data.pauseImage, shellImage: data.shellImage };
 }
 
 /** Releases are named v1.36.5+k3s1, and their images v1.36.5-k3s1. */

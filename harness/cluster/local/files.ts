@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readPackageFile } from '../../base/package.js';
 import { kubeconfigOf } from '../../model/kube/kubeconfig.js';
 import type { AddonSpec } from '../addon-schema.js';
+import { stagesOf } from '../addon-steps.js';
 import type { Circumstances } from '../environment-data.js';
 import type { Credentials } from './credentials.js';
 
@@ -16,7 +17,6 @@ export async function writeClusterFiles(
   circumstances: Circumstances,
   addons: AddonSpec[],
 ): Promise<void> {
-  const stages = addons.flatMap(({ local }) => local.stages ?? []).map((stage) => JSON.stringify(stage));
   const files = {
     [`${CERTS}/tls.crt`]: cert,
     [`${CERTS}/tls.key`]: key,
@@ -24,7 +24,7 @@ export async function writeClusterFiles(
     'accounts.key': accounts.privateKey,
     'tokens.csv': `${token},admin,admin,system:masters\n`,
     kubeconfig: kubeconfigOf({ server: `https://127.0.0.1:${circumstances.variables.apiPort}`, ca: cert, token }),
-    'stages.yaml': [readPackageFile('environments/local/stages.yaml'), ...stages].join('\n---\n'),
+    'stages.yaml': stagesOf(addons),
     'egress.yaml': readPackageFile('environments/local/egress.yaml'),
   };
   await mkdir(join(folder, CERTS), { recursive: true });

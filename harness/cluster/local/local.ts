@@ -26,7 +26,6 @@ export function localCluster(booted: Booted, control: Control, task: Task): Clus
     access: booted.access,
     description: booted.description,
     capabilities: {
-      canAddNodes: true,
       isolated: booted.circumstances.isolated,
       runsOperators: booted.circumstances.isolated,
       images: 'none',

@@ -42,11 +42,12 @@ function readAddonFile(path: string): string {
 
 /** `taken` are the names of other add-ons' programs. */
 function problemWith(file: AddonFile, folder: string, taken: string[], binDir?: string): string | undefined {
-  const { program = file.name, module, image, crds, webhooks } = file;
+  const { program = file.name, module, image, crds, webhooks, chart, images = [] } = file;
   if (taken.includes(program)) return `another add-on has a program named ${program}. Set \`program\` to another name.`;
-  if (!module && !image && !(binDir && existsSync(join(binDir, program))))
+  if (!module && !image && !chart && !(binDir && existsSync(join(binDir, program))))
     return `nothing says where its program is. Give --bin-dir a folder that holds ${program}, or name a \`module\` or an \`image\`.`;
-  const absent = module ? undefined : [crds, webhooks].find((path) => path && !existsSync(resolve(folder, path)));
+  const paths = [...(module ? [] : [crds, webhooks]), chart, ...images.filter((each) => /\.tar\b/.test(each))];
+  const absent = paths.find((path) => path && !existsSync(resolve(folder, path)));
   return absent && `${absent} does not exist. Its path starts from the folder of this file.`;
 }
 
@@ -56,9 +57,9 @@ export function addonFilesOf(
   { ownAddons = [], addonFiles = [] }: { ownAddons?: AddonDefinition[]; addonFiles?: string[] },
 ): Location[] {
   const manifests = ownAddons.flatMap((addon) => {
-    const { crds, local } = addonSpec(addon);
-    return [crds, ...local.parts.flatMap(({ webhooks }) => webhooks?.manifests ?? [])].filter((path) =>
-      isAbsolute(path),
+    const { crds, local, k3s } = addonSpec(addon);
+    return [crds, k3s?.chart.folder ?? '', ...local.parts.flatMap(({ webhooks }) => webhooks?.manifests ?? [])].filter(
+      (path) => isAbsolute(path),
     );
   });
   return [...addonFiles, ...manifests].map((path) => locationOf(root, path));
@@ -67,8 +68,12 @@ export function addonFilesOf(
 /** What is known of the add-ons of a cluster. The kinds of a user's own are read from its CRDs. */
 export async function addonsOf(options: ClusterOptions, task: Task): Promise<Addons> {
   const { addons, ownAddons = [] } = options;
-  if (ownAddons.length > 0 && options.env !== 'local')
-    throw new InputError('USAGE', 'an add-on from a file runs only on the local environment. Use --env local.');
+  const idle = ownAddons.map((addon) => addonSpec(addon)).find(({ local }) => local.parts.length === 0);
+  if (idle && options.env === 'local')
+    throw new InputError(
+      'ADDON',
+      `the add-on ${idle.title} has only a chart. Use --env k3s, or give its file \`args\`.`,
+    );
   const own = ownAddons.map(async (addon) => {
     const programs = await getPrograms(bundlesOf(addon, [], options), options, task);
     return ownAddon(addon.name, addonSpec(addon), await crdsOf([addonSpec(addon)], programs));

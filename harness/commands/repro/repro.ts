@@ -60,8 +60,7 @@ export async function reproduce(runner: Runner, project: Project): Promise<Repro
 
   const session = await runner.sessionFor(project);
   const { snapshot } = await session.prepare(await fixturesFor(project));
-  const ownNodes =
-    nodes.length > 0 && snapshot.capabilities.canAddNodes ? snapshot.objects.filter(isNode).map(nameOf) : [];
+  const ownNodes = nodes.length > 0 ? snapshot.objects.filter(isNode).map(nameOf) : [];
   const pasted = shownOn(page).filter(isNode).map(nameOf);
   for (const name of ownNodes.filter((each) => !pasted.includes(each)))
     await deleteNow((await session.ready()).connection.api, pathOf(NODES, '', name));

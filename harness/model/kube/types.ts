@@ -33,14 +33,18 @@ export type KubeObject<Spec = unknown, Status = unknown> = {
 type Why = { reason?: string; message?: string };
 
 export type ContainerStatus = {
+  name: string;
+  ready?: boolean;
+  restartCount?: number;
   state?: { waiting?: Why; running?: { startedAt: string }; terminated?: Why & { exitCode: number } };
-  lastState?: { terminated?: Why };
+  lastState?: { terminated?: Why & { exitCode: number } };
 };
 
 export type Pod = KubeObject<
   {
     schedulerName: string;
     nodeName?: string;
+    restartPolicy?: string;
     schedulingGates?: unknown[];
     initContainers?: { name: string }[];
     containers: { name: string; args?: string[] }[];

@@ -27,6 +27,8 @@ export interface Manifest {
   elided: boolean;
   /** Whether it is a server's output, cleaned to be sent again. */
   fromServer?: boolean;
+  /** Whether the page saves it in the kubelet's folder of static pods. */
+  isStatic?: boolean;
   /** Default: `applied`. */
   role?: Role;
   /** For a counter-example or a result, the sentence or comment that says so. */

@@ -6,7 +6,6 @@ import { at, type Fields, fieldsAt, listAt } from '../../base/json.js';
 import { nameOf } from '../../model/kube/objects.js';
 import { combine, covers, type ResourceList } from '../../model/kube/quantity.js';
 import { podCountOf, templateOf } from '../../model/kube/workloads.js';
-import type { Skip } from '../../model/result/fault.js';
 import { LIMITS } from '../../model/source/limits.js';
 import type { Expectation } from '../../read/page/directives.js';
 import type { PageIndex } from '../page-index.js';
@@ -24,7 +23,7 @@ import {
   type NodeNeeds,
   nodeNeedsOf,
 } from './needs.js';
-import { describeNode, isNode, neighbourPod, nodeObject, onRealNode, sizeOf } from './stub-nodes.js';
+import { describeNode, isNode, neighbourPod, nodeObject, sizeOf } from './stub-nodes.js';
 
 const nodeNameOf = ({ call }: Step): string | undefined =>
   targetOf(call)?.kind === 'Node' ? targetOf(call)?.name : undefined;
@@ -42,12 +41,7 @@ const holds = (wanted: LabelRequirements, labels: Fields): boolean =>
   [...wanted].every(([key, values]) => meets(labels, key, values));
 
 /** The steps that supply nodes for the `steps` of the example at `position`, given the `earlier` ones of its trial. */
-export function nodesFor(
-  steps: Step[],
-  earlier: Step[],
-  position: number,
-  page: PageIndex,
-): { steps: Step[]; skip?: Skip } {
+export function nodesFor(steps: Step[], earlier: Step[], position: number, page: PageIndex): Step[] {
   const { example } = page.stages[position] as Stage;
   const { expect } = example.directives;
   const subjects = objectsOf(steps.filter(({ role }) => role === 'subject'));
@@ -66,8 +60,7 @@ export function nodesFor(
     if (page.journal.history({ position }, 'Node').some(({ step }) => nodeNameOf(step) === node))
       planner.addNode(node, new Map());
 
-  const { added, model } = planner;
-  return page.snapshot.capabilities.canAddNodes || added.length === 0 ? { steps: added } : onRealNode(added, model);
+  return planner.added;
 }
 
 /** A bug report is about the nodes that it gives, if it gives any. */
@@ -91,7 +84,7 @@ function expectsNoRoom(expectations: Expectation[], subjects: Fields[], addons: 
 class NodePlanner {
   readonly added: Step[] = [];
   /** The installed node, of which each stub node is a copy. */
-  readonly model: Fields;
+  private readonly model: Fields;
   readonly needs: NodeNeeds[];
   private readonly world: Fields[];
   /** What all the workloads ask for at once. */

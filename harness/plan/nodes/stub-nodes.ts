@@ -1,12 +1,8 @@
 // The objects that take the place of a reader's nodes.
 
 import { at, type Fields, fieldsAt } from '../../base/json.js';
-import { isKind, NODES, nameOf } from '../../model/kube/objects.js';
+import { isKind, nameOf } from '../../model/kube/objects.js';
 import { type ResourceList, resourceListOf } from '../../model/kube/quantity.js';
-import type { Skip } from '../../model/result/fault.js';
-import { mergePatch } from '../commands/calls.js';
-import { STUB } from '../prerequisites/stubs.js';
-import { objectsOf, type Step } from '../trial.js';
 import { HOSTNAME, type NodeNeeds } from './needs.js';
 
 export const isNode = (object: unknown): boolean => isKind(object, '', 'Node');
@@ -70,23 +66,4 @@ export function describeNode(node: Fields, model: Fields): string {
     ...sizes.map(([key, amount]) => `${amount} ${key}`),
   ];
   return `Node ${nameOf(node)}${traits.length > 0 ? ` (${traits.join(', ')})` : ''}`;
-}
-
-/** Where nodes cannot be added, the real one can still be given labels. */
-export function onRealNode(added: Step[], model: Fields): { steps: Step[]; skip?: Skip } {
-  const objects = objectsOf(added);
-  const [first = {}] = objects;
-  const isPlain = (object: Fields): boolean =>
-    isNode(object) && nameOf(object).startsWith(`${STUB}-`) && differences(object, model).sizes.length === 0;
-  const { labels } = differences(first, model);
-  if (objects.length !== added.length || objects.length > 2 || !objects.every(isPlain) || labels.length === 0) {
-    return {
-      steps: [],
-      skip: { code: 'not-in-environment', message: 'it needs other nodes, and this environment cannot add any' },
-    };
-  }
-  const patch = { metadata: { labels: Object.fromEntries(labels) } };
-  const call = mergePatch(NODES, nameOf(model), patch);
-  const label = `labels on the real node (${labels.map(([key, value]) => `${key}=${value}`).join(', ')})`;
-  return { steps: [{ role: 'stub', mode: 'store', call, label }] };
 }

@@ -63,7 +63,14 @@ export function objectPart(
   const skip = manifest.elided || placeholders.length > 0 ? HAS_PLACEHOLDERS : undefined;
   const step = { role: 'subject', mode: skip ? 'dry-run' : 'observe', label: labelOf(object), origin, skip } as const;
   const text = isExcerpt || skip ? undefined : manifest.text;
-  const call = { verb: verb === 'create' ? verb : 'apply', resource, namespace, object, text } as const;
+  const call = {
+    verb: verb === 'create' ? verb : 'apply',
+    resource,
+    namespace,
+    object,
+    text,
+    isStatic: manifest.isStatic,
+  } as const;
   const workloadKind = snapshot.addons.workloadKindOf(object);
   if (workloadKind) return { steps: [{ ...step, call, podSets: podSetsOf(object, workloadKind) }] };
   const jobs = findKind(snapshot.discovery, 'batch/v1', 'Job');

@@ -3,7 +3,17 @@ import type { Fault } from '../../model/result/fault.js';
 import { LIMITS } from '../../model/source/limits.js';
 import type { Place } from '../../model/source/snippet.js';
 
-const OUTCOMES = ['running', 'accepted', 'pending', 'rejected', 'preempted', 'evicted'] as const;
+const OUTCOMES = [
+  'running',
+  'accepted',
+  'pending',
+  'rejected',
+  'preempted',
+  'evicted',
+  'completed',
+  'oom-killed',
+  'throttled',
+] as const;
 const QOS_CLASSES = ['Guaranteed', 'Burstable', 'BestEffort'];
 
 /** What a page expects will happen. */
@@ -19,6 +29,8 @@ export interface Expectation {
   same?: string;
   /** How many seconds it may take to come true. */
   within?: number;
+  /** For how many seconds it must stay true. */
+  lasts?: number;
   qos?: string;
   pods?: number;
   place: Place;
@@ -26,6 +38,9 @@ export interface Expectation {
 
 export const isEviction = (outcome: Expectation['outcome']): boolean =>
   outcome === 'preempted' || outcome === 'evicted';
+
+export const needsContainer = ({ outcome }: Expectation): boolean =>
+  outcome === 'oom-killed' || outcome === 'throttled';
 
 export interface Directives {
   skip?: string;
@@ -49,7 +64,7 @@ const FORMS: Record<string, { usage: string; settings: string[] }> = {
   needs: { usage: 'needs NAME', settings: [] },
   expect: {
     usage: `expect ${OUTCOMES.join('|')}`,
-    settings: ['reason', 'of', 'node', 'same', 'qos', 'pods', 'within'],
+    settings: ['reason', 'of', 'node', 'same', 'qos', 'pods', 'within', 'for'],
   },
   walkthrough: { usage: 'walkthrough, or walkthrough end', settings: [] },
 };
@@ -97,12 +112,13 @@ function addDirective(directives: Directives, { text, place }: Comment): string 
   else {
     const outcome = name === 'expect' ? OUTCOMES.find((each) => each === argument?.toLowerCase()) : undefined;
     if (!outcome) return misuse;
-    const { pods, within, ...rest } = Object.fromEntries(settings);
+    const { pods, within, for: lasts, ...rest } = Object.fromEntries(settings);
     const expectation = {
       ...rest,
       outcome,
       pods: pods === undefined ? undefined : Number(pods),
       within: within === undefined ? undefined : secondsIn(within),
+      lasts: lasts === undefined ? undefined : secondsIn(lasts),
       place,
     };
     directives.expect.push(expectation);
@@ -116,14 +132,16 @@ function secondsIn(duration: string): number {
   return Number(count) * (unit === 'm' ? 60 : 1);
 }
 
-function flawOf({ outcome, reason, of, node, same, qos, pods, within }: Expectation): string | undefined {
+function flawOf({ outcome, reason, of, node, same, qos, pods, within, lasts }: Expectation): string | undefined {
   if ((outcome === 'pending' || outcome === 'rejected') && !reason?.trim()) {
     return `an expected failure must name its reason, as in \`expect ${outcome} reason="the cluster's words"\``;
   }
   if (isEviction(outcome) && !of) return `say which pod is ${outcome}, as in \`expect ${outcome} of=NAME\``;
   if (within !== undefined && !(within > 0)) return '`within` is a duration, such as 90s or 2m';
-  if (within !== undefined && outcome !== 'running' && !isEviction(outcome))
-    return '`within` goes only with `running`, `preempted` and `evicted`';
+  if (within !== undefined && ['accepted', 'pending', 'rejected'].includes(outcome))
+    return `\`within\` does not go with \`${outcome}\``;
+  if (lasts !== undefined && (outcome !== 'running' || !(lasts > 0) || within))
+    return 'write `for` as in `expect running for=75s`, without `within`';
   if (same !== undefined && (outcome !== 'running' || !same)) return 'write `same` as in `expect running same=LABEL`';
   if (qos !== undefined && !QOS_CLASSES.includes(qos)) return `\`qos\` is one of ${QOS_CLASSES.join(', ')}`;
   if (pods !== undefined && !(Number.isInteger(pods) && pods > 0)) return '`pods` is a whole number above 0';

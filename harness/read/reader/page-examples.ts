@@ -22,7 +22,13 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
   const read = readBlocks(blocks, around);
   const placeholders = [...siteWords, ...substitutedIn(source)];
   const isInChart = around.files.isBeside('Chart.yaml');
-  const page = { patches: around.saved.patches(), isPasted: around.pasted, isInChart, placeholders };
+  const page = {
+    patches: around.saved.patches(),
+    staticPods: around.saved.staticPods(),
+    isPasted: around.pasted,
+    isInChart,
+    placeholders,
+  };
   const mutators: string[] = [];
   const examples: UnnamedExample[] = [];
   let walkthrough: number | undefined;

@@ -17,6 +17,8 @@ export interface Evidence {
   lead?: string;
   /** The blocks that a command sends as a patch. */
   patches: Set<Snippet>;
+  /** Those that the page saves for a kubelet. */
+  staticPods?: Set<Snippet>;
   /** The texts of the mutating policies and webhooks before it. */
   mutators: string[];
   /** In a bug report, what a server printed is the very thing to try. */
@@ -79,7 +81,18 @@ export function withRoles(read: Content, evidence: Evidence): Content {
         : role === 'result'
           ? resultSaidOf(manifest, hints)
           : undefined;
-    return [{ ...action, manifest: { ...sendable, role, excuse, placeholders } }];
+    return [
+      {
+        ...action,
+        manifest: {
+          ...sendable,
+          role,
+          excuse,
+          placeholders,
+          isStatic: evidence.staticPods?.has(manifest.snippet) || undefined,
+        },
+      },
+    ];
   });
   // Another tool's settings may share a block with an object, and take nothing from its verdict.
   const why = tried.length > 0 ? untried.find((role) => role === 'output' || role === 'patch') : untried[0];

@@ -95,6 +95,11 @@ export class SavedFiles {
     return last;
   }
 
+  staticPods(): Set<Snippet> {
+    const isForKubelet = (name: string): boolean => /\/(?:kubernetes\/|pod-)manifests\/[^/]+$/.test(name);
+    return new Set(this.files.flatMap(({ snippet, names }) => (snippet && names.some(isForKubelet) ? [snippet] : [])));
+  }
+
   patches(): Set<Snippet> {
     return new Set(this.files.flatMap(({ snippet, isPatch }) => (isPatch && snippet ? [snippet] : [])));
   }

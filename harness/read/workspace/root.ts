@@ -15,7 +15,7 @@ const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: fal
 /** Links are resolved up to the last name, so that a page which is a link is judged where it stands. */
 export function realLocation(path: string): string {
   const full = resolve(path);
-  if (isFolder(full)) return realpathSync(full);
+  if (isFolder(full)) return realpathSync.native(full);
   return dirname(full) === full ? full : join(realLocation(dirname(full)), basename(full));
 }
 
@@ -24,7 +24,7 @@ export function findRoot(paths: string[], given: string | undefined): string {
   if (given !== undefined) {
     if (!isFolder(given))
       throw new InputError('NO_ROOT', `--root ${given} is not a folder. Give the repository's root.`);
-    return realpathSync(given);
+    return realpathSync.native(given);
   }
   const [first = realLocation('.'), ...others] = paths
     .map(realLocation)

@@ -3,6 +3,7 @@ import { at, type Fields, fieldsAt, listAt, withValue } from '../../base/json.js
 import { APPLY_PATCH, type Reply, type StatusError } from '../../model/kube/api.js';
 import { type APIResource, pathOf, rootOf } from '../../model/kube/objects.js';
 import type { Output } from '../../model/source/invocation.js';
+import { LIMITS } from '../../model/source/limits.js';
 import { ABSENT, DONE, refused } from '../observation.js';
 import { edit } from '../send/edit.js';
 import { dryRunOnly, query, type Sent, type StageContext } from '../send/stage-context.js';
@@ -19,6 +20,7 @@ interface Address {
 /** The others lead to a container, a node or an identity. */
 const SUBRESOURCES = ['scale', 'status', 'resize'];
 const LIST_PARAMETERS = ['labelSelector', 'fieldSelector', 'limit', 'continue'];
+const LOG_PARAMETERS = ['container', 'previous', 'tailLines', 'sinceSeconds', 'timestamps'];
 const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
 
 export class Forwarder {
@@ -52,6 +54,9 @@ export class Forwarder {
       this.record(dryRunOnly('it would evict pods'));
       return undefined;
     }
+    const { nodes, cluster } = this.context.connection;
+    if (address.subresource === 'log' && nodes.isReal && cluster.capabilities.images === 'as-written')
+      return this.readLog(address, asked);
     if (address.subresource && !SUBRESOURCES.includes(address.subresource)) {
       this.note = 'was tried as far as its container, which does not run here';
       return undefined;
@@ -90,6 +95,14 @@ export class Forwarder {
     const { applied } = cleaner.get(path) ?? {};
     if (!reply.object || !applied || table || at(reply.object, ...LAST_APPLIED)) return answerOf(reply);
     return { code: 200, body: withValue(reply.object, LAST_APPLIED, JSON.stringify(applied)) };
+  }
+
+  /** A log is never followed, since it may not end. */
+  private async readLog({ resource, namespace, name }: Address, { query }: Asked): Promise<Answer> {
+    const parameters = new URLSearchParams([...query].filter(([key]) => LOG_PARAMETERS.includes(key)));
+    const path = `${pathOf(resource, namespace, name)}/log?limitBytes=${LIMITS.blockCharacters}&${parameters}`;
+    const { object, statusError } = await this.context.connection.api.send({ method: 'GET', path, accept: '*/*' });
+    return statusError ? refusalOf(statusError) : { code: 200, body: `${object}\n`, contentType: 'text/plain' };
   }
 
   private async change(address: Address, asked: Asked): Promise<Answer> {

@@ -45,7 +45,7 @@ export async function withGateway<T>(
     const answering = queue.then(() => answer(asked));
     queue = answering.catch(() => {});
     const { code, body, contentType: type = 'application/json' } = await answering;
-    response.writeHead(code, { 'content-type': type }).end(JSON.stringify(body));
+    response.writeHead(code, { 'content-type': type }).end(type === 'text/plain' ? body : JSON.stringify(body));
   };
   // A request to upgrade comes here too, since nothing listens for upgrades.
   const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));

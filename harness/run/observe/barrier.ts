@@ -23,6 +23,7 @@ export class SchedulerBarrier {
   private readonly underWay = new Map<string, Promise<void>>();
   private readonly queued = new Map<string, Promise<void>>();
   private readonly hasKubelet: boolean;
+  private hasRun = false;
 
   constructor(
     private readonly cluster: Cluster,
@@ -125,8 +126,9 @@ export class SchedulerBarrier {
     const created = (await api.must<Pod>({ method: 'POST', path: pathOf(PODS, CANARY), body })) as Pod;
     const check = async (): Promise<undefined | NotYet> => {
       const pod = pods.live.get(created.metadata.uid) ?? created;
-      const { phase, message } = stateOf(pod, 'none');
-      if (phase === 'running') return undefined;
+      const { phase, message } = stateOf(pod);
+      // A real kubelet takes a second, and once it has pulled the image it shows nothing more.
+      if (phase === 'running' || (phase === 'starting' && this.hasKubelet && this.hasRun)) return undefined;
       // A page's own profile or partition may have no node, so for those any PodScheduled condition counts.
       if (message && (partition || scheduler.name !== schedulerName)) return undefined;
       // If every node is cordoned the canary cannot run. Its Unschedulable condition still proves that it was seen.
@@ -135,6 +137,7 @@ export class SchedulerBarrier {
       return new NotYet(pod.spec.nodeName ? 'it is bound, but not running' : message || 'it has had no answer');
     };
     await api.until(`${schedulerName} to run a canary pod`, check, timeoutMs, () => pods.changed(QUIET_MS));
+    this.hasRun = true;
     await api.must(
       { method: 'DELETE', path: `${pathOf(PODS, CANARY, created.metadata.name)}?gracePeriodSeconds=0` },
       404,

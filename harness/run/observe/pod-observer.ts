@@ -2,13 +2,16 @@ import type { Scheduler } from '../../addons/addon.js';
 import type { Addons } from '../../addons/addons.js';
 import { KUBE_SCHEDULER } from '../../addons/kube-scheduler/messages.js';
 import { type ObjectState, type Observer, POD_OBSERVER, type PodState, type Stored } from '../../addons/observer.js';
+import { at } from '../../base/json.js';
 import type { Cluster } from '../../cluster/cluster.js';
+import { SIMULATED } from '../../cluster/names.js';
 import type { Api } from '../../model/kube/api.js';
 import { lastEvent } from '../../model/kube/events.js';
 import { labelOf } from '../../model/kube/objects.js';
 import { type Controller, isOwnedBy, type KubeObject, type Pod } from '../../model/kube/types.js';
 import { DEFAULT_SCHEDULER, isSuspended, podCountOf, templateOf } from '../../model/kube/workloads.js';
 import type { SchedulerBarrier } from './barrier.js';
+import { unlessStuck, withLastWords } from './kubelet.js';
 import type { PodInformer } from './pod-informer.js';
 import { evictedState, stateOf } from './pod-state.js';
 import type { Toucher } from './toucher.js';
@@ -37,10 +40,16 @@ export class PodObserver implements Observer {
   }
 
   async read({ object, path }: Stored): Promise<ObjectState> {
-    return this.stateFrom(
-      object,
-      object.kind === 'Pod' ? this.readPod(object as Pod) : await this.readController(path),
+    const progress = object.kind === 'Pod' ? this.readPod(object as Pod) : await this.readController(path);
+    const pods = await Promise.all(
+      progress.pods.map((each) => (this.isReal(each.pod) ? unlessStuck(each, this.api) : each)),
     );
+    // A DaemonSet makes a pod for the real node too, which is kept from it.
+    const isBarred = ({ pod }: PodState): boolean =>
+      object.kind === 'DaemonSet' &&
+      at(pod, 'spec', 'nodeSelector', SIMULATED) !== undefined &&
+      JSON.stringify(at(pod, 'spec', 'affinity')).includes(`"${this.cluster.capabilities.realNode?.name}"`);
+    return this.stateFrom(object, { ...progress, pods: pods.filter((each) => !isBarred(each)) });
   }
 
   /** The pods that these owners have, or had until the cluster evicted them. */
@@ -94,6 +103,7 @@ export class PodObserver implements Observer {
     const explained = async (each: PodState): Promise<PodState> => {
       const scheduler = this.schedulerOf(each.pod);
       if (each.phase === 'waiting') return { ...each, evidence: await scheduler.readEvidence?.(each.pod, this.api) };
+      if (each.phase === 'crashed' && this.isReal(each.pod)) return withLastWords(each, this.api);
       if (each.phase !== 'evicted' || each.message) return each;
       return { ...each, message: (await scheduler.readEviction?.(each.pod, this.api)) ?? '' };
     };
@@ -124,7 +134,8 @@ export class PodObserver implements Observer {
     if (wanted === 0 && workload.kind !== 'DaemonSet') return { pods };
     const isSeen = workload.kind === 'Job' || workload.status?.observedGeneration === workload.metadata.generation;
     if (!isSeen || !owner) return { pods, behind: `its controller has not seen ${labelOf(workload)}` };
-    if (live.length >= wanted || makesNoMore(workload, live)) return { pods };
+    if (live.length >= wanted || live.some(({ phase }) => phase === 'crashed') || makesNoMore(workload, live))
+      return { pods };
     const failedCreate = await lastEvent(this.api, owner, 'FailedCreate');
     return failedCreate
       ? { pods, failedCreate }
@@ -141,7 +152,12 @@ export class PodObserver implements Observer {
   }
 
   private stateOf(pod: Pod, gang?: string): PodState {
-    return { ...stateOf(pod, this.cluster.capabilities.images), gang: gang ?? this.schedulerOf(pod).gangOf?.(pod) };
+    const runsImages = this.cluster.capabilities.images === 'as-written' && this.isReal(pod);
+    return { ...stateOf(pod, runsImages), gang: gang ?? this.schedulerOf(pod).gangOf?.(pod) };
+  }
+
+  private isReal({ spec }: Pod): boolean {
+    return spec.nodeName !== undefined && spec.nodeName === this.cluster.capabilities.realNode?.name;
   }
 
   private schedulerOf({ spec }: Pod): Scheduler {

@@ -9,7 +9,7 @@ import { LIMITS } from '../../model/source/limits.js';
 import { awaitAdmission } from '../admission.js';
 import { ABSENT, DONE, refused } from '../observation.js';
 import { guardByContent, guardByName, guardByReference, guardExisting, guardOwners, mostPodsOf } from './guard.js';
-import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
+import { dryRunOnly, isPausing, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
 
 /** A request that changes or deletes one object. */
 export interface Change extends Omit<Request, 'path'> {
@@ -105,7 +105,7 @@ async function guardScaling(
   preview: Fields,
   { connection, budget }: StageContext,
 ): Promise<string | undefined> {
-  if (connection.cluster.capabilities.images === 'pause') return 'it could start an image';
+  if (isPausing(connection)) return 'it could start an image';
   const [pods, growth] = [mostPodsOf(preview), growthOf(current, preview)];
   if (pods > LIMITS.podsPerExample || growth > Math.max(budget.pods, 0)) return 'it would pass the cap on pods';
   return growth > 0 && (await lacksClaims(current, pods, connection.api))

@@ -37,6 +37,10 @@ export function guardByName(
   if (STEERING_GROUPS.includes(group) || STEERING_KINDS.includes(kind)) return 'it would steer the API server';
   if (POD_MAKERS.includes(kind)) return 'it would make pods later';
   if (namespace.startsWith(OWN_PREFIX) || (!namespace && name.startsWith(OWN_PREFIX))) return OWN_NAMES;
+  const { images, realNode } = cluster.capabilities;
+  const makesPods = templateOf(resource) ?? addons.workloadKindOf(resource);
+  if (makesPods && images === 'pause' && realNode?.installNamespaces.includes(namespace))
+    return 'pods in the namespace of the install would start their images';
   const ofAddon = addons.running.map((each) => each.guard?.(resource, cluster.capabilities)).find(Boolean);
   if (ofAddon) return ofAddon;
   if (addons.lacksOperator(resource, cluster.capabilities)) return 'its operator does not run here';

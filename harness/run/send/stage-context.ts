@@ -32,6 +32,10 @@ export interface StageContext {
 export const query = (dryRun: boolean, { validation }: StageContext): string =>
   `?fieldValidation=${validation ?? 'Strict'}${dryRun ? '&dryRun=All' : ''}`;
 
+/** Whether the trial's pods go to the real node, which must not start their images. */
+export const isPausing = ({ nodes, cluster }: Connection): boolean =>
+  nodes.isReal && cluster.capabilities.images === 'pause';
+
 export const dryRunOnly = (why: string): Done => ({
   ...DONE,
   isGuarded: true,

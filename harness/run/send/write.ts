@@ -1,5 +1,6 @@
 // Creates or applies an object, within the guard.
 import { type Fields, fieldsAt } from '../../base/json.js';
+import { PAUSED_MANAGER } from '../../cluster/names.js';
 import { MERGE_PATCH, type Reply } from '../../model/kube/api.js';
 import { deleteNow } from '../../model/kube/delete.js';
 import { NAMESPACES, nameOf, PODS, pathOf } from '../../model/kube/objects.js';
@@ -9,7 +10,8 @@ import { DONE, type Done, refused } from '../observation.js';
 import { edit } from './edit.js';
 import { guardByName, guardByReference, guardExisting } from './guard.js';
 import { sanitize } from './sanitize.js';
-import { dryRunOnly, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
+import { dryRunOnly, isPausing, query, runPreflight, type Sent, type StageContext, track } from './stage-context.js';
+import { runStaticPod } from './static-pod.js';
 
 export async function write(call: Write, dryRun: boolean, context: StageContext): Promise<Sent> {
   const { resource, namespace, object } = call;
@@ -23,7 +25,7 @@ async function create(call: Write, dryRun: boolean, context: StageContext): Prom
   const { resource, namespace, object } = call;
   const { connection, cleaner } = context;
   // The server may read the page's text differently from us, so what is judged is its own preview.
-  const isPlainPod = resource.kind === PODS.kind && connection.cluster.capabilities.images !== 'pause';
+  const isPlainPod = resource.kind === PODS.kind && !isPausing(connection);
   const preview = isPlainPod && !dryRun ? undefined : await post(call, true, context);
   if (preview?.statusError && !alreadyExists(preview)) return refused(preview.statusError);
   const seen = preview?.object ?? object;
@@ -31,6 +33,8 @@ async function create(call: Write, dryRun: boolean, context: StageContext): Prom
   if (why) return dryRunOnly(why);
   const preflight = await runPreflight(seen, connection);
   if (preflight || dryRun) return preflight ?? { ...DONE, warnings: preview?.warnings };
+
+  if (call.isStatic && isPlainPod && connection.nodes.isReal) return runStaticPod(call, context);
 
   const sanitized = { ...DONE, ...(isPlainPod ? {} : sanitize(call, seen, context)) };
   if (sanitized.isGuarded) return sanitized;
@@ -54,9 +58,10 @@ function post(
   body?: Fields,
 ): Promise<Reply> {
   const content = body || !text ? { body: body ?? object } : { body: text, contentType: 'application/yaml' };
+  const isPaused = body && resource.kind === PODS.kind && isPausing(context.connection);
   return context.connection.api.send({
     method: 'POST',
-    path: pathOf(resource, namespace) + query(dryRun, context),
+    path: pathOf(resource, namespace) + query(dryRun, context) + (isPaused ? `&fieldManager=${PAUSED_MANAGER}` : ''),
     ...content,
   });
 }

@@ -1,6 +1,6 @@
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Dockerode from 'dockerode';
 import { type ContainerRuntimeClient, getContainerRuntimeClient, ImageName } from 'testcontainers';
@@ -52,6 +52,25 @@ export async function pull(engine: Engine, image: string, progress: (line: strin
   } finally {
     clearInterval(ticker);
   }
+}
+
+/** The path of an archive of each image. Those of the engine are saved into `folder`. */
+export function archivesOf(engine: Engine, images: string[], folder: string): Promise<string[]> {
+  const save = async (image: string, file: string): Promise<string> => {
+    try {
+      await writeFile(file, await engine.container.dockerode.getImage(image).get());
+      return file;
+    } catch (cause) {
+      const advice = 'Build or pull it first, or name an archive that ends in .tar.';
+      throw new EnvironmentError(
+        'IMAGE',
+        `the engine cannot save the image ${image}: ${messageOf(cause).trim()}. ${advice}`,
+      );
+    }
+  };
+  return Promise.all(
+    images.map((image, index) => (isAbsolute(image) ? image : save(image, join(folder, `image-${index}.tar`)))),
+  );
 }
 
 /** Removes a container, which may be running or gone, with its volumes. */

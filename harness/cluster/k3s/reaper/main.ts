@@ -1,9 +1,10 @@
 // The process that owns the k3s container. It outlives docprobe to remove it, however docprobe ends.
 // testcontainers runs only here, so its logs, stray rejections and endless pulls stay away from the user.
 import { rm } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DocprobeError, EnvironmentError, messageOf } from '../../../base/errors.js';
-import { type Engine, findEngine, pull, remove, removeOrphans, requireMemory } from './engine.js';
+import { archivesOf, type Engine, findEngine, pull, remove, removeOrphans, requireMemory } from './engine.js';
 import type { Order, ReaperMessage } from './protocol.js';
 import { K3sServer } from './server.js';
 
@@ -29,9 +30,17 @@ async function keep(engine: Engine, wanted: NonNullable<Order['start']>): Promis
   requireMemory(engine, wanted.memoryMiB);
   await removeOrphans(engine);
   await pull(engine, wanted.image, progress);
+  const archives = await archivesOf(engine, wanted.images ?? [], folder);
   if (ending) return;
   progress('Starting k3s');
   server = new K3sServer(engine, name, wanted, report);
+  // k3s imports what this folder holds before its kubelet starts.
+  server.withCopyFilesToContainer(
+    archives.map((source, index) => ({
+      source,
+      target: `/var/lib/rancher/k3s/agent/images/${index}-${basename(source)}`,
+    })),
+  );
   const exitCode = await server.run();
   const how = exitCode === undefined ? 'lost its container engine' : `exited with code ${exitCode}`;
   reportFailure(new EnvironmentError('PROCESS_EXITED', `k3s ${how}.`), exitCode);

@@ -6,7 +6,13 @@ export interface Order {
   name: string;
   folder: string;
   /** Absent when the reaper is only to clean up. */
-  start?: { image: string; command: string[]; memoryMiB: number };
+  start?: {
+    image: string;
+    command: string[];
+    memoryMiB: number;
+    /** For the node to have: each the name of an image in the engine, or the full path of an archive. */
+    images?: string[];
+  };
 }
 
 export type ReaperMessage =

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { addonSpec, builtIn } from '../../../../harness/cluster/addon-spec.js';
 import type { ClusterOptions } from '../../../../harness/cluster/cluster.js';
-import { requireLocalEngine } from '../../../../harness/cluster/k3s/access.js';
+import { requireLocalEngine, withPipeKept } from '../../../../harness/cluster/k3s/access.js';
 import { chooseCharts } from '../../../../harness/cluster/k3s/charts.js';
 import { holdupOf } from '../../../../harness/cluster/k3s/pods.js';
 import { proxyForPulls } from '../../../../harness/cluster/k3s/reaper/server.js';
@@ -63,11 +63,23 @@ describe('the k3s container', () => {
     expect([true, false].map((runImages) => commandFor({ runImages }).includes('coredns'))).toEqual([false, true]);
   });
 
-  it("runs an operator only where its pods can be kept from a page's images, or the pages are trusted", () => {
-    const addons = ['kai', 'ray'];
-    expect(commandFor({ addons })).toContain('MutatingAdmissionPolicy=true');
-    expect(() => commandFor({ addons }, 'v1.33.5')).toThrow(/Choose v1.34.0 or later/);
-    expect(commandFor({ addons, runImages: true })).not.toContain('MutatingAdmissionPolicy');
+  it('turns on the policy that confines pods, where that is not yet the default', () => {
+    const versions = ['v1.35.2', 'v1.36.5'];
+    expect(versions.map((each) => commandFor({}, each).includes('MutatingAdmissionPolicy=true'))).toEqual([
+      true,
+      false,
+    ]);
+    expect(commandFor({ runImages: true })).not.toContain('MutatingAdmissionPolicy');
+    expect(() => commandFor({}, 'v1.33.5')).toThrow(/Choose v1.34.0 or later/);
+  });
+
+  it('keeps the dot of a named pipe from the URL parser', () => {
+    expect(new URL(withPipeKept('npipe:////./pipe/engine')).pathname).toBe(String.raw`//.\pipe\engine`);
+  });
+
+  it('gets Kueue after the CRDs that Kueue watches', () => {
+    const charts = chooseCharts({ ...K3S, addons: ['kueue', 'lws', 'ray'] });
+    expect(charts.at(-1).name).toBe('kueue');
   });
 });
 

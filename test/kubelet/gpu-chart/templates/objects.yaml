@@ -9,4 +9,3 @@ metadata: { name: topology }
 data:
   # Quoted, or the formatter would take the braces for YAML's own.
   gpus: "{{ .Values.topology.nodePools.default.gpuCount }}"
-  reservationNamespaceExists: "{{ lookup `v1` `Namespace` `` .Values.environment.resourceReservationNamespace | empty | not }}"

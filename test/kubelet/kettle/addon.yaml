@@ -1,0 +1,4 @@
+name: kettle
+chart: chart
+values: { image: "busybox:1.37" }
+crds: chart/crds

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: kettle
+version: 0.1.0
