@@ -52,6 +52,7 @@ bundles:
       - { name: crds, folder: deployments/kai-scheduler/crds, chart: &chart kai-scheduler/kai-scheduler/kai-scheduler }
 
 local:
+  absentFor: { the usage database of time-based fair share: usageDBConfig }
   absent:
     - the usage database of time-based fair share
     - when: { isolated: false }

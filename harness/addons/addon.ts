@@ -23,6 +23,10 @@ export interface Addon {
   workloads?: WorkloadKind[];
   /** Whether it is a user's own. */
   isOwn?: boolean;
+  /** For each thing that the environment lacks of it, a word without which no example can miss that. */
+  absences?: Record<string, string>;
+  /** Undefined unless `data` is its own snapshot of a cluster. */
+  readSnapshot?(data: unknown): { objects: Fields[]; unused: string[] } | undefined;
   planning?: Planning;
   running?: Running;
   judging?: Judging;
@@ -42,7 +46,7 @@ export interface Planning {
   /** The object that a bug report takes for granted when it names `reference`. */
   stubFor?(reference: ObjectRef): Fields | undefined;
   /** What the page takes for granted, and `subjects` would lack in `world`. */
-  stubs?(subjects: Fields[], world: Fields[], shown: Fields[]): Fields[];
+  stubs?(subjects: Fields[], world: Fields[], shown: Fields[], isReport: boolean): Fields[];
   /** What is wrong with `object` that the add-on would pass over in silence. */
   lint?(object: Fields, world: Fields[], shown: Fields[]): Diagnosis[];
   /** How long the add-on may protect a running pod from eviction. */
@@ -84,6 +88,12 @@ export interface ProbePlan {
   isPlain: boolean;
   /** Whether it only warns. It is then sent only if the probes before it ran. */
   isAdvisory?: boolean;
+  /** Whether an advisory probe does not even warn. Its outcome is only kept, to be compared. */
+  isSilent?: boolean;
+  /** Whether an advisory probe is sent whatever became of those before it. */
+  isAlways?: boolean;
+  /** The resources that it does not ask for, since its target allows none. */
+  omits?: string[];
 }
 
 export interface ConfigFile {
@@ -105,6 +115,8 @@ export interface Running {
   observers?(context: ObserverContext): Observer[];
   /** For its own config file: has the program read it and exit. Resolves to its complaint, if it has one. */
   configLoader?(config: Fields): ((processes: Processes) => Promise<string | undefined>) | undefined;
+  /** Whether the object sets up one of its programs, and so must be watched as it is sent. */
+  isSetting?(object: Fields): boolean;
   /** What to store in place of an object that cannot run as it is. No patch can make an object so. */
   sanitize?(object: Fields): Sanitized | undefined;
   /** Why objects of one of its kinds must not be stored on this cluster. */

@@ -12,8 +12,14 @@ const CODE: Record<string, (version: string) => Omit<Addon, 'name' | 'kinds'>> =
 /** `own` are the user's own. They come last, since a queueing system may hold their workloads back. */
 export function builtInAddons(names: string[], own: Addon[] = [], versions: Versions = {}): Addons {
   const addons = names.map((name): Addon => {
-    const { kinds, workloads } = addonSpec(builtIn(name));
-    return { name, kinds, workloads, ...CODE[name]?.(addonVersion(builtIn(name), { versions })) };
+    const { kinds, workloads, local } = addonSpec(builtIn(name));
+    return {
+      name,
+      kinds,
+      workloads,
+      absences: local.absentFor,
+      ...CODE[name]?.(addonVersion(builtIn(name), { versions })),
+    };
   });
   return new Addons([...addons, ...own], (kind) =>
     ADDON_NAMES.find((name) => addonSpec(builtIn(name)).kinds.includes(kind)),

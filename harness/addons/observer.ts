@@ -52,6 +52,8 @@ export interface ObjectState {
   pods: PodState[];
   /** The API server's words, if it refused the pods that the object's controller made. */
   failedCreate?: string;
+  /** Its queue's words on why it took back the object's admission. */
+  eviction?: string;
   /** What the observer itself found wrong. */
   diagnoses?: Diagnosis[];
   /** What the add-on's diagnosis needs. */
@@ -79,6 +81,8 @@ export interface Evidence {
   objects: KubeObject[];
   /** The message of an event, for a pod that has no condition. */
   event?: string;
+  /** The nodes that the pod selects, if all of them are cordoned. */
+  cordoned?: string[];
 }
 
 /** Whether the object, or one of its pods, has this name. */

@@ -106,6 +106,8 @@ export const addonSchema = z.strictObject({
     stages: z.array(fields).optional(),
     /** What a full install has and this one lacks. */
     absent: names.optional(),
+    /** An entry of `absent` that is here is reported only if an example has the word. */
+    absentFor: z.record(z.string(), z.string()).optional(),
   }),
   /** Absent for an add-on that runs only on `local`. Its `objects` are made before any chart is installed. */
   k3s: z

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { describe, test } from 'vitest';
 import { groupBy } from '../base/group.js';
-import type { Result } from '../model/result/schema.js';
+import type { Finding, Result } from '../model/result/schema.js';
+import { findRoot } from '../read/workspace/root.js';
+import { errorsOf } from '../report/findings.js';
 import { plain } from '../report/text.js';
 import { type CheckOptions, check } from './index.js';
 
@@ -20,11 +23,20 @@ export async function testDocs(paths: string | string[], options: CheckOptions =
       for (const result of results) {
         test(plain(`${result.heading || 'Example'} (line ${result.line})`), ({ skip }) => {
           if (result.status === 'skipped') skip(plain(result.reason?.message ?? ''));
-          if (result.status !== 'passed') throw new Error(explain(result));
+          if (result.status !== 'passed') throw errorAt(result, findRoot([paths].flat(), options.root));
         });
       }
     });
   }
+}
+
+/** vitest shows the lines around the first frame of a stack, and an editor opens it. */
+function errorAt(result: Result, root: string): Error {
+  const [{ file, line, column }] = errorsOf(result) as [Finding];
+  const error = new Error(explain(result));
+  return Object.assign(error, {
+    stack: `Error: ${error.message}\n    at ${plain(join(root, file))}:${line}:${column}`,
+  });
 }
 
 function explain({ findings, reason }: Result): string {

@@ -18,6 +18,8 @@ export interface BlameContext {
   /** Every object of the page, in the trial or not. */
   shown: Fields[];
   addons: Addons;
+  /** Whether the page is a bug report. */
+  isPasted?: boolean;
 }
 
 const EXCERPT: Skip = {

@@ -1,6 +1,7 @@
 // From what a stage showed to its verdict.
 
-import { POD_OBSERVER } from '../addons/observer.js';
+import { isHeldBack, POD_OBSERVER } from '../addons/observer.js';
+import { at } from '../base/json.js';
 import { templateOf } from '../model/kube/workloads.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import { OVER_CAP } from '../model/source/invocation.js';
@@ -10,6 +11,7 @@ import { type BlameContext, faultOf } from './blame.js';
 import { judgeAbsence, judgeComplaint } from './commands.js';
 import { withExpectations } from './expectations.js';
 import { withLinks } from './links.js';
+import { overfullNodes } from './overfull.js';
 import { judgePods } from './pods.js';
 import { judgeRejection } from './rejections.js';
 import { isError, type Outcome, type Verdict } from './verdict.js';
@@ -26,7 +28,7 @@ export function judgeStage(
   stages: Stage[],
   index: number,
   seen: StageObservation,
-  page: Pick<BlameContext, 'shown' | 'addons'>,
+  page: Pick<BlameContext, 'shown' | 'addons' | 'isPasted'>,
 ): Verdict {
   const stage = stages[index] as Stage;
   const context = {
@@ -52,6 +54,7 @@ export function judgeStage(
     ...(stage.example.helm?.chart ? [{ outcome: 'rendered', faults: [] } satisfies Verdict] : []),
     ...stage.steps.map((step, position) => judgeStep(step, seen.steps[position] ?? DONE, doubt !== undefined, context)),
     ...byObject.values(),
+    { faults: overfullNodes(stages, index, seen) },
   ]);
   return withExpectations(withLinks(verdict, stage, seen), stage.example.directives.expect, byObject, seen);
 }
@@ -69,7 +72,11 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
   const edits = steps.filter(({ call, role }) => isEdit(call) && role === 'subject');
   const edited = edits.map(keyOfStep);
   const editsWorkload = edits.some(({ call }) => isEdit(call) && call.verb !== 'read' && templateOf(call.resource));
-  const isBlocked = edits.length === 0 && seen.objects.some((each) => each.stage === index && each.phase === 'blocked');
+  const isBlocked =
+    edits.length === 0 &&
+    seen.objects.some(
+      (each) => each.stage === index && each.phase === 'blocked' && !at(steps[each.step], 'call', 'isAdvisory'),
+    );
   for (const [position, { role, label, call, patchedAt, exampleId: needs }] of steps.entries()) {
     const result = seen.steps[position] ?? DONE;
     if (role === 'subject') continue;
@@ -162,6 +169,16 @@ function judgeObject(state: Observed, { steps, limit }: Stage, seen: StageObserv
     if (state.phase === 'failed')
       return { faults, skip: { code: 'excerpt', message: `it is an excerpt: ${state.message}` } };
   }
+  // On a docs page the cause may lie with what docprobe supplied. In a bug report, the wait is the very point.
+  if (context.isPasted && isHeldBack(state) && state.message) {
+    const held = {
+      rule: 'unschedulable',
+      message: `${step.label} is held back`,
+      brief: state.message,
+      path: ['metadata'],
+    } as const;
+    return { outcome: 'pending', ...faultOf(held, state.message, step, context) };
+  }
   if (state.phase !== 'ready' && state.observer !== POD_OBSERVER) {
     return {
       faults: [],
@@ -176,6 +193,7 @@ function judgeObject(state: Observed, { steps, limit }: Stage, seen: StageObserv
     const message = `its first pods run, but those past the cap on pods were not held against ${limit}`;
     return { faults: verdict.faults, skip: { code: 'pod-cap', message } };
   }
+  if (step.call.verb === 'probe' && step.call.isSilent) return { faults: [] };
   if (step.call.verb === 'probe' && step.call.isAdvisory) {
     return { faults: verdict.faults.map((fault) => ({ ...fault, severity: 'warning' })) };
   }

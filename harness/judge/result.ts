@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Addons } from '../addons/addons.js';
 import { keyOf } from '../model/kube/objects.js';
 import { type Fault, orInternalError } from '../model/result/fault.js';
-import type { Finding, Result } from '../model/result/schema.js';
+import type { Finding, Probe, Result } from '../model/result/schema.js';
 import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
 import { type Example, type Page, shownOn } from '../read/reader/example.js';
 import { doneOf, type Observation, type Observed, type StageObservation } from '../run/observation.js';
@@ -67,7 +67,11 @@ function verdictOn(
 ): Verdict {
   const { steps, example } = stages[index] as Stage;
   if (!broken || steps.length === 0 || index < seen.length) {
-    return judgeStage(stages, index, seen[index] ?? { steps: [], objects: [] }, { shown: shownOn(page), addons });
+    return judgeStage(stages, index, seen[index] ?? { steps: [], objects: [] }, {
+      shown: shownOn(page),
+      addons,
+      isPasted: page.isPasted,
+    });
   }
   if (broken.by !== 'crash') {
     const clusterDown = broken.by === 'cluster' || undefined;
@@ -115,11 +119,15 @@ function detailsOf(
     objects: targets.filter(({ name }) => name).map(keyOf),
     prerequisites: labels('prerequisite'),
     standIns: [...supplied, ...labels('stub')],
-    probes: steps.flatMap(({ call }, position) =>
-      call.verb === 'probe' && !call.isAdvisory && seen?.objects.some(({ step }) => step === position)
-        ? [{ target: call.target, requests: call.requests }]
-        : [],
-    ),
+    probes: steps.flatMap(({ call }, position): Probe[] => {
+      const states = seen?.objects.filter((each) => each.stage === index && each.step === position) ?? [];
+      if (call.verb !== 'probe' || states.length === 0) return [];
+      const { target, requests, omits, isAdvisory: advisory } = call;
+      const waiting = states.find(({ phase }) => phase !== 'ready');
+      return [
+        { target, requests, omits, advisory, outcome: waiting ? 'pending' : 'running', message: waiting?.message },
+      ];
+    }),
     expects: example.directives.expect.length > 0 ? example.directives.expect.map(describeExpectation) : undefined,
     wrapper,
     notes: seen ? [...notesOn(steps, index, seen, observation.stages[index - 1]), ...simulationsIn(seen, index)] : [],
@@ -139,17 +147,9 @@ function simulationsIn({ objects, realNode }: StageObservation, stage: number): 
 }
 
 function notesOn(steps: Step[], stage: number, seen: StageObservation, before: StageObservation | undefined): string[] {
-  const departures = steps.flatMap(({ label, call, origin, skip }, index) => {
+  const departures = steps.flatMap(({ label, role, origin, skip }, index) => {
     const observed = seen.objects.find((each) => each.stage === stage && each.step === index);
-    // A verdict never rests on an advisory probe, so it is not among the probes that two runs must share.
-    if (observed && call.verb === 'probe' && call.isAdvisory) {
-      return [
-        `${call.target} also got a probe with ${Object.entries(call.requests)
-          .map((entry) => entry.join(' '))
-          .join(', ')}`,
-      ];
-    }
-    const isCompleted = observed && !skip && origin?.manifest.role === 'outline';
+    const isCompleted = observed && !skip && role !== 'probe' && origin?.manifest.role === 'outline';
     const note =
       doneOf(seen.steps[index]).note ??
       observed?.note ??

@@ -15,6 +15,8 @@ export interface Fixtures {
   key: string;
   /** Whether the nodes among the steps take the place of the cluster's own. */
   replacesNodes: boolean;
+  /** A reporter's cluster, as it was at rest. */
+  cluster?: Fields[];
   /** The last of each name. */
   crds: Fields[];
   /** The steps that install all but the CRDs that the cluster already has, and why any object has no step. */
@@ -40,6 +42,17 @@ export function fixturesOf(objects: Fields[], nodes: Config['nodes'], unread: st
         problems: [...unread, ...unserved.map(notServed)],
       };
     },
+  };
+}
+
+export function withCluster(fixtures: Fixtures, cluster: Fields[]): Fixtures {
+  return {
+    ...fixtures,
+    cluster,
+    replacesNodes: true,
+    key: createHash('sha256')
+      .update(JSON.stringify([fixtures.key, cluster]))
+      .digest('hex'),
   };
 }
 

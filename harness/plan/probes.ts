@@ -11,17 +11,18 @@ import type { PageIndex } from './page-index.js';
 import { stubStep } from './prerequisites/stubs.js';
 import { type Call, isBinding, isWorkloadStep, isWrite, objectsOf, type Step, targetOf } from './trial.js';
 
-/** The subjects with their stubs, probes and companions. `given` is what the cluster will hold by then. */
-export function withProbes(subjects: Step[], given: Fields[], page: PageIndex): Step[] {
+/** The subjects with their stubs, probes and companions. `given` is what the cluster will hold by then. An exact case gets no pod. */
+export function withProbes(subjects: Step[], given: Fields[], page: PageIndex, isExact: boolean): Step[] {
   const { addons, capabilities, discovery } = page.snapshot;
   const sent = subjects.flatMap((step): Fields[] =>
     step.skip ? [] : (step.podSets ?? [resultOf(step.call, given)].filter(isFields)),
   );
   const stubs = addons.planning.flatMap(
-    (each) => each.stubs?.(sent, given, [...page.objects, ...labelledOn(page)]) ?? [],
+    (each) => each.stubs?.(sent, given, [...page.objects, ...labelledOn(page)], page.isPasted) ?? [],
   );
   const world = [...given, ...stubs];
   const before = stubs.flatMap((stub) => stubStep(stub, discovery));
+  if (isExact) return [...before, ...subjects];
   const probes = subjects.flatMap((step) => probesOf(step, world, page));
   const companions = objectsOf(subjects)
     .flatMap((object) =>

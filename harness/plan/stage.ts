@@ -10,6 +10,7 @@ import { withSuspicions, withUsableStorage } from './links/links.js';
 import { lint } from './lint.js';
 import { adaptedToCluster, stepsDespiteSkip, withoutNeedlessStoring, withoutPods } from './modes.js';
 import { nodesFor } from './nodes/nodes.js';
+import { hasOwnNodes, replacingInstalled } from './nodes/own-nodes.js';
 import type { PageIndex } from './page-index.js';
 import { looseTemplatesOf, templateSteps } from './pod-templates.js';
 import { type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
@@ -29,7 +30,7 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   // What the example sends, and what must be there first.
   const adapt = (step: Step): Step =>
     withUsableStorage(adaptedToCluster(step, stage.steps, earlier, page), position, page);
-  const subjects = controllersLast(stage.steps).map(adapt);
+  const subjects = replacingInstalled(controllersLast(stage.steps).map(adapt), earlier, position, page);
   const prerequisites: Prerequisites =
     subjects.length > 0 ? prerequisitesFor(subjects, earlier, position, page) : { steps: [], faults: [] };
   const before = prerequisites.steps.map(adapt);
@@ -46,7 +47,12 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   if (faults.some(({ severity }) => !severity)) return { ...stage, faults, steps: [] };
 
   // What shows whether it works: probes, the nodes and volumes for its pods, and checks of what it holds or renders.
-  const own = withProbes(subjects, world, page);
+  const own = withProbes(
+    subjects,
+    world,
+    page,
+    page.isPasted || hasOwnNodes([...earlier, ...subjects], position, page),
+  );
   const { watch, skip: tooLong } = watchFor(stage.example.directives.expect, world, snapshot);
   const skip = stage.skip ?? firstSkip(own, before) ?? prerequisites.skip ?? tooLong;
   const planned =

@@ -117,6 +117,8 @@ export interface Step {
     /** What is wrong with the page if kubectl finds no such object, or no rows. */
     ifNothing?: string;
   };
+  /** For a walkthrough's first Node of its own, the installed nodes that then go. */
+  replaces?: string[];
   /** Whether its kind is a custom one whose operator and webhooks do not run here. */
   isUnoperated?: boolean;
   /** For an operator's workload, one for each of its pod templates. */

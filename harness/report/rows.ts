@@ -1,5 +1,5 @@
 import { groupBy } from '../base/group.js';
-import type { Report, Result, Row } from '../model/result/schema.js';
+import type { Report, Result, Row, Run } from '../model/result/schema.js';
 import { warningsOf } from './findings.js';
 
 /** A row as every format shows it. A run has rows too: they have no `before`, and block when they fail the check. */
@@ -9,6 +9,8 @@ export interface ShownRow extends Row {
   name: string;
   /** A renamed heading and short prerequisites, in brackets; or empty. */
   aside: string;
+  /** The address of its line, where the commit that was tried can be browsed. */
+  url?: string;
 }
 
 const LONGEST_PREREQUISITES = 40;
@@ -28,7 +30,15 @@ export function entriesOf(report: Report): ShownRow[] {
     page: pageOf(row),
     name: nameOf(row, namesakes.get(keyOf(row))?.length !== 1),
     aside: asideOf(row),
+    url: urlOf(row.after ?? row.before, report.kind === 'run' ? report : row.after ? report.after : report.before),
   }));
+}
+
+/** A saved report may be a stranger's, so its address must be a plain one. */
+function urlOf(result: Result | undefined, { revision }: Run): string | undefined {
+  if (!result || revision?.dirty || !/^https:\/\/[\w.-]+(?:\/[\w.-]+)+$/.test(revision?.url ?? '')) return undefined;
+  const path = result.page.toWellFormed().split('/').map(encodeURIComponent).join('/');
+  return `${revision?.url}/${path.replace(/[()!*'~_]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}?plain=1#L${result.line}`;
 }
 
 function rowOf(result: Result): Row {

@@ -1,7 +1,8 @@
 import { groupBy } from '../base/group.js';
 import type { Comparison, Report, Result, Run } from '../model/result/schema.js';
+import { decidingProbes } from './compare/change.js';
 import { count } from './text.js';
-import { type Fact, isRefusal, titleOf } from './verdict.js';
+import { describeProbe, type Fact, isRefusal, titleOf } from './verdict.js';
 
 export const NOTHING_TO_TRY = 'Nothing needed trying.';
 
@@ -18,7 +19,22 @@ export function nothingToTry(report: Report): boolean {
 /** The whole report in a sentence or two. Holds no page text. */
 export function headlineOf(report: Report): string {
   if (nothingToTry(report)) return NOTHING_TO_TRY;
-  return report.kind === 'run' ? `${count(report.examples.length, 'example')}: ${tallyOf(report)}.` : changesOf(report);
+  if (report.kind === 'comparison') return changesOf(report);
+  return [`${count(report.examples.length, 'example')}: ${tallyOf(report)}.`, ...(report.caveats ?? [])].join(' ');
+}
+
+const MOST_PROBES = 3;
+
+/** The sentence under the table, which says what "Running" and "Pending" are about where the page has no pod. */
+export function probeSentenceOf(report: Report): string | undefined {
+  const results = report.kind === 'run' ? report.examples : [...report.before.examples, ...report.after.examples];
+  const probes = results.flatMap(decidingProbes);
+  const [kinds, pods] = [probes.map(({ target }) => target.split(' ')[0]), probes.map(describeProbe)].map((all) => [
+    ...new Set(all),
+  ]);
+  if (!kinds?.length || !pods) return undefined;
+  const more = pods.length > MOST_PROBES ? ['the like'] : [];
+  return `Each ${kinds.join(' or ')} was tried by submitting ${[...pods.slice(0, MOST_PROBES), ...more].join('; or ')}.`;
 }
 
 function tallyOf({ examples }: Run): string {
@@ -41,7 +57,9 @@ function tallyOf({ examples }: Run): string {
 }
 
 const CHANGES =
-  'broken no-longer-tested fixed newly-tested added removed inconclusive uncovered still-failing unchanged'.split(' ');
+  'broken no-longer-tested fixed newly-tested changed added removed inconclusive uncovered still-failing unchanged'.split(
+    ' ',
+  );
 
 function changesOf({ rows }: Comparison): string {
   const groups = groupBy(rows, (row) => (CHANGES.includes(row.change) ? row.change : 'other'));

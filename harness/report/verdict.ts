@@ -1,6 +1,7 @@
 // The words for one result or row. They hold page text, so each format escapes them.
 import { ruleOf } from '../addons/rules.js';
-import type { Result, Row } from '../model/result/schema.js';
+import type { Probe, Result, Row } from '../model/result/schema.js';
+import { decidingProbes, turnedProbes } from './compare/change.js';
 
 export function titleOf(id: string): string {
   return ruleOf(id)?.title ?? id;
@@ -9,6 +10,13 @@ export function titleOf(id: string): string {
 /** A table cell, such as `Pending: memory, "Limit is 0 GB"`. */
 export function verdictOf(result: Result | undefined): string {
   if (!result) return '—';
+  const omitted = [...new Set(decidingProbes(result).flatMap(({ omits = [] }) => omits))];
+  const shut =
+    omitted.length > 0 && result.status === 'passed' ? ` (${omitted.join(' and ')} shut, and not asked for)` : '';
+  return `${statusOf(result)}${shut}${result.end ? `. In the end: ${result.end}` : ''}`;
+}
+
+function statusOf(result: Result): string {
   const reason = result.reason && titleOf(result.reason.code);
   switch (result.status) {
     case 'passed':
@@ -55,7 +63,9 @@ function explained(word: string, why: string | undefined): string {
 
 export function changeOf(row: Row): string {
   const flags = [row.blocking && 'blocks', row.probesDiffer && 'probes differ'];
-  return [row.change.replaceAll('-', ' '), ...flags].filter(Boolean).join(', ');
+  const [turned] = row.change === 'changed' ? turnedProbes(row.before, row.after) : [];
+  const how = turned ? `: ${describeProbe(turned)} now ${turned.outcome === 'running' ? 'runs' : 'waits'}` : '';
+  return [row.change.replaceAll('-', ' ') + how, ...flags].filter(Boolean).join(', ');
 }
 
 /** Why a comparison's row blocks. Holds no page text. */
@@ -66,12 +76,18 @@ export function whyBlocking({ change, before, after }: Row): string {
   return `it ${was} before, and ${after?.status === 'failed' ? 'now fails' : 'is no longer tested'}`;
 }
 
-/** One line for each probe, such as "Queue team-a: cpu 100m, memory 32Mi". */
+/** Such as "a pod with cpu 100m, memory 32Mi". */
+export function describeProbe({ requests: { priorityClassName, pods, ...requests } }: Pick<Probe, 'requests'>): string {
+  const amounts = Object.entries(requests).map(([resource, amount]) => `${resource} ${amount}`);
+  const what = pods ? `${pods} pods` : priorityClassName ? 'a non-preemptible pod' : 'a pod';
+  return `${what} with ${amounts.sort().join(', ') || 'no requests'}`;
+}
+
+/** One line for each probe, such as "Queue team-a: a pod with cpu 100m (running)". */
 export function probesOf(result: Result | undefined): string[] {
-  return (result?.probes ?? []).map(({ target, requests }) => {
-    const amounts = Object.entries(requests).map(([resource, amount]) => `${resource} ${amount}`);
-    return `${target}: ${amounts.sort().join(', ') || 'no requests'}`;
-  });
+  return (result?.probes ?? []).map(
+    (probe) => `${probe.target}: ${describeProbe(probe)}${probe.outcome ? ` (${probe.outcome})` : ''}`,
+  );
 }
 
 /** A label and its values. */

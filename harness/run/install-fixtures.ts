@@ -2,7 +2,6 @@
 
 import { EnvironmentError } from '../base/errors.js';
 import type { Fields } from '../base/json.js';
-import { deleteNow } from '../model/kube/delete.js';
 import { type Discovery, isCrd, withCrds } from '../model/kube/discovery.js';
 import { groupKindOf, kindOf, NODES, nameOf, pathOf } from '../model/kube/objects.js';
 import type { ResourceList } from '../model/kube/quantity.js';
@@ -13,12 +12,13 @@ import { isNode, sizeOf } from '../plan/nodes/stub-nodes.js';
 import { type ClusterSnapshot, objectsOf, type Step } from '../plan/trial.js';
 import { Cleaner } from './cleaner.js';
 import type { Connection } from './connection.js';
+import { loadCluster } from './load-cluster.js';
 import { schedulersIn } from './mentions.js';
 import { DONE, doneOf, type StepResult } from './observation.js';
 import { CANARY } from './observe/barrier.js';
 import { rivalsAmong, WaitingCrds } from './project-crds.js';
 import { replaceCrds } from './replace-crds.js';
-import { lessTaken } from './room.js';
+import { lessTaken, removeNodes } from './room.js';
 import { runStages } from './run-stages.js';
 
 /** A cluster with its fixtures in place: the state that each trial starts from. */
@@ -33,6 +33,8 @@ export interface InstalledFixtures {
   room: ResourceList;
   /** Why each fixture that is not installed is not. */
   problems: string[];
+  /** The same for the objects of a reporter's cluster, without which a run goes on. */
+  unloaded: string[];
   /** Starts the schedulers, and installs the project's CRDs, that the JSON of some calls names. With none, all. */
   provideFor(json?: string): Promise<void>;
   /** Throws when the cluster cannot be made as it was. */
@@ -71,14 +73,12 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
   };
   const planned = fixtures.plan(bare);
   const { steps, problems, waiting } = await install(planned.steps, connection, cleaner);
-  for (const node of fixtures.replacesNodes ? bare.objects.filter(isNode) : []) {
-    const path = pathOf(NODES, '', nameOf(node));
-    cleaner.add({ resource: NODES, path, before: await api.get(path) });
-    await deleteNow(api, path);
-  }
+  if (fixtures.cluster) await connection.barrier.open();
+  await removeNodes(fixtures.replacesNodes ? bare.objects.filter(isNode).map(nameOf) : [], api, cleaner);
+  const unloaded = await loadCluster(fixtures.cluster ?? [], connection, cleaner);
 
   const objects = objectsOf(steps);
-  const snapshot = objects.length === 0 ? bare : await withObjects(bare, objects, connection);
+  const snapshot = objects.length === 0 && !fixtures.cluster ? bare : await withObjects(bare, objects, connection);
   // Anything that limits or takes room would make the trials of a batch depend on each other.
   const isPlain = !objects.some((object) => templateOf(object) || ['ResourceQuota', 'Node'].includes(kindOf(object)));
   return {
@@ -87,6 +87,7 @@ export async function installFixtures(connection: Connection, fixtures: Fixtures
     steps,
     pods: podsOf(connection),
     room: isPlain ? sizeOf(snapshot.objects.find(isNode)) : {},
+    unloaded,
     problems: [...refusedCrds, ...planned.problems, ...problems],
     async provideFor(json) {
       await connection.barrier.open(json === undefined ? addons.schedulers : schedulersIn(json, addons));

@@ -1,5 +1,6 @@
 import { type Fields, fieldsAt, withValue } from '../base/json.js';
 import type { Api } from '../model/kube/api.js';
+import { deleteNow } from '../model/kube/delete.js';
 import { NODES, nameOf, OWN_PREFIX, pathOf } from '../model/kube/objects.js';
 import { combine, covers } from '../model/kube/quantity.js';
 import type { Pod } from '../model/kube/types.js';
@@ -28,4 +29,14 @@ export async function makeRoom(batch: Trial[], model: unknown, api: Api, cleaner
   const body = nodeObject(name, labels, combine([sizeOf(model), demand]), []);
   cleaner.add({ resource: NODES, path: pathOf(NODES, '', name) });
   await api.must({ method: 'POST', path: pathOf(NODES), body });
+}
+
+/** Takes nodes out of the cluster, until `cleaner` puts them back. */
+export async function removeNodes(names: string[], api: Api, cleaner: Cleaner): Promise<void> {
+  for (const path of names.map((name) => pathOf(NODES, '', name))) {
+    const before = await api.get(path);
+    if (!before) continue;
+    cleaner.add({ resource: NODES, path, before });
+    await deleteNow(api, path);
+  }
 }

@@ -1,7 +1,7 @@
 // Takes the steps of one trial on a cluster.
 
 import { type ObjectState, POD_OBSERVER, type Stored } from '../addons/observer.js';
-import { type Fields, stringAt } from '../base/json.js';
+import { at, type Fields, stringAt } from '../base/json.js';
 import { findKind } from '../model/kube/discovery.js';
 import { apiVersionOf, kindOf, NODES, namespaceOf, PODS, pathOf } from '../model/kube/objects.js';
 import { LIMITS } from '../model/source/limits.js';
@@ -23,6 +23,7 @@ import type { Observed, StageObservation, StepPosition, StepResult } from './obs
 import { ABSENT, DONE, refused } from './observation.js';
 import { untilDeadlines } from './observe/deadlines.js';
 import { observerOf, settle } from './observe/settle.js';
+import { removeNodes } from './room.js';
 import type { Sent, StageContext } from './send/stage-context.js';
 import { write } from './send/write.js';
 
@@ -70,7 +71,9 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
     } else if (
       isSpoilt ||
       step.mode !== 'observe' ||
-      (step.call.isAdvisory && probes.some(({ phase }) => phase !== 'ready'))
+      (step.call.isAdvisory &&
+        !step.call.isAlways &&
+        probes.some((each) => each.phase !== 'ready' && !at(steps[each.step], 'call', 'isAdvisory')))
     ) {
       results.push(DONE);
     } else {
@@ -116,6 +119,7 @@ async function runStep(
   if (call.verb === 'check') return checkCommand(call.kubectl, connection);
   const sent = 'config' in call ? await sendConfig(call, run) : await send(asRoleNeeds(call, step), dryRun, run);
   const { stored, removed = [], ...result } = sent;
+  if (stored && step.replaces) await removeNodes(step.replaces, connection.api, run.cleaner);
   for (const path of removed) observed.delete(path);
   const observer = stored && step.mode === 'observe' && observerOf(stored.object, connection);
   // The pods of a workload that was there before are not the example's.

@@ -67,8 +67,8 @@ export function trialKey(fixtures: string, trial: Trial): string {
   ]);
 }
 
-function essenceOf({ role, mode, skip, call, watch }: Step): unknown {
-  return [role, mode, !skip, watch, { ...call, manifest: undefined }];
+function essenceOf({ role, mode, skip, call, watch, replaces }: Step): unknown {
+  return [role, mode, !skip, watch, { ...call, manifest: undefined, replaces }];
 }
 
 /** A command that is only checked gets no further than the gateway, so nothing need be started for it. */

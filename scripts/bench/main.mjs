@@ -1,12 +1,13 @@
 // npm run bench [-- DOCS [FLAGS]]: docprobe against the floor and the peer, as ratios within one run.
 // DOCS is a folder of real docs, to check once more. ROUNDS sets how many runs each median is taken over.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { markdownTable } from 'markdown-table';
 import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
+import { dumpOf, storedPod } from '../../test/support/dumps.js';
 import { LOCAL } from '../../test/support/options.js';
 import { floor } from './floor.mjs';
 import { writeDeployment, writeQueues, writeRepository } from './inputs.mjs';
@@ -69,6 +70,10 @@ async function measure() {
   const tally = new RegExp(`\\b${QUEUES * 0.75} ran\\b.* ${QUEUES * 0.25} failed`);
   for (let round = 0; round < ROUNDS; round++) await time('queues', docprobe('check', queues, '--jobs=1'), tally);
   await docprobe('down');
+  const dump = join(folder, 'dump.json');
+  writeFileSync(dump, dumpOf({ nodes: 500, podsPerNode: 10, waiting: storedPod('acme-big', {}, 12) }));
+  await time('dump', docprobe('repro', dump, '--bundle', join(folder, 'bundle')), /no node has room/);
+  await docprobe('down');
   if (DOCS.length === 0) return memory;
   const docs = docprobe('check', ...DOCS);
   return { ...memory, docs: (await Promise.all([peakMemory(docs), time('docs', docs, / ran\b/)]))[0] };
@@ -98,6 +103,7 @@ function table(memory) {
       '',
     ],
     ['`--base`, 63,000 files, an unrelated YAML file added', `${seconds(median('base'))} of CPU`, '', ''],
+    row('`repro` of 500 nodes and 5,000 pods', 'dump'),
     ...(memory.docs ? [row('The given docs, cold', 'docs', memory.docs)] : []),
   ]);
 }

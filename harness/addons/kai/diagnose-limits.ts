@@ -1,11 +1,12 @@
-import { at, type Fields, numberAt, stringAt } from '../../base/json.js';
+import { at, type Fields, fieldsAt, numberAt, stringAt } from '../../base/json.js';
 import { nameOf, namespaceOf } from '../../model/kube/objects.js';
-import { templateOf } from '../../model/kube/workloads.js';
+import { demandOf, templateOf } from '../../model/kube/workloads.js';
 import type { WaitingPod } from '../addon.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { metadataEntry } from '../metadata.js';
 import { KAI } from './messages.js';
 import {
+  GPU,
   isQueue,
   POD_GROUP_ANNOTATION,
   PREEMPTIBILITY_LABEL,
@@ -66,9 +67,30 @@ export function overLimit({ message, workload, isProbe }: WaitingPod, lineage: F
   };
 }
 
-export function overQuota({ workload, isProbe }: WaitingPod, group: Fields): Diagnosis {
+/** Each queue whose quota is less than what the gang asks for, whatever else runs in it. */
+function shortfallsOf(pod: Fields, group: Fields, lineage: Fields[]): string {
+  const { cpu = 0, memory = 0, [GPU]: gpus } = demandOf(fieldsAt(pod, 'spec'));
+  const each: Fields = {
+    cpu: cpu * 1000,
+    memory: memory / 1e6,
+    gpu: gpus ?? Number(metadataEntry(pod, 'gpu-fraction')?.value ?? 0),
+  };
+  const lacks = lineage.flatMap((queue) => {
+    const short = RESOURCES.flatMap(({ key }) => {
+      const quota = numberAt(queue, 'spec', 'resources', key, 'quota') ?? 0;
+      const amount = Number(each[key]) * (numberAt(group, 'spec', 'minMember') ?? 1);
+      const needed = key === 'gpu' ? amount : Math.ceil(amount - 1e-6);
+      return quota >= 0 && quota < needed ? [`\`${key}.quota\` ${needed} (has ${quota})`] : [];
+    });
+    return short.length > 0 ? [`\`${nameOf(queue)}\` needs ${short.join(', ')}`] : [];
+  });
+  return lacks.map((lack, index) => (index === 0 ? `: ${lack}` : `; ${lack}`)).join('');
+}
+
+export function overQuota({ pod, workload, isProbe }: WaitingPod, group: Fields, lineage: Fields[]): Diagnosis {
+  const shortfalls = shortfallsOf(pod, group, lineage);
   if (isProbe && !metadataEntry(workload, POD_GROUP_ANNOTATION)) {
-    const message = "the quota is not guaranteed: a pod that cannot be preempted must also fit each parent's quota";
+    const message = `the quota is not guaranteed, since a pod that cannot be preempted must also fit each parent's quota${shortfalls}`;
     return { rule: 'kai-quota', message, path: ['spec', 'parentQueue'] };
   }
   const [priority, queue, preemptibility] = ['priorityClassName', 'queue', 'preemptibility'].map((key) =>
@@ -86,7 +108,7 @@ export function overQuota({ workload, isProbe }: WaitingPod, group: Fields): Dia
     : `priority class \`${priority}\`${origin} is not preemptible`;
   return {
     rule: 'queue-over-quota',
-    message: `${cause}, so its pods must fit the quota of queue \`${queue}\``,
+    message: `${cause}, so its pods must fit the quota of queue \`${queue}\`${lineage.length > 1 ? ' and of each parent' : ''}${shortfalls}`,
     brief: 'not preemptible, and over quota',
     path: path ?? metadataEntry(workload, QUEUE_LABEL)?.path ?? ['metadata'],
     ...inGroup,

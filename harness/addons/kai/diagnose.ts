@@ -48,7 +48,7 @@ export function diagnose(waiting: WaitingPod): Diagnosis | undefined {
     return { rule: 'queue-not-leaf', message: text, ...cause };
   }
   if (KAI.overLimit.pattern.test(message)) return overLimit(waiting, lineage);
-  if (KAI.overQuota.pattern.test(message)) return overQuota(waiting, group);
+  if (KAI.overQuota.pattern.test(message)) return overQuota(waiting, group, lineage);
   if (message) return diagnoseTopology(waiting, group) ?? diagnoseNodes(waiting);
   // KAI says nothing on the pods of a gang that is short, and its event on the PodGroup may come late.
   const isShort = !ownGroup && podCountOf(workload) < (numberAt(group, 'spec', 'minMember') ?? 0);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { at, type Fields, fieldsAt, listAt, numberAt, stringAt } from '../../base/json.js';
+import { at, type Fields, fieldsAt, listAt, numberAt, stringAt, withValue } from '../../base/json.js';
 import { nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { podCountOf, templateOf } from '../../model/kube/workloads.js';
 import { LIMITS } from '../../model/source/limits.js';
@@ -27,15 +27,27 @@ const REQUESTS = { cpu: '100m', memory: '32Mi' };
 /** The most that a probe of a quota asks for, in the Queue's units: millicores, megabytes and GPUs. */
 const MOST = { cpu: 4000, memory: 8000, gpu: 4 };
 
-/** A leaf Queue gets a pod or two, and a PodGroup that has no pods gets its minimum of them. */
+/** A leaf Queue gets two or three pods in turn, and a PodGroup that has no pods gets its minimum of them. */
 export function probes(object: Fields, world: Fields[], image: string): ProbePlan[] {
-  if (isQueue(object))
-    return childrenOf(object, world).length > 0
-      ? []
-      : [probeOf([queueProbe(object, world, image)]), ...quotaProbe(object, image)];
+  if (isQueue(object)) return childrenOf(object, world).length > 0 ? [] : queueProbes(object, world, image);
   const needsPods = isPodGroup(object) && !world.some((each) => isMemberOf(each, object));
   const members = needsPods ? absentMembers(object, [], image) : [];
   return members.length > 0 ? [probeOf(members)] : [];
+}
+
+/** The second is the first as a pod that cannot be preempted, which alone tells a quota of 0 from one of -1. */
+function queueProbes(queue: Fields, world: Fields[], image: string): ProbePlan[] {
+  const ordinary = queueProbe(queue, world, image);
+  const first = probeOf([ordinary]);
+  const asked = { ...first.requests, gpu: first.requests[GPU] ?? first.requests['gpu-fraction'] };
+  const omits = RESOURCES.filter((name) => !at(asked, name) && at(queue, 'spec', 'resources', name));
+  const named = withValue(ordinary, ['metadata', 'name'], podName('steady', nameOf(queue)));
+  const steady = probeOf([withValue(named, ['spec', 'priorityClassName'], 'build')]);
+  return [
+    { ...first, omits: omits.length > 0 ? omits : undefined },
+    { ...steady, requests: { ...steady.requests, priorityClassName: 'build' }, isAdvisory: true, isSilent: true },
+    ...quotaProbe(queue, image),
+  ];
 }
 
 function probeOf(pods: Fields[]): ProbePlan {

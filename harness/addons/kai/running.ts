@@ -48,6 +48,7 @@ const gangOf = ({ metadata }: Pod): string | undefined => metadata.annotations?.
 export const running: Running = {
   preflight,
   beforeResize,
+  isSetting: (object) => isShard(object) || isConfig(object),
   sanitize: sanitizeConfig,
   observers: ({ processes, ...context }) => (processes ? [new ShardObserver({ ...context, processes })] : []),
   guard: (resource, capabilities) =>

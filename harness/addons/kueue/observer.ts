@@ -94,7 +94,13 @@ export class AdmissionObserver implements Observer {
   async explain(state: ObjectState): Promise<ObjectState> {
     const workload = this.refused.get(state.object.metadata.uid);
     const message = (workload && this.answerTo(workload)?.message) ?? state.message;
-    return { ...state, message, evidence: { objects: await this.readEvidence() } };
+    const { status, message: eviction } = conditionOf(workload, 'Preempted') ?? {};
+    return {
+      ...state,
+      message,
+      eviction: status === 'True' ? eviction : undefined,
+      evidence: { objects: await this.readEvidence() },
+    };
   }
 
   async reset(): Promise<void> {

@@ -19,7 +19,8 @@ import {
   referencesOf,
 } from './objects.js';
 
-export function stubs(subjects: Fields[], world: Fields[], shown: Fields[]): Fields[] {
+export function stubs(subjects: Fields[], world: Fields[], shown: Fields[], isReport: boolean): Fields[] {
+  const flavors = isReport ? shown.filter((each) => is(each, 'ResourceFlavor')).map(nameOf) : [];
   const own = subjects.filter((each) => isOfKueue(each) || isQueued(each));
   if (own.length === 0) return [];
   const made: Fields[] = [];
@@ -27,7 +28,8 @@ export function stubs(subjects: Fields[], world: Fields[], shown: Fields[]): Fie
   // The loop goes on to the stubs that it adds.
   for (const reference of referencesIn(referrers)) {
     const isMissing = !find(reference, [...world, ...made, ...shown]);
-    const stub = isMissing && !meantBy(reference, shown) && stubAt(reference, [...subjects, ...shown]);
+    const stub =
+      isMissing && !meantBy(reference, shown) && stubAt(reference, [...subjects, ...shown], [...new Set(flavors)]);
     if (!stub) continue;
     made.unshift(stub);
     referrers.push(stub);
@@ -46,7 +48,7 @@ function* referencesIn(objects: Fields[]): Generator<KueueRef> {
 }
 
 /** It has room for all of `workloads`, since the later stages of a walkthrough use it too. A cohort needs no object. */
-function stubAt(reference: KueueRef, workloads: Fields[]): Fields | undefined {
+function stubAt(reference: KueueRef, workloads: Fields[], flavors: string[]): Fields | undefined {
   const { kind, name } = reference;
   if (kind === 'LocalQueue') return objectAt(reference, { spec: { clusterQueue: STUB } });
   if (kind === 'WorkloadPriorityClass') return objectAt(reference, { value: 0 });
@@ -55,7 +57,9 @@ function stubAt(reference: KueueRef, workloads: Fields[]): Fields | undefined {
     const asked = entries
       .filter(([path]) => path.at(-3) === 'resources' && /^(requests|limits)$/.test(String(path.at(-2))))
       .map(([path]) => String(path.at(-1)));
-    return objectAt(reference, { spec: openQueue([...new Set(['cpu', 'memory', ...asked.filter(isPodResource)])]) });
+    return objectAt(reference, {
+      spec: openQueue([...new Set(['cpu', 'memory', ...asked.filter(isPodResource)])], flavors),
+    });
   }
   const levels = LEVEL_KEYS.flatMap((key) =>
     entries.flatMap(([path, value]) => (path.at(-1) === key ? [String(value)] : [])),
@@ -73,9 +77,10 @@ function stubAt(reference: KueueRef, workloads: Fields[]): Fields | undefined {
 }
 
 /** The spec of a ClusterQueue that admits any amount of these resources, from any namespace. */
-export function openQueue(coveredResources: string[]): Fields {
+export function openQueue(coveredResources: string[], names: string[] = []): Fields {
   const resources = coveredResources.map((name) => ({ name, nominalQuota: '1P' }));
-  return { namespaceSelector: {}, resourceGroups: [{ coveredResources, flavors: [{ name: STUB, resources }] }] };
+  const flavors = (names.length > 0 ? names : [STUB]).map((name) => ({ name, resources }));
+  return { namespaceSelector: {}, resourceGroups: [{ coveredResources, flavors }] };
 }
 
 /** Whether a container can ask for it. A queue may also cover `pods`, and what its Configuration makes up. */

@@ -85,7 +85,7 @@ async function bootIn(
     byHand,
     variables: {
       ...ports,
-      apiServerMiB: apiServerMiB(options),
+      apiServerMiB: apiServerMiB(options) + (byHand ? WHOLE_CLUSTER_MIB : 0),
       caBundle: Buffer.from(credentials.cert).toString('base64'),
     },
   };
@@ -131,6 +131,9 @@ async function bootIn(
     },
   };
 }
+
+/** A reproduction may hold thousands of pods. */
+const WHOLE_CLUSTER_MIB = 1000;
 
 /** The soft limit on the API server's heap. Below what it needs, it does little but collect garbage. */
 function apiServerMiB(options: ClusterOptions): number {

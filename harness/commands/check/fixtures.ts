@@ -6,7 +6,7 @@ import { at, type Fields } from '../../base/json.js';
 import { withoutDescriptions } from '../../model/kube/crds.js';
 import { isCrd } from '../../model/kube/discovery.js';
 import { nameOf } from '../../model/kube/objects.js';
-import { type Fixtures, fixturesOf } from '../../plan/fixtures.js';
+import { type Fixtures, fixturesOf, withCluster } from '../../plan/fixtures.js';
 import { type Manifests, manifestsAt, requireFiles } from '../../read/config/manifests.js';
 import type { Location } from '../../read/workspace/location.js';
 import type { Project } from './project.js';
@@ -20,7 +20,8 @@ export async function fixturesFor(project: Project): Promise<Fixtures> {
   const doubled = project.tolerates ? doubledIn([...crds.objects, ...setup.objects].filter(isCrd)) : [];
   const problems = [...crds.problems, ...setup.problems, ...doubled];
   requireSound(project, problems);
-  return fixturesOf([...crds.objects.filter(isCrd), ...setup.objects], project.config.nodes, problems);
+  const fixtures = fixturesOf([...crds.objects.filter(isCrd), ...setup.objects], project.config.nodes, problems);
+  return project.cluster ? withCluster(fixtures, project.cluster) : fixtures;
 }
 
 /** A problem for each CRD that has two different schemas, of which the last would win. */

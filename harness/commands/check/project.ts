@@ -1,5 +1,6 @@
 import { basename, relative, resolve } from 'node:path';
 import { ADDON_NAMES, DEFAULT_ADDONS, isAddonFile } from '../../addons/names.js';
+import type { Fields } from '../../base/json.js';
 import type { ClusterOptions } from '../../cluster/cluster.js';
 import { PROPOSAL_FOLDERS } from '../../read/config/defaults.js';
 import { filesAt } from '../../read/config/manifests.js';
@@ -45,6 +46,8 @@ export interface Project {
   configFile: Location;
   crds: Location[];
   setup: Location[];
+  /** A reporter's cluster, which takes the place of the installed nodes. */
+  cluster?: Fields[];
   isExcluded: Matcher;
   isProposal: Matcher;
   /** Whether to go on, with a warning, despite a CRD or set-up manifest that has this problem. By default, no. */

@@ -71,8 +71,13 @@ export class Runner {
     return pages;
   }
 
-  /** `isWanted` chooses among the trials, each of which is known by the id of its first example. */
-  async try(project: Project, pages: Page[], isWanted: (id: string) => boolean = () => true): Promise<Tried> {
+  /** `isWanted` chooses among the trials, each of which is known by the id of its first example. `adjust` may then alter them. */
+  async try(
+    project: Project,
+    pages: Page[],
+    isWanted: (id: string) => boolean = () => true,
+    adjust: (trial: Trial, all: Trial[]) => Trial = (trial) => trial,
+  ): Promise<Tried> {
     for (const path of [...fixtureFilesOf(project), ...pages.flatMap(({ texts }) => [...texts.keys()])])
       this.inputs.add(join(project.root, path));
     const isNeeded = pages.some(({ examples }) => examples.some(needsCluster));
@@ -81,11 +86,13 @@ export class Runner {
     requireSound(project, prepared?.problems ?? []);
     const snapshot = prepared?.snapshot ?? NO_CLUSTER;
     const rendered = jobs ? await renderPages(pages, this.askerFor(jobs.first)) : pages;
-    const planned = rendered.flatMap((page) =>
+    const drafts = rendered.flatMap((page) =>
       planPage(page, snapshot)
         .filter(({ stages }) => isWanted(stages[0]?.example.id ?? ''))
         .map((trial) => ({ page, trial })),
     );
+    const all = drafts.map(({ trial }) => trial);
+    const planned = drafts.map(({ page, trial }) => ({ page, trial: adjust(trial, all) }));
     const trials = planned.map(({ trial }) => trial).filter(hasSteps);
     for (const trial of trials) this.task.debug?.(describeTrial(trial));
     const seen = jobs && prepared ? await this.run(jobs, prepared, trials) : [];
@@ -99,7 +106,7 @@ export class Runner {
     return {
       judged,
       observations,
-      environment: prepared?.environment ?? NO_ENVIRONMENT,
+      environment: prepared ? bearingOn(pages, prepared.environment, snapshot.addons) : NO_ENVIRONMENT,
       overrides: overridesOf(project, snapshot.replaced?.names ?? []),
       fixtures: prepared?.key === NO_FIXTURES.key ? undefined : prepared?.key.slice(0, 16),
       warnings: prepared?.problems ?? [],
@@ -149,6 +156,14 @@ export class Runner {
     this.current = undefined;
     this.known.clear();
   }
+}
+
+/** The environment, less the absences that no example could notice. */
+function bearingOn(pages: Page[], environment: Run['environment'], addons: Addons): Run['environment'] {
+  const words: Record<string, string> = Object.assign({}, ...addons.all.map(({ absences }) => absences));
+  const isNamed = (word = ''): boolean =>
+    pages.some(({ examples }) => examples.some(({ text }) => text.includes(word)));
+  return { ...environment, absent: environment.absent.filter((each) => isNamed(words[each])) };
 }
 
 function unmentionedSchedulers(pages: Page[], addons: Addons): string[] {

@@ -80,7 +80,8 @@ export class Site {
   }
 
   private pageAlone(path: string): Page {
-    const page = this.alone.get(path) ?? extractPage(this.files, path, this.project.config);
+    const { config, targets } = this.project;
+    const page = this.alone.get(path) ?? extractPage(this.files, path, { ...config, isNamed: targets.includes(path) });
     this.alone.set(path, page);
     return page;
   }

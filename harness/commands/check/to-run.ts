@@ -3,6 +3,7 @@
 import { toolVersion } from '../../base/package.js';
 import type { Run } from '../../model/result/schema.js';
 import type { Page } from '../../read/reader/example.js';
+import { tryGit } from '../../read/workspace/git/git.js';
 import { readHead } from '../../read/workspace/git/revisions.js';
 import { typeAt } from '../../read/workspace/workspace.js';
 import { fixtureFilesOf, type Project } from './project.js';
@@ -38,7 +39,21 @@ export function withRevision(run: Run, project: Project, pages: Page[]): Run {
   if (!head) return run;
   const uncommitted = shared.filter((file) => head.edited.includes(realPathOf(file)));
   const overrides = [...(run.overrides ?? []), ...uncommitted.map((file) => `${file}, not as committed`)];
-  return saved({ ...run, revision: { commit: head.commit, dirty: head.dirty }, overrides: unlessEmpty(overrides) });
+  return saved({
+    ...run,
+    revision: { commit: head.commit, dirty: head.dirty, ...browsableAt(root, head.commit) },
+    overrides: unlessEmpty(overrides),
+  });
+}
+
+/** Only a public forge is named, since a report is pasted into public places. */
+function browsableAt(root: string, commit: string): { url?: string } {
+  const [remote = '', prefix = ''] = [
+    ['remote', 'get-url', 'origin'],
+    ['rev-parse', '--show-prefix'],
+  ].map((args) => tryGit(root, args)?.toString().trim());
+  const [, forge, repository] = /\b(github\.com|gitlab\.com)[:/]([\w./-]+?)(?:\.git)?\/?$/.exec(remote) ?? [];
+  return forge ? { url: `https://${forge}/${repository}/blob/${commit}/${prefix}`.replace(/\/$/, '') } : {};
 }
 
 /** The run with an account of what was not tried. */

@@ -28,6 +28,7 @@ export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' 
   kubernetesVersions?: [string, string];
   write?: boolean;
   bundle?: string;
+  shrink?: boolean;
   clearCache?: boolean;
   jobs?: number;
   verbose?: boolean;

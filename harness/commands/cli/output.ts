@@ -64,14 +64,14 @@ export function warn(warnings: string[] | undefined, task: Task): void {
 }
 
 /** Writes the report everywhere that was asked. One place that fails does not keep it from the others. */
-export async function emit(report: Report, flags: Flags, outlet: Outlet, task: Task): Promise<void> {
+export async function emit(report: Report, flags: Flags, outlet: Outlet, task: Task, draw = render): Promise<void> {
   const { format = 'terminal', output = [], verbose } = flags;
   const summary = format === 'github' ? process.env.GITHUB_STEP_SUMMARY : undefined;
   const writes = output.map((each) => (): void => {
     requireWritable({ output: [each] }, outlet);
-    writeUserFile(outlet.root, each.file, render(report, each.format));
+    writeUserFile(outlet.root, each.file, draw(report, each.format));
   });
-  if (summary) writes.push(() => appendSummary(summary, render(report, 'markdown')));
+  if (summary) writes.push(() => appendSummary(summary, draw(report, 'markdown')));
   const failures = writes.flatMap((write) => {
     try {
       write();
@@ -81,7 +81,7 @@ export async function emit(report: Report, flags: Flags, outlet: Outlet, task: T
       throw error;
     }
   });
-  await print(render(report, format, { color: usesColor(), width: process.stdout.columns, verbose }), task);
+  await print(draw(report, format, { color: usesColor(), width: process.stdout.columns, verbose }), task);
   // A person reads the terminal's table, and may never open a report of another format.
   if (format !== 'terminal') warn(latestRun(report).warnings, task);
   for (const { message } of failures.slice(1)) task.notice(`docprobe: ${message}`);

@@ -97,8 +97,21 @@ export function createProgram(): Command {
   );
   trying(
     add('repro', 'run a bug report, and keep its cluster', async () => (await import('./actions/repro.js')).repro)
-      .argument('<file>', "the report's text, or - for stdin")
+      .argument(
+        '<files...>',
+        "the report's text, or - for stdin; dumps of `kubectl get -o yaml`; a scheduler's snapshot",
+      )
+      .option('--shrink', 'also write minimal.md: the smallest page with the same answer, under new names')
       .option('--bundle <dir>', 'a new folder for the bundle (default: docprobe-repro, numbered if taken)'),
+  );
+  trying(
+    add(
+      'vary',
+      'try one example under several values of its fields',
+      async () => (await import('./actions/vary.js')).vary,
+    )
+      .argument('<page:line>', 'the example, by any line of its block')
+      .argument('<field=values...>', 'a dotted path and its values, as in spec.resources.cpu.limit=-1,0,unset'),
   );
   withReportFlags(
     add('report', 'merge shards, or convert a report', async () => (await import('./actions/report.js')).report) //

@@ -6,13 +6,15 @@ import { render } from '../../report/render.js';
 import { privateValuesOf } from './private-values.js';
 import { Redactor } from './redactor.js';
 import type { Reproduction } from './repro.js';
-import { scriptFiles } from './script.js';
+import { assertionOf, scriptFiles } from './script.js';
 
 export function bundleFiles({
   run,
   page,
   sent,
   objects,
+  loaded,
+  states,
   events,
   logs,
   cluster,
@@ -27,7 +29,11 @@ export function bundleFiles({
     stringify(redactor.object(withoutValues(object), kindOf(object)), { lineWidth: 0 }),
   );
   return new Map([
-    ...scriptFiles(sent.map((step) => redactor.step(step))),
+    ...scriptFiles(
+      sent.map((step) => redactor.step(step)),
+      loaded,
+      states.map((state) => assertionOf(state, mask)),
+    ),
     ['report.md', render({ ...run, examples }, 'markdown')],
     ['versions.json', `${JSON.stringify({ docprobe: run.toolVersion, ...run.environment }, null, 2)}\n`],
     ['live-objects.yaml', live.join('---\n')],

@@ -1,16 +1,19 @@
-// The steps of a reproduction as files and kubectl commands.
-import { stringify } from 'yaml';
+import type { Fields } from '../../base/json.js';
+import { fieldsAt } from '../../base/json.js';
 import { isCrd } from '../../model/kube/discovery.js';
-import { type APIResource, groupOf, nameOf, PODS } from '../../model/kube/objects.js';
+import { type APIResource, groupOf, labelOf, nameOf, namespaceOf, PODS } from '../../model/kube/objects.js';
 import { argumentsOf } from '../../plan/commands/calls.js';
 import { type Edit, isEdit, isWrite, type Write } from '../../plan/trial.js';
 import { plain, shellWord } from '../../report/text.js';
+import type { Observed } from '../../run/observation.js';
+import { toYaml } from './page-text.js';
+import { isPod } from './scene.js';
 import type { SentStep } from './sent.js';
 
 const OPENING = `#!/bin/sh
 # Repeats the report on the cluster of the current kubeconfig, which needs the schedulers in versions.json.
 # Read it first: on a real cluster, the report's own images start.
-# It changes and deletes only what it has made itself.
+# It changes and deletes only what it has made itself, and exits 1 if the pods fare otherwise than in report.md.
 # KUBECTL names another kubectl. STAND_IN_NODES=1 also makes the stand-in nodes, which work only under KWOK.
 cd "$(dirname "$0")" || exit
 context=$("\${KUBECTL:-kubectl}" config current-context) || exit
@@ -51,14 +54,50 @@ settle() {
     sleep 1
   done
 }
+
+# placed COUNT WHAT FLAGS...: fails the script unless that many of the pods have a node, as in the report.
+code=0
+placed() {
+  expected=$1 what=$2
+  shift 2
+  seen=$(k get pods "$@" -o 'jsonpath={.items[*].spec.nodeName}' | wc -w)
+  [ "$seen" -eq "$expected" ] && return
+  echo "Not reproduced: $what has $seen pods with a node, and had $expected."
+  code=1
+}
 `;
 
 const COLUMNS =
   'NAMESPACE:.metadata.namespace,NAME:.metadata.name,PHASE:.status.phase,WHY:.status.conditions[?(@.type=="PodScheduled")].message';
 
-/** repro.sh and the manifests that it names, by path. */
-export function scriptFiles(steps: SentStep[]): Map<string, string> {
+/** The line that holds a workload to the number of its pods that ran. It is empty if nothing selects just those. */
+export function assertionOf({ object, pods }: Observed, mask: (text: string) => string): string {
+  const { name, namespace } = object.metadata;
+  const labels = object.kind === 'Job' ? { 'job-name': name } : fieldsAt(object, 'spec', 'selector', 'matchLabels');
+  const selector = Object.entries(labels)
+    .map(([key, value]) => `${key}=${mask(String(value))}`)
+    .join();
+  const flag = object.kind === 'Pod' ? `--field-selector=metadata.name=${name}` : selector && `--selector=${selector}`;
+  const running = pods.filter(({ phase }) => phase === 'running').length;
+  return (
+    flag && ['placed', String(running), labelOf(object), `--namespace=${namespace}`, flag].map(shellWord).join(' ')
+  );
+}
+
+const CLUSTER_FILE = 'manifests/00-cluster.json';
+
+/** repro.sh and the manifests that it names, by path. `loaded` is the reporter's cluster. */
+export function scriptFiles(steps: SentStep[], loaded: Fields[] = [], assertions: string[] = []): Map<string, string> {
   const files = new Map<string, string>();
+  const namespaces = [...new Set(loaded.map(namespaceOf))]
+    .filter(Boolean)
+    .map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }));
+  const items = [...namespaces, ...loaded.filter((each) => !isPod(each)), ...loaded.filter(isPod)];
+  if (items.length > 0) files.set(CLUSTER_FILE, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }, null, 1));
+  const cluster =
+    items.length > 0
+      ? [`# The reporter's cluster\n[ -z "$STAND_IN_NODES" ] || ${kubectl('create', '-f', CLUSTER_FILE)}\n`]
+      : [];
   const paragraphs = steps.map((step, index) => {
     const slug =
       `${step.role === 'subject' || step.role === 'probe' ? '' : step.role} ${step.label}`
@@ -70,13 +109,20 @@ export function scriptFiles(steps: SentStep[]): Map<string, string> {
     return [`# ${plain(step.label)}${step.role === 'stub' ? ', supplied by docprobe' : ''}`, ...commands].join('\n');
   });
   const closing = `settle\n${kubectl('get', 'pods', '--all-namespaces', '-o', `custom-columns=${COLUMNS}`)}\n`;
-  return files.set('repro.sh', [OPENING, ...paragraphs.map((text) => `${text}\n`), closing].join('\n'));
+  return files.set(
+    'repro.sh',
+    [
+      OPENING,
+      ...cluster,
+      ...paragraphs.map((text) => `${text}\n`),
+      closing,
+      ...assertions.filter(Boolean),
+      'exit $code\n',
+    ].join('\n'),
+  );
 }
 
 const kubectl = (...words: string[]): string => ['k', ...words.map(shellWord)].join(' ');
-
-/** Kubernetes reads YAML 1.1, where `yes` and `on` need quotes. */
-const toYaml = (value: unknown): string => stringify(value, { version: '1.1', aliasDuplicateObjects: false });
 
 function translate(
   { call, role, isDryRun, wasRemoved }: SentStep,

@@ -30,6 +30,12 @@ export const findingRules = {
     cause: 'A file that the page applies is binary, or may not be read.',
     remedy: 'Save it as text, and check its permissions.',
   },
+  'node-overfull': {
+    title: 'a node is overfull',
+    cause:
+      "A scheduler has put pods on one of the page's own nodes that together ask for more than it has. A kubelet would refuse the last.",
+    remedy: 'That is a fault of the scheduler. Report it, with the page that `repro` was given.',
+  },
   'over-limit': {
     title: 'over a limit',
     cause: 'The block is past a limit on size or objects, or its YAML on depth or aliases. docs/limits.md lists them.',

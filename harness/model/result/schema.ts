@@ -25,6 +25,10 @@ const findingSchema = z.looseObject({
 const probeSchema = z.looseObject({
   target: z.string().describe('The object that the probe tests, such as "Queue team-a".'),
   requests: z.record(z.string(), z.string()),
+  outcome: z.string().optional().describe('running or pending.'),
+  message: z.string().optional().describe("The scheduler's words on a probe that is pending."),
+  advisory: z.boolean().optional().describe('No verdict rests on it.'),
+  omits: strings.optional().describe('The resources that it does not ask for, since its target allows none.'),
 });
 
 const resultSchema = z.looseObject({
@@ -62,6 +66,7 @@ const resultSchema = z.looseObject({
   probes: z.array(probeSchema).optional(),
   notes: strings.optional().describe('Where the trial departed from the page, such as a dry run or a cap on pods.'),
   expects: strings.optional().describe('What its `expect` directives say. Each is proved if the example passed.'),
+  end: z.string().optional().describe('In a reproduction, what had become of its pods after the last step.'),
   wrapper: z.string().optional().describe('For a fragment, the kind and the path in which it was tried.'),
   proposal: z.boolean().optional().describe('Its page is a design proposal, where findings are warnings.'),
   known: z.boolean().optional().describe('A failure that the baseline holds, which does not fail the check.'),
@@ -71,7 +76,13 @@ const runSchema = z.looseObject({
   schemaVersion: z.literal(1),
   kind: z.literal('run'),
   toolVersion: z.string(),
-  revision: z.looseObject({ commit: z.string(), dirty: z.boolean() }).optional(),
+  revision: z
+    .looseObject({
+      commit: z.string(),
+      dirty: z.boolean(),
+      url: z.string().optional().describe("Where the commit's files can be browsed."),
+    })
+    .optional(),
   command: z.string().optional().describe('The command that repeats the run, from the root.'),
   shard: z
     .looseObject({
@@ -89,6 +100,7 @@ const runSchema = z.looseObject({
   overrides: strings.optional().describe('What the flags and the config put in place of the defaults.'),
   fixtures: z.string().optional().describe('A digest of the CRDs, set-up manifests and nodes that the project added.'),
   warnings: strings.optional().describe('What was not read, and what in the config had no effect.'),
+  caveats: strings.optional().describe('In a reproduction, what the report speaks of and the run did not use.'),
   untriedManifests: z.int().min(1).optional().describe('How many manifest files no page applies and no path names.'),
   examples: z.array(resultSchema),
   staleBaseline: z
@@ -102,7 +114,7 @@ const rowSchema = z.looseObject({
   change: z
     .string()
     .describe(
-      'fixed, broken, uncovered, still-failing, no-longer-tested, newly-tested, added, removed, inconclusive or unchanged.',
+      'fixed, broken, uncovered, still-failing, no-longer-tested, newly-tested, changed, added, removed, inconclusive or unchanged.',
     ),
   blocking: z.boolean(),
   moved: z.boolean().optional().describe('The example is now on another page.'),

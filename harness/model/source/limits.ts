@@ -29,4 +29,7 @@ export const LIMITS = {
   programCpuSeconds: 10,
   waitSeconds: 180,
   podsPerExample: 64,
+  /** For the dumps and snapshots of one bug report, once they are unpacked. */
+  clusterBytes: 256 * MB,
+  clusterObjects: 50_000,
 };

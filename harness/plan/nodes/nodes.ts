@@ -23,6 +23,7 @@ import {
   type NodeNeeds,
   nodeNeedsOf,
 } from './needs.js';
+import { hasOwnNodes } from './own-nodes.js';
 import { describeNode, isNode, neighbourPod, nodeObject, sizeOf } from './stub-nodes.js';
 
 const nodeNameOf = ({ call }: Step): string | undefined =>
@@ -50,7 +51,7 @@ export function nodesFor(steps: Step[], earlier: Step[], position: number, page:
     earlier,
     position,
     page,
-    expectsNoRoom(expect, subjects, page.snapshot.addons) || hasReportedNodes(page),
+    expectsNoRoom(expect, subjects, page.snapshot.addons) || hasOwnNodes([...earlier, ...steps], position, page),
   );
 
   const named = steps.flatMap((step) => referencesOf(step, page.snapshot)).filter(({ kind }) => kind === 'Node');
@@ -61,11 +62,6 @@ export function nodesFor(steps: Step[], earlier: Step[], position: number, page:
       planner.addNode(node, new Map());
 
   return planner.added;
-}
-
-/** A bug report is about the nodes that it gives, if it gives any. */
-function hasReportedNodes({ isPasted, snapshot, journal }: PageIndex): boolean {
-  return isPasted && Boolean(snapshot.hasOwnNodes || journal.ofKind('Node').some(({ step }) => isWrite(step.call)));
 }
 
 /** Whether the page says that some pods of `subjects` do not fit, which a stub node would undo. */

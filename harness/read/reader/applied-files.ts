@@ -19,6 +19,8 @@ export interface Surroundings {
   links: string[];
   /** Whether this is a bug report, where YAML stands among logs and output is meant to be tried. */
   pasted: boolean;
+  /** Whether YAML and commands need no fence. */
+  unfenced: boolean;
   workspace: Workspace;
   inputs: Inputs;
   /** Where the repository's charts are. */

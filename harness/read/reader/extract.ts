@@ -4,7 +4,7 @@ import { placeAt, type Snippet, wholeFile } from '../../model/source/snippet.js'
 import { readMkdocsSettings, withPlainDelimiters } from '../page/dialects/mkdocs-settings.js';
 import { mentionsIn } from '../page/hints.js';
 import { withoutPasteMarks } from '../page/paste-marks.js';
-import { isManifestFile } from '../workspace/file-types.js';
+import { isManifestFile, isRst } from '../workspace/file-types.js';
 import { Inputs } from '../workspace/inputs.js';
 import { readText, type Workspace } from '../workspace/workspace.js';
 import { readFile, type Surroundings } from './applied-files.js';
@@ -23,6 +23,8 @@ export interface ExtractOptions {
   urls?: Record<string, string>;
   /** Read the page as a bug report: YAML needs no fence, and server output is tried. */
   pasted?: boolean;
+  /** Whether the command names this very file. If it has no fence at all, it is then read as notes, which need none. */
+  isNamed?: boolean;
   /** Words that the site uses as placeholders. */
   placeholders?: string[];
 }
@@ -46,6 +48,7 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
     folder: '.',
     links: isFile ? [] : linksIn(text),
     pasted,
+    unfenced: pasted || (Boolean(options.isNamed) && !isRst(path) && !/```|~~~/.test(text)),
     workspace,
     inputs,
     chartFolders: () => chartFoldersIn(files),

@@ -18,7 +18,7 @@ export const overLimit = (path: string, what: string): InputError =>
 export type UnnamedExample = Omit<Example, 'id'>;
 
 export function examplesOf(source: Snippet, around: Surroundings, siteWords: string[] = []): UnnamedExample[] {
-  const { blocks, trailing } = findBlocks(source, around.pasted);
+  const { blocks, trailing } = findBlocks(source, around.unfenced);
   const read = readBlocks(blocks, around);
   const placeholders = [...siteWords, ...substitutedIn(source)];
   const isInChart = around.files.isBeside('Chart.yaml');

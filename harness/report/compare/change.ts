@@ -37,7 +37,7 @@ export function rowsOf(pairs: Pair[], isSameCluster: boolean): Row[] {
       heading: (after ?? before)?.heading ?? '',
       ...changeOf(before, after, { isSameCluster, siblings }),
       ...(moved && { moved }),
-      ...(probesDiffer(before?.probes ?? [], after?.probes ?? []) && { probesDiffer: true }),
+      ...(probesDiffer(decidingProbes(before), decidingProbes(after)) && { probesDiffer: true }),
       ...(before && { before }),
       ...(after && { after }),
     };
@@ -57,7 +57,8 @@ function changeOf(before: Result | undefined, after: Result | undefined, context
       return { change: 'inconclusive', blocking: false };
     case 'passed':
       if (before.status === 'skipped' && !context.isSameCluster) return { change: 'newly-tested', blocking: false };
-      return { change: before.status === 'failed' ? 'fixed' : 'unchanged', blocking: false };
+      if (before.status === 'failed') return { change: 'fixed', blocking: false };
+      return { change: turnedProbes(before, after).length > 0 ? 'changed' : 'unchanged', blocking: false };
     case 'failed':
       if (before.status === 'failed') return { change: 'still-failing', blocking: isWorse(before, after) };
       // An old fault must not turn a page red that `check` passed.
@@ -132,6 +133,18 @@ function isWorse(before: Result, after: Result): boolean {
   const [old = [], next = []] = [before, after].map((result) => errorsOf(result).map(({ message }) => message));
   const hasGained = old.every((each) => next.includes(each)) && next.some((each) => !old.includes(each));
   return hasGained && stageOf(after) === stageOf(before) && !isUnedited(before, after);
+}
+
+export const decidingProbes = (result: Result | undefined): Probe[] =>
+  result?.probes?.filter(({ advisory }) => !advisory) ?? [];
+
+/** The probes of `after` that fared otherwise than the same probe did before. */
+export function turnedProbes(before: Result | undefined, after: Result | undefined): Probe[] {
+  const earlier = groupBy(before?.probes ?? [], (probe) => requestsOf([probe]));
+  return (after?.probes ?? []).filter((probe) => {
+    const old = earlier.get(requestsOf([probe]))?.shift()?.outcome;
+    return old !== undefined && probe.outcome !== undefined && old !== probe.outcome;
+  });
 }
 
 /** Targets are left out: renaming a Queue does not make its probe another experiment. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Report } from '../../model/result/schema.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, type ShownRow } from '../rows.js';
-import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';
+import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf, probeSentenceOf } from '../summary.js';
 import { disarm } from '../text.js';
 import { drawFacts, drawRow, filtersOf } from './row.js';
 import { SCRIPT } from './script.js';
@@ -28,9 +28,12 @@ export function html(report: Report): string {
 <header class="${toneOf(entries)}">
 <p class="brand"><b>docprobe</b> ${report.kind === 'run' ? 'check' : 'before and after'}</p>
 <h1>${headlineOf(report)}</h1>
+${provenanceOf(report)
+  .filter(([label]) => label.startsWith('Versions'))
+  .map(([label, values]) => h`<p class="brand">${label}: ${values.join(' · ')}</p>`)}
 </header>
 <main>
-${entries.length > 0 && [drawFilters(report, entries), drawTable(report, entries)]}
+${entries.length > 0 && [drawFilters(report, entries), drawTable(report, entries), h`<p>${probeSentenceOf(report) ?? ''}</p>`]}
 ${(!nothingToTry(report) || omissionsOf(latestRun(report)).length > 0) && drawEvidence(report)}
 </main>
 <script>${{ markup: SCRIPT }}</script>

@@ -18,7 +18,8 @@ export function drawRow(report: Report, entry: ShownRow, id: string): Html {
   const compared = report.kind === 'comparison';
   const tone = entry.blocking ? 'failed' : entry.change === 'fixed' ? 'passed' : isChanged(entry) ? 'notable' : 'quiet';
   const change = h`<td data-side="Change"><span class="pill ${tone}">${changeOf(entry)}</span></td>`;
-  return h`<tr class="entry" data-filters="${filtersOf(report, entry).join(' ')}">
+  const opens = entry.blocking || entry.after?.status === 'failed' || warningsOf(entry.after).length > 0;
+  return h`<tr class="entry" data-filters="${filtersOf(report, entry).join(' ')}"${opens && ' data-opens'}>
 <th scope="row"><button type="button" aria-expanded="true" aria-controls="${id}">${entry.name}</button>
 ${entry.aside && h`<small>${entry.aside}</small>`}</th>
 ${compared && drawVerdict(entry.before, 'Before')}${drawVerdict(entry.after, compared ? 'After' : 'Result')}
@@ -44,6 +45,7 @@ ${reason && h`<h3>Why it is ${result.status}</h3><p>${prose(reason.message)}</p>
 ${after?.status === 'failed' && h`<h3>What is wrong</h3>${errorsOf(after).map(drawFinding)}`}
 ${warningsOf(after).length > 0 && h`<h3>Warnings</h3>${warningsOf(after).map(drawFinding)}`}
 ${fixed.length > 0 && h`<h3>What was wrong before</h3>${fixed.map(drawFinding)}`}
+${entry.url && h`<p><a href="${entry.url}">Open it on its page</a></p>`}
 <h3>How it was tried</h3>${drawFacts([...place, ...trialOf(entry)])}
 </div><div>${drawSource(entry)}</div></div>`;
 }

@@ -10,7 +10,7 @@ function setOpen(entry, open) {
 }
 
 for (const entry of entries) {
-  setOpen(entry, false);
+  setOpen(entry, 'opens' in entry.dataset);
   entry.addEventListener('click', (event) => {
     const selecting = !event.target.closest('button') && !getSelection().isCollapsed;
     if (!selecting) setOpen(entry, !isOpen(entry));

@@ -2,10 +2,10 @@ import type { Report } from '../../model/result/schema.js';
 import { nextStepsOf } from '../next-steps.js';
 import { provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, isChanged, isQuiet, type ShownRow } from '../rows.js';
-import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf } from '../summary.js';
-import { count } from '../text.js';
+import { breakdownOf, headlineOf, latestRun, nothingToTry, omissionsOf, probeSentenceOf } from '../summary.js';
+import { clip, count } from '../text.js';
 import type { Fact } from '../verdict.js';
-import { codeBlock } from './escape.js';
+import { codeBlock, literal } from './escape.js';
 import { fit } from './fit.js';
 import { factsSection, findingsSection, tableSection, trialsSection } from './sections.js';
 
@@ -62,6 +62,7 @@ export function markdown(report: Report): string {
   return joined([
     title,
     table,
+    literal(clip(probeSentenceOf(report) ?? '', 600)),
     blockers,
     warnings,
     folded(count(rest.length, restNoun), moreRows),

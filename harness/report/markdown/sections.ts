@@ -1,19 +1,26 @@
 import { markdownTable } from 'markdown-table';
+import wrapAnsi from 'wrap-ansi';
 import type { Finding, Report } from '../../model/result/schema.js';
 import { blockersOf, doubtsOf, fixedErrorsOf, oldErrorsOf, warningsOf, withoutRepeats } from '../findings.js';
 import { columnsOf } from '../provenance.js';
 import { byPage, type ShownRow } from '../rows.js';
+import { plainLines } from '../text.js';
 import { changeOf, type Fact, trialOf, verdictOf, whyBlocking } from '../verdict.js';
 import { code, codeBlock, literal, prose } from './escape.js';
 import type { Section } from './fit.js';
 
 const MOST_VALUES = 20;
+/** A longer line of a code block scrolls out of sight in a comment. */
+const QUOTE_WIDTH = 96;
 
 /** One table with a Page column, since a table for each page could not put all changed rows first. */
 export function tableSection(report: Report, entries: ShownRow[], paged: boolean): Section<string[]> {
   const head = [...(paged ? ['Page'] : []), ...columnsOf(report).map(literal)];
   const items = entries.map((entry) => {
-    const example = [...(paged ? [code(entry.page)] : []), literal(`${entry.name} ${entry.aside}`)];
+    const name = entry.url
+      ? `[${literal(entry.name)}](${entry.url}) ${literal(entry.aside)}`.trim()
+      : literal(`${entry.name} ${entry.aside}`);
+    const example = [...(paged ? [code(entry.page)] : []), name];
     const after = prose(verdictOf(entry.after));
     if (report.kind === 'run') return [...example, after];
     const change = literal(changeOf(entry));
@@ -52,7 +59,9 @@ export function findingsSection(report: Report, entries: ShownRow[]): Section<Dr
 
 function drawFinding({ name }: ShownRow, why: string, { file, line, message, rule, quote }: Finding): string {
   const text = `**${literal(name)}**${why}, ${code(`${file}:${line}`)}: ${prose(message)} (${literal(rule)})`;
-  return quote ? `${text}\n\n${codeBlock(quote, 'text')}` : text;
+  return quote
+    ? `${text}\n\n${codeBlock(wrapAnsi(plainLines(quote).join('\n'), QUOTE_WIDTH, { trim: false }).replace(/ +$/gm, ''), 'text')}`
+    : text;
 }
 
 export function trialsSection(entries: ShownRow[]): Section<string> {

@@ -2,7 +2,15 @@ import type { Report } from '../../model/result/schema.js';
 import { adviceOnFailures, nextStepsOf } from '../next-steps.js';
 import { columnsOf, provenanceOf } from '../provenance.js';
 import { byPage, entriesOf, isQuiet, type ShownRow } from '../rows.js';
-import { breakdownOf, headlineOf, latestRun, NOTHING_TO_TRY, nothingToTry, omissionsOf } from '../summary.js';
+import {
+  breakdownOf,
+  headlineOf,
+  latestRun,
+  NOTHING_TO_TRY,
+  nothingToTry,
+  omissionsOf,
+  probeSentenceOf,
+} from '../summary.js';
 import { disarm, plain } from '../text.js';
 import { changeOf, type Fact, verdictOf } from '../verdict.js';
 import { drawDetails } from './details.js';
@@ -46,6 +54,9 @@ export function terminal(report: Report, options: TerminalOptions): string {
   const steps = [...(isBrief ? adviceOnFailures(latestRun(report)) : []), ...nextStepsOf(latestRun(report))];
   const paragraphs = [
     entries.length > 0 && !isBrief ? drawTable(columnsOf(report), body, width, paint) : [],
+    entries.length > 0 && !isBrief
+      ? [probeSentenceOf(report) ?? []].flat().map((line) => paint('dim', plain(line)))
+      : [],
     isFolded ? [paint('dim', `${quiet.length} rows whose verdicts stand are not shown. --verbose lists them.`)] : [],
     ...drawDetails(report, entries, width, paint, isBrief),
     [

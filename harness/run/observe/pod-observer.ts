@@ -2,12 +2,13 @@ import type { Scheduler } from '../../addons/addon.js';
 import type { Addons } from '../../addons/addons.js';
 import { KUBE_SCHEDULER } from '../../addons/kube-scheduler/messages.js';
 import { type ObjectState, type Observer, POD_OBSERVER, type PodState, type Stored } from '../../addons/observer.js';
-import { at } from '../../base/json.js';
+import { at, fieldsAt } from '../../base/json.js';
 import type { Cluster } from '../../cluster/cluster.js';
 import { SIMULATED } from '../../cluster/names.js';
 import type { Api } from '../../model/kube/api.js';
 import { lastEvent } from '../../model/kube/events.js';
-import { labelOf } from '../../model/kube/objects.js';
+import { labelOf, NODES, nameOf, pathOf } from '../../model/kube/objects.js';
+import type { Node } from '../../model/kube/types.js';
 import { type Controller, isOwnedBy, type KubeObject, type Pod } from '../../model/kube/types.js';
 import { DEFAULT_SCHEDULER, isSuspended, podCountOf, templateOf } from '../../model/kube/workloads.js';
 import type { SchedulerBarrier } from './barrier.js';
@@ -102,12 +103,26 @@ export class PodObserver implements Observer {
   async explain(state: ObjectState): Promise<ObjectState> {
     const explained = async (each: PodState): Promise<PodState> => {
       const scheduler = this.schedulerOf(each.pod);
-      if (each.phase === 'waiting') return { ...each, evidence: await scheduler.readEvidence?.(each.pod, this.api) };
+      if (each.phase === 'waiting') {
+        const [own, cordoned] = await Promise.all([
+          scheduler.readEvidence?.(each.pod, this.api),
+          this.cordonedFor(each),
+        ]);
+        return { ...each, evidence: cordoned ? { objects: [], ...own, cordoned } : own };
+      }
       if (each.phase === 'crashed' && this.isReal(each.pod)) return withLastWords(each, this.api);
       if (each.phase !== 'evicted' || each.message) return each;
       return { ...each, message: (await scheduler.readEviction?.(each.pod, this.api)) ?? '' };
     };
     return { ...state, pods: await Promise.all(state.pods.map(explained)) };
+  }
+
+  /** A scheduler that passes over cordoned nodes says only that the others do not match. */
+  private async cordonedFor({ pod, message }: PodState): Promise<string[] | undefined> {
+    if (!/node affinity\/selector|unschedulable|no nodes/.test(message)) return undefined;
+    const selector = Object.entries(fieldsAt(pod, 'spec', 'nodeSelector')).map((entry) => entry.join('='));
+    const nodes = await this.api.list<Node>(`${pathOf(NODES)}?labelSelector=${encodeURIComponent(selector.join())}`);
+    return nodes.length > 0 && nodes.every(({ spec }) => spec.unschedulable) ? nodes.map(nameOf) : undefined;
   }
 
   private readPod(stored: Pod): Progress {

@@ -35,15 +35,16 @@ function shown(page: Page, selector: string): Promise<string[]> {
   return page.locator(`${selector}:visible`).allTextContents();
 }
 
-test('the keyboard alone filters the table and opens a row', async () => {
+test('the keyboard alone filters the table and closes a row, where failures start open', async () => {
   const page = await open(mixedComparison());
   expect(await shown(page, 'button')).toHaveLength(9);
-  expect(await shown(page, '.details')).toEqual([]);
+  expect(await shown(page, '.details')).toHaveLength(4);
 
   for (const key of ['Tab', 'ArrowRight']) await page.keyboard.press(key);
   expect(await shown(page, 'button')).toEqual(['Basic Queue', 'Child', 'Hidden']);
 
-  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  for (const key of ['Tab', 'Enter', 'Tab', 'Tab', 'Enter', 'Shift+Tab']) await page.keyboard.press(key);
+
   expect(await page.getByRole('button', { expanded: true }).allTextContents()).toEqual(['Child']);
   expect(await shown(page, 'del')).toEqual(['    memory:', '      quota: 0', '      limit: -1']);
   expect(await shown(page, 'mark')).toEqual(['  resources:']);

@@ -39,7 +39,7 @@ test('it holds the evidence that a reviewer needs', () => {
   report.after.revision = { commit: 'feedbee', dirty: true };
   const text = render(report, 'markdown');
   for (const evidence of [
-    'Queue team-a: cpu 100m, memory 32Mi',
+    'Queue team-a: a pod with cpu 100m, memory 32Mi',
     'kai v0.16.9',
     'Simulated: the kubelet; GPUs',
     'Absent: a container runtime',

@@ -101,7 +101,7 @@ test('different probes and environments are shown for each side', () => {
   const text = render(report, 'terminal');
   expect(text).toMatch(/Before \(kai v0.15.2\) +After \(kai v0.16.9\)/);
   expect(text).toContain('unchanged, probes differ');
-  expect(text).toContain('After:  Queue team-a: gpu 1');
+  expect(text).toContain('After:  Queue team-a: a pod with gpu 1');
   expect(text).toContain('Versions before: kubernetes v1.34.3; kai v0.15.2');
 });
 

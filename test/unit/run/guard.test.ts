@@ -25,6 +25,7 @@ function contextWith(stored: Record<string, object> = {}) {
     discovery: snapshot.discovery,
     addons: builtInAddons([]),
     cluster: { capabilities: snapshot.capabilities },
+    nodes: { isReal: false },
   };
   const context = { connection, cleaner: new Cleaner(connection, new Set()), budget: { pods: 64 } };
   const forwarder = new Forwarder(snapshot.discovery.kinds, false, context);

@@ -11,6 +11,8 @@ import { openProject } from '../../check/project.js';
 import { withRunner } from '../../check/runner.js';
 import { bundleFiles } from '../../repro/bundle.js';
 import { reproduce } from '../../repro/repro.js';
+import type { Shrunk } from '../../repro/shrink/shrink.js';
+import { shrink } from '../../repro/shrink/shrink.js';
 import { bundleFolder, writeBundle } from '../../repro/write-bundle.js';
 import { commandLine } from '../command-line.js';
 import { optionsOf } from '../flags.js';
@@ -40,8 +42,16 @@ export const repro: CommandAction = async (paths, flags, task) => {
       const supplied = [...new Set(run.examples.flatMap(({ standIns = [] }) => standIns))];
       if (supplied.length > 0) await say([`Supplied, since the report takes it for granted: ${supplied.join('; ')}`]);
       if (events.length > 0) await say(['Events:', ...events.slice(-SHOWN_EVENTS).map((line) => `  ${line}`)]);
-      const { folder, archive } = writeBundle(project.root, flags.bundle, bundleFiles(reproduction));
+      const files = bundleFiles(reproduction);
+      const isWaiting = reproduction.states.some(({ phase }) => phase === 'blocked');
+      const shrunk =
+        flags.shrink && isWaiting ? await runner.restDuring(shrink(reproduction, project, task)) : undefined;
+      if (shrunk) files.set('minimal.md', shrunk.page);
+      const { folder, archive } = writeBundle(project.root, flags.bundle, files);
+      if (flags.shrink)
+        await say([shrunk ? describeShrunk(shrunk, folder) : 'No pod waits, so there is nothing to shrink.']);
       await say([`Bundle: ${archive} (unpacked in ${folder})`]);
+      task.signal.throwIfAborted();
       const kept = await cluster?.keep?.();
       if (kept) {
         await (await runner.sessionFor(project)).abandon();
@@ -60,6 +70,11 @@ export const repro: CommandAction = async (paths, flags, task) => {
     'person',
   );
 };
+
+function describeShrunk({ count, isProved }: Shrunk, folder: string): string {
+  const proof = isProved ? '`docprobe check` passes on it' : 'it is not proved under those';
+  return `Shrunk to ${count} objects, with new names: ${join(folder, 'minimal.md')}; ${proof}. The rest of the bundle has the reporter's names.`;
+}
 
 function howToReach({ kubeconfig, kubectl, lifeMs }: Kept): string[] {
   return [

@@ -23,7 +23,7 @@ async function withoutCluster(args: string[], files: object = FILES, input?: str
     env,
     input,
   });
-  expect(readdirSync(cache)).toEqual([]);
+  expect(readdirSync(cache).filter((name) => name !== 'derived')).toEqual([]);
   return result;
 }
 

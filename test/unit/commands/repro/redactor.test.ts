@@ -24,6 +24,8 @@ function bundleOf(objects: object[], said = '', more = '') {
     page,
     sent: objects.map(sent),
     objects: [],
+    loaded: [],
+    states: [],
     events: [said],
     logs: { a: said },
     addons: builtInAddons(['kai']),

@@ -1,0 +1,48 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
+import { expect, it } from 'vitest';
+import { stringify } from 'yaml';
+import { builtInAddons } from '../../../../harness/addons/built-in.js';
+import { readDump } from '../../../../harness/commands/repro/dump.js';
+import { sceneOf } from '../../../../harness/commands/repro/scene.js';
+import { renamed } from '../../../../harness/commands/repro/shrink/rename.js';
+import { dumpOf, storedPod } from '../../../support/dumps.js';
+import { folderWith } from '../../../support/folder.js';
+
+const addons = builtInAddons(['kai']);
+const list = JSON.parse(dumpOf({ nodes: 2, podsPerNode: 2, waiting: storedPod('acme-late', {}) }));
+
+function read(name: string, content: string | Uint8Array) {
+  const path = join(folderWith(), name);
+  writeFileSync(path, content);
+  return readDump(path, name, addons);
+}
+
+it.each([
+  ['dump.json', JSON.stringify(list)],
+  ['dump.yaml', stringify(list, { indentSeq: false, aliasDuplicateObjects: false })],
+  ['windows.yaml', `\ufeff${stringify(list, { indentSeq: false }).replaceAll('\n', '\r\n')}`],
+  ['indented.yaml', stringify(list)],
+])('reads the same objects from %s', (name, content) => {
+  expect(read(name, content)?.objects).toEqual(list.items);
+});
+
+it("reads a snapshot's settings as a shard, and names what it leaves out", () => {
+  const snapshot = { config: { actions: 'allocate, preempt' }, rawObjects: { nodes: [{}], csiDrivers: [{}] } };
+  const dump = read('snapshot.zip', zipSync({ 'snapshot.json': strToU8(JSON.stringify(snapshot)) }));
+  expect(dump?.unused).toEqual(['csiDrivers']);
+  expect(dump?.objects).toMatchObject([{ kind: 'Node' }, { spec: { actions: { reclaim: { enabled: false } } } }]);
+});
+
+it('names the cause when a file was cut short', () => {
+  const zip = zipSync({ 'snapshot.json': strToU8(JSON.stringify(list)) });
+  expect(() => read('cut.zip', zip.slice(0, 100))).toThrow(/cut\.zip is no whole zip archive/);
+  expect(() => read('cut.json', JSON.stringify(list).slice(0, 300))).toThrow(/cut\.json does not parse/);
+});
+
+it("leaves none of the reporter's names", () => {
+  const { objects } = sceneOf(list.items, addons);
+  expect(JSON.stringify(objects)).toContain('acme');
+  expect(JSON.stringify(renamed(objects, [], addons).objects)).not.toContain('acme');
+});
