@@ -52,8 +52,8 @@ node "$package/dist/cli.js" "${args[@]}" --format "$format" --output "json=$repo
 
 if [[ -s "$report" ]]; then echo "report=$report" >>"$GITHUB_OUTPUT"; fi
 
-# A saved cache is never rewritten, and a later run may need more programs. So its key ends in what it holds.
-programs="$(cd "$CACHE/programs" 2>/dev/null && find . -mindepth 2 -maxdepth 2 ! -name '*.lock' ! -name '*.partial' | sort)" || true
+# A saved cache is never rewritten, and a later run may need more programs or pins. So its key ends in what it holds.
+programs="$(cd "$CACHE" 2>/dev/null && find programs/*/* pins/* -maxdepth 0 ! -name '*.lock' ! -name '*.partial' 2>/dev/null | sort)" || true
 if [[ -n "$programs" && "$INPUT_COMMAND" != report ]]; then
   echo "key=$KEY-$(git hash-object --stdin <<<"$programs")" >>"$GITHUB_OUTPUT"
 fi

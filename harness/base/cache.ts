@@ -16,11 +16,14 @@ export function cacheFolder(): string {
 /** Where this platform's programs are, within the cache. */
 export const PROGRAMS = `programs/${process.platform}-${process.arch}`;
 
+/** Where the files that locks pin are, each under its digest. */
+export const PINS = 'pins';
+
 const DERIVED = ['catalogs', 'crds', 'environments'] as const;
 
 /** Only what docprobe put there goes, since DOCPROBE_CACHE_DIR may name a folder that holds more. */
 export async function clearCache(): Promise<void> {
-  for (const name of [PROGRAMS, ...DERIVED.map((each) => `derived/${each}`)]) {
+  for (const name of [PROGRAMS, PINS, ...DERIVED.map((each) => `derived/${each}`)]) {
     await rm(join(cacheFolder(), name), { recursive: true, force: true }).catch((cause) => {
       throw new EnvironmentError('CACHE', `cannot clear the cache: ${messageOf(cause)}. Check its permissions.`, {
         cause,

@@ -31,6 +31,7 @@ export interface CheckOptions {
   kaiChart?: string;
   fakeGpuOperatorChart?: string;
   source?: 'auto' | 'packages' | 'releases';
+  offline?: boolean;
   binDir?: string;
   runImages?: boolean;
   jobs?: number;
@@ -41,13 +42,13 @@ export interface CheckOptions {
 /** Tries every example in the pages, folders or globs. It rejects on bad input, or if no cluster starts. */
 export async function check(paths: string | string[], options: CheckOptions = {}): Promise<Run> {
   const { signal, ...flags } = options;
-  const project = await openProject([paths].flat(), optionsOf(parseFlags(flags)));
   const task = {
     signal: signal ?? new AbortController().signal,
     progress: () => {},
     // The first run takes minutes, and would otherwise look hung.
     notice: (line: string) => void process.stderr.write(`docprobe: ${line}\n`),
   };
+  const project = await openProject([paths].flat(), optionsOf(parseFlags(flags)), task);
   return withRunner(task, (runner) => checkProject(runner, project));
 }
 

@@ -6,6 +6,7 @@ import { type Fault, orInternalError } from '../model/result/fault.js';
 import type { Finding, Probe, Result } from '../model/result/schema.js';
 import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
 import { type Example, type Page, shownOn } from '../read/reader/example.js';
+import { isUrl } from '../read/reader/files.js';
 import { doneOf, type Observation, type Observed, type StageObservation } from '../run/observation.js';
 import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';
@@ -39,7 +40,8 @@ export function judgeTrial(
       () => verdictOn(trial, index, observation, page, addons),
       (skip): Verdict => ({ faults: [], skip }),
     );
-    const { faults, outcome, skip } = underPolicy(verdict, stage, policy);
+    const { faults: found, outcome, skip } = underPolicy(verdict, stage, policy);
+    const faults = found.map((fault) => onThePage(fault, stage.example));
     const hasFailed = faults.some(isError);
     const reason = hasFailed || !skip ? undefined : { ...skip, stack: undefined };
     const withoutFault = reason && (INCONCLUSIVE.includes(reason.code) ? 'inconclusive' : 'skipped');
@@ -85,6 +87,14 @@ function verdictOn(
   }
   const message = 'the example brought the scheduler down, on two clusters';
   return { faults: [{ rule: 'scheduler-crash', message, quote: broken.message, place: example.place }] };
+}
+
+/** A fault of a pinned file is shown at the command that applies it, since nobody can edit that file here. */
+function onThePage(fault: Fault, { place }: Example): Fault {
+  const { file, line } = fault.place;
+  return isUrl(file)
+    ? { ...fault, place, message: `${fault.message} (line ${line} of ${file})`, repair: undefined }
+    : fault;
 }
 
 function placeOf({ id, place, heading }: Example): Pick<Result, 'id' | 'page' | 'line' | 'heading'> {

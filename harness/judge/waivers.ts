@@ -10,6 +10,7 @@ import { isWrite, type Stage } from '../plan/trial.js';
 import { manifestsOf } from '../read/reader/example.js';
 import { withNewerCrd } from './ahead.js';
 import { isAboutPlaceholder, isAboutWhatIsLeftOut, isAllowedOmission, type Refusal } from './gaps.js';
+import { restsOnGuess } from './guessed.js';
 import { isError, type Verdict } from './verdict.js';
 
 export interface Policy {
@@ -17,6 +18,8 @@ export interface Policy {
   severities: Partial<Record<string, 'error' | 'warning' | 'off'>>;
   /** A design proposal shows what is not built yet, which is its purpose. */
   isProposal: boolean;
+  /** The kinds whose CRDs are the public catalogue's. */
+  guessed?: APIResource[];
   repository: {
     /** Whether its Go types have this field in a config file. */
     declares(field: string): boolean;
@@ -78,6 +81,15 @@ export const WAIVERS: Waiver[] = [
           steps.some(({ call, isUnoperated }) => isUnoperated && isWrite(call) && repository.mutates(call.resource)),
         'not-in-environment',
         `the project's webhook may fill in \`${field?.key}\`, and does not run here`,
+      ),
+  },
+  {
+    evidence: 'command',
+    warns: (fault, stage, { guessed = [] }) =>
+      because(
+        restsOnGuess(fault, stage, guessed),
+        'catalog-crd',
+        "its CRD is the catalogue's, which may be of another version",
       ),
   },
   { evidence: 'syntax', drops: isAboutPlaceholder },

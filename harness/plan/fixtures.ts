@@ -19,21 +19,41 @@ export interface Fixtures {
   cluster?: Fields[];
   /** The last of each name. */
   crds: Fields[];
+  /** The names of the CRDs that are the public catalogue's. */
+  guessed: ReadonlySet<string>;
+  /** Whether a problem is that of a fetched CRD, without which a run goes on. */
+  isFetched(problem: string): boolean;
   /** The steps that install all but the CRDs that the cluster already has, and why any object has no step. */
   plan(snapshot: ClusterSnapshot): { steps: Step[]; problems: string[] };
 }
 
+/** The CRDs that a lock pins: the config's, those of the pages' installs, and the catalogue's. */
+export type FetchedCrds = Record<'crds' | 'manifests' | 'catalog', Fields[]>;
+
+const lastOfEach = (crds: Fields[]): Fields[] => [...new Map(crds.map((crd) => [nameOf(crd), crd])).values()];
+
 /** `unread` says what is wrong with the files that gave no objects. */
-export function fixturesOf(objects: Fields[], nodes: Config['nodes'], unread: string[] = []): Fixtures {
-  const crds = [...new Map(objects.filter(isCrd).map((crd) => [nameOf(crd), crd])).values()];
+export function fixturesOf(
+  objects: Fields[],
+  nodes: Config['nodes'],
+  unread: string[] = [],
+  fetched?: FetchedCrds,
+): Fixtures {
+  const local = objects.filter(isCrd);
+  const crds = lastOfEach([...(fetched?.crds ?? []), ...local]);
+  // An install's CRD, or the catalogue's, replaces none.
+  const served = lastOfEach([...(fetched?.catalog ?? []), ...(fetched?.manifests ?? []), ...crds]);
+  const optional = served.filter((crd) => !local.includes(crd)).map(nameOf);
   return {
     key: createHash('sha256')
-      .update(JSON.stringify([objects, nodes, unread]))
+      .update(JSON.stringify([objects, nodes, unread, ...(optional.length > 0 ? [fetched] : [])]))
       .digest('hex'),
+    guessed: new Set(served.filter((crd) => fetched?.catalog.includes(crd)).map(nameOf)),
+    isFetched: (problem) => problem.split(/[\s"]/).some((word) => optional.includes(word)),
     replacesNodes: nodes !== undefined,
     crds,
     plan(snapshot) {
-      const added = crds.filter((crd) => !snapshot.discovery.kinds.some((kind) => kind.crd === nameOf(crd)));
+      const added = served.filter((crd) => !snapshot.discovery.kinds.some((kind) => kind.crd === nameOf(crd)));
       const discovery = withCrds(snapshot.discovery, added, 'project');
       const all = [...added, ...nodesOf(nodes ?? [], snapshot), ...objects.filter((object) => !isCrd(object))];
       const unserved = all.filter((object) => !findKind(discovery, apiVersionOf(object), kindOf(object)));

@@ -10,9 +10,13 @@ const MOST_STEPS = 5;
 /** What follows "42 examples", for each reason that the project's set-up can remove. Others are the pages' own choice. */
 function stepFor({ code, subject, addon }: Reason): [verb: string, rest: string] | undefined {
   if (addon) return ['use', `kinds of the add-on ${addon}: turn it on with --addon ${addon}`];
-  if (code === 'unknown-api' && subject) return ['use', `${subject}: give its CRDs with --crds`];
+  if (code === 'unknown-api' && subject)
+    return ['use', `${subject}: run \`docprobe lock\`, or give its CRDs with --crds`];
   if (code === 'remote-file' && subject) {
-    return ['read', `files from ${subject}: if this repository has them, map that URL with \`urls\` in docprobe.yaml`];
+    return [
+      'read',
+      `files from ${subject}: run \`docprobe lock\` or, if this repository has them, map that URL with \`urls\` in docprobe.yaml`,
+    ];
   }
   if (code === 'no-target') return ['change', 'an object that no page makes: add it to `setup` in docprobe.yaml'];
   if (code === 'outside-root')

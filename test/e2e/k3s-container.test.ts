@@ -22,7 +22,7 @@ import { recordingTask } from '../support/recording-task.js';
 
 const ACCESS = { server: 'https://127.0.0.1:6443', ca: 'authority', cert: 'certificate', key: 'key' };
 const SERVE = 'echo "arguments: $*"; echo Node controller sync successful; exec /busybox httpd -f -p 6443';
-const [WORKS, CRASHES, HANGS] = ['v1.0.0', 'v1.0.1', 'v1.0.2'];
+const [WORKS, CRASHES, HANGS] = ['v1.36.0', 'v1.36.1', 'v1.36.2'];
 const PATIENCE = { timeout: 30_000 };
 
 describeUnless(engineObstacle(), 'the k3s container', () => {
@@ -121,15 +121,15 @@ describeUnless(engineObstacle(), 'the k3s container', () => {
 
   it('says that the engine has too little memory, before it pulls', async () => {
     vi.stubEnv('TESTCONTAINERS_HUB_IMAGE_NAME_PREFIX', '127.0.0.1:1');
-    await expect(start('v1.2.3', recordingTask(), 2 ** 30)).rejects.toThrow(
+    await expect(start('v1.36.9', recordingTask(), 2 ** 30)).rejects.toThrow(
       /has \d+ MiB of memory, and this cluster needs/,
     );
   });
 
   it('names an image that cannot be pulled', async () => {
     vi.stubEnv('TESTCONTAINERS_HUB_IMAGE_NAME_PREFIX', '127.0.0.1:1');
-    await expect(startCluster('v1.2.3+k3s2')).rejects.toThrow(
-      /cannot pull 127.0.0.1:1\/rancher\/k3s:v1.2.3-k3s2: .*refused/,
+    await expect(startCluster('v1.36.9+k3s2')).rejects.toThrow(
+      /cannot pull 127.0.0.1:1\/rancher\/k3s:v1.36.9-k3s2: .*refused/,
     );
   });
 

@@ -89,7 +89,7 @@ function chartOf(
   };
 }
 
-export const isArchive = (image: string): boolean => /\.tar(?:\.\w+)?$/.test(image);
+const isArchive = (image: string): boolean => /\.tar(?:\.\w+)?$/.test(image);
 
 function programBundleOf(file: AddonFile, name: string): Unversioned {
   const { module, program = file.name, imagePath = '/manager' } = file;

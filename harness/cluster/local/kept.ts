@@ -138,7 +138,7 @@ export async function borrowWarm(options: ClusterOptions, task: Task): Promise<W
   if (control && lease?.exits.length === 0) {
     const inventory = await takeInventory(record.booted, AbortSignal.timeout(CHECK_MS)).catch(() => undefined);
     // What the cluster still lacks comes from this run's source, and not from that of `up`.
-    record.booted.options.source = options.source;
+    Object.assign(record.booted.options, { source: options.source, offline: options.offline });
     if (inventory === record.inventory) return lend(record, control, task);
   }
   task.notice('The warm cluster had died or been changed, so a new one takes its place.');

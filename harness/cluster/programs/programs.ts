@@ -11,6 +11,8 @@ import { ProgramError } from './program-error.js';
 
 export interface ProgramOptions {
   source?: (typeof SOURCE_NAMES)[number];
+  /** Whether nothing may be downloaded or built. */
+  offline?: boolean;
   /** A folder of programs to use before any other. */
   binDir?: string;
   versions?: Versions;
@@ -31,6 +33,9 @@ export async function getPrograms(bundles: Bundle[], options: ProgramOptions, ta
     }
   }
   if (missing.size > 0) {
+    const names = [...missing].map(({ name }) => name).join(', ');
+    if (options.offline)
+      throw new ProgramError('OFFLINE', `the cache lacks ${names}. Run \`docprobe setup\` without --offline.`);
     const { installBundles } = await import('./install.js');
     await installBundles([...missing], options.source ?? 'auto', task).catch((cause) => {
       throw cause instanceof EnvironmentError ? new ProgramError(cause.code, cause.message, { cause }) : cause;

@@ -12,7 +12,8 @@ import { attempt } from './site.js';
 export function basisOf(projects: Project[], pages: Page[]): string {
   const hash = createHash('sha256');
   const add = (data: unknown): unknown => hash.update(JSON.stringify(data));
-  for (const { root, workspace, options, config, crds, setup } of projects) {
+  for (const { root, workspace, options, config, crds, setup, pinned } of projects) {
+    if (pinned) add(pinned.crds);
     add([config, options.versions, options.addons ?? []]);
     for (const location of [...crds, ...setup, ...addonFilesOf(root, options)]) {
       for (const file of filesAt(workspace, location)) {

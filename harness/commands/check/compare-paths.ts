@@ -24,7 +24,9 @@ export async function comparePaths(runner: Runner, paths: [string, string], opti
       'both sides are saved runs, so no flag for a project or a cluster has an effect. Drop those.',
     );
   const open = async (path: string): Promise<Site | Run> =>
-    isSavedReport(path) ? requireWhole(await readSavedRun(path), path) : openSite(await openProject([path], options));
+    isSavedReport(path)
+      ? requireWhole(await readSavedRun(path), path)
+      : openSite(await openProject([path], options, runner.task));
   return compareSides(runner, await open(paths[0]), await open(paths[1]));
 }
 

@@ -20,7 +20,12 @@ export async function fixturesFor(project: Project): Promise<Fixtures> {
   const doubled = project.tolerates ? doubledIn([...crds.objects, ...setup.objects].filter(isCrd)) : [];
   const problems = [...crds.problems, ...setup.problems, ...doubled];
   requireSound(project, problems);
-  const fixtures = fixturesOf([...crds.objects.filter(isCrd), ...setup.objects], project.config.nodes, problems);
+  const fixtures = fixturesOf(
+    [...crds.objects.filter(isCrd), ...setup.objects],
+    project.config.nodes,
+    problems,
+    project.pinned?.crds,
+  );
   return project.cluster ? withCluster(fixtures, project.cluster) : fixtures;
 }
 

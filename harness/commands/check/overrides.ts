@@ -1,4 +1,5 @@
 import { buildsOf } from '../../cluster/local/programs.js';
+import { LOCK_FILE } from '../../read/config/defaults.js';
 import { locationOf } from '../../read/workspace/location.js';
 import { clusterOptionsOf, type Project } from './project.js';
 
@@ -17,6 +18,7 @@ export function overridesOf(project: Project, replacedCrds: string[]): string[] 
   const rules = Object.entries(config.rules ?? {}).map(([rule, severity]) => `${rule}: ${severity}`);
   return [
     crds.length > 0 && `CRDs from ${names(crds)}${replacing}`,
+    project.pinned !== undefined && `the pins of ${LOCK_FILE}`,
     binDir !== undefined &&
       `programs from --bin-dir${locationOf(root, binDir).outside ? '' : ` ${locationOf(root, binDir).path}`}`,
     builds.length > 0 && `builds ${builds.join(', ')}`,

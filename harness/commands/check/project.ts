@@ -1,11 +1,13 @@
 import { basename, relative, resolve } from 'node:path';
 import { ADDON_NAMES, DEFAULT_ADDONS, isAddonFile } from '../../addons/names.js';
 import type { Fields } from '../../base/json.js';
+import type { Task } from '../../base/task.js';
 import type { ClusterOptions } from '../../cluster/cluster.js';
-import { PROPOSAL_FOLDERS } from '../../read/config/defaults.js';
+import { LOCK_FILE, PROPOSAL_FOLDERS } from '../../read/config/defaults.js';
 import { filesAt } from '../../read/config/manifests.js';
 import { CONFIG_FILES, configLocation, readConfig } from '../../read/config/read.js';
 import type { Config } from '../../read/config/schema.js';
+import { isUrl } from '../../read/reader/files.js';
 import { diskWorkspace } from '../../read/workspace/disk.js';
 import { type Membership, unignoredIn } from '../../read/workspace/git/repository-files.js';
 import { Inputs } from '../../read/workspace/inputs.js';
@@ -14,7 +16,8 @@ import { listMatcher, type Matcher } from '../../read/workspace/patterns.js';
 import type { Readable } from '../../read/workspace/restricted.js';
 import { findRoot, workspacePath, workTreeOf } from '../../read/workspace/root.js';
 import { readStdin, STDIN } from '../../read/workspace/stdin.js';
-import { overlay, type Workspace } from '../../read/workspace/workspace.js';
+import { overlay, typeAt, type Workspace } from '../../read/workspace/workspace.js';
+import type { Pinned } from '../lock/pinned.js';
 import { requireEffect } from './idle-options.js';
 import { addonFilesOf, readAddonFiles } from './own-addons.js';
 import { readableFor } from './readable.js';
@@ -46,6 +49,8 @@ export interface Project {
   configFile: Location;
   crds: Location[];
   setup: Location[];
+  /** What the lock pins, if there is one. */
+  pinned?: Pinned;
   /** A reporter's cluster, which takes the place of the installed nodes. */
   cluster?: Fields[];
   isExcluded: Matcher;
@@ -60,7 +65,16 @@ export type Unconfigured = Pick<
 >;
 
 /** The project on disk that holds `paths`. With none, it is the current folder's. */
-export async function openProject(paths: string[], options: Options): Promise<Project> {
+export async function openProject(paths: string[], options: Options, task: Task): Promise<Project> {
+  const project = await openUnpinned(paths, options);
+  const { workspace, config } = project;
+  if (!typeAt(workspace, LOCK_FILE) && remoteCrdsOf(config).length === 0) return project;
+  // Most projects have no lock, and need not load the downloader.
+  const { pinnedFor } = await import('../lock/pinned.js');
+  return { ...project, pinned: await pinnedFor(workspace, config, Boolean(options.offline), task) };
+}
+
+export async function openUnpinned(paths: string[], options: Options): Promise<Project> {
   const found = await findProject(paths, options);
   const project = withConfig(found, await readConfig(found.workspace, found.configFile, options.config !== undefined));
   requireEffect(project.options, clusterOptionsOf(project));
@@ -91,7 +105,7 @@ export function withConfig(project: Unconfigured, config: Config): Project {
     config,
     readable: readableFor(project, config),
     crds: [
-      ...(config.crds ?? []).map((path) => ({ path })),
+      ...(config.crds ?? []).filter((path) => !isUrl(path)).map((path) => ({ path })),
       ...(options.crds ?? []).map((path) => locationOf(root, path)),
     ],
     setup: (config.setup ?? []).map((path) => ({ path })),
@@ -108,12 +122,13 @@ export function fixtureFilesOf({ workspace, crds, setup }: Project): string[] {
   return [...crds, ...setup].flatMap((location) => (location.outside ? [] : filesAt(workspace, location)));
 }
 
-/** What every verdict rests on: the config, the CRDs, the set-up manifests and the user's own add-ons. */
+/** What every verdict rests on: the config, the lock, the CRDs, the set-up manifests and the user's own add-ons. */
 export function sharedInputsOf(project: Project): Inputs {
   const { configFile, options } = project;
   const inputs = new Inputs();
   const workspace = inputs.record(project.workspace);
   const configs = [configFile, ...(options.config === undefined ? CONFIG_FILES.map((path) => ({ path })) : [])];
+  inputs.paths.add(LOCK_FILE);
   const addons = addonFilesOf(project.root, options);
   for (const path of fixtureFilesOf({ ...project, workspace, setup: [...project.setup, ...configs, ...addons] })) {
     filesAt(workspace, { path });
@@ -123,7 +138,7 @@ export function sharedInputsOf(project: Project): Inputs {
 
 export function clusterOptionsOf({ root, config, options }: Project): ClusterOptions {
   const charts = Object.entries(config.charts ?? {}).map(([name, path]) => [name, resolve(root, path)]);
-  const { source, binDir, runImages, ownAddons } = options;
+  const { source, offline, binDir, runImages, ownAddons } = options;
   const isOn = (name: string): boolean =>
     Boolean(options.addons?.includes(name)) || (config.addons?.[name] ?? DEFAULT_ADDONS.includes(name));
   return {
@@ -133,7 +148,11 @@ export function clusterOptionsOf({ root, config, options }: Project): ClusterOpt
     versions: { ...config.versions, ...options.versions },
     charts: { ...Object.fromEntries(charts), ...options.charts },
     source,
+    offline,
     binDir,
     runImages,
   };
 }
+
+/** The entries of `crds` that only a lock can give. */
+export const remoteCrdsOf = ({ crds = [] }: Config): string[] => crds.filter(isUrl);

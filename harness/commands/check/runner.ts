@@ -82,9 +82,13 @@ export class Runner {
       this.inputs.add(join(project.root, path));
     const isNeeded = pages.some(({ examples }) => examples.some(needsCluster));
     const jobs = isNeeded ? await this.jobsFor(project, pages) : undefined;
-    const prepared = await jobs?.first.prepare(await fixturesFor(project));
-    requireSound(project, prepared?.problems ?? []);
+    const fixtures = jobs ? await fixturesFor(project) : NO_FIXTURES;
+    const prepared = await jobs?.first.prepare(fixtures);
+    requireSound(project, prepared?.problems.filter((problem) => !fixtures.isFetched(problem)) ?? []);
     const snapshot = prepared?.snapshot ?? NO_CLUSTER;
+    const guessed = snapshot.discovery.kinds.filter(
+      ({ source, crd }) => source === 'project' && fixtures.guessed.has(crd ?? ''),
+    );
     const rendered = jobs ? await renderPages(pages, this.askerFor(jobs.first)) : pages;
     const drafts = rendered.flatMap((page) =>
       planPage(page, snapshot)
@@ -99,7 +103,12 @@ export class Runner {
     const observations = new Map(trials.map((trial, index) => [trial, seen[index] ?? { stages: [] }]));
     const repository = factsOf(project.workspace);
     const judged = planned.flatMap(({ page, trial }) => {
-      const policy = { severities: project.config.rules ?? {}, isProposal: project.isProposal(page.path), repository };
+      const policy = {
+        severities: project.config.rules ?? {},
+        isProposal: project.isProposal(page.path),
+        guessed,
+        repository,
+      };
       return judgeTrial(trial, observations.get(trial) ?? { stages: [] }, page, snapshot.addons, policy);
     });
     for (const { result, stack } of judged) if (stack) this.task.debug?.(`${result.id}: ${stack}`);

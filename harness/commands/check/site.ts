@@ -80,8 +80,10 @@ export class Site {
   }
 
   private pageAlone(path: string): Page {
-    const { config, targets } = this.project;
-    const page = this.alone.get(path) ?? extractPage(this.files, path, { ...config, isNamed: targets.includes(path) });
+    const { config, targets, pinned } = this.project;
+    const page =
+      this.alone.get(path) ??
+      extractPage(this.files, path, { ...config, pinned: pinned?.manifests, isNamed: targets.includes(path) });
     this.alone.set(path, page);
     return page;
   }

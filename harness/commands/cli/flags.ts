@@ -29,6 +29,9 @@ export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' 
   write?: boolean;
   bundle?: string;
   shrink?: boolean;
+  offline?: boolean;
+  update?: boolean;
+  check?: boolean;
   clearCache?: boolean;
   jobs?: number;
   verbose?: boolean;
@@ -37,7 +40,7 @@ export interface Flags extends Pick<Options, 'root' | 'config' | 'crds' | 'env' 
 export function optionsOf(flags: Flags): Options {
   const given = (values: Record<string, string | undefined>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== undefined));
-  const { root, config, crds, env, source, binDir, runImages, jobs } = flags;
+  const { root, config, crds, env, source, offline, binDir, runImages, jobs } = flags;
   const addons = (flags.addon ?? []).map((text) => (isAddonFile(text) ? [text] : text.split('@')));
   return {
     root,
@@ -45,6 +48,7 @@ export function optionsOf(flags: Flags): Options {
     crds,
     env,
     source,
+    offline,
     binDir,
     runImages,
     jobs,
@@ -172,6 +176,7 @@ export function withClusterFlags(command: Command): Command {
     .option('--kai-version <version>', 'the version of KAI-Scheduler', version)
     .option('--kubernetes-version <version>', 'the version of Kubernetes, on the local environment', version)
     .addOption(new Option('--source <name>', 'where to get programs that are not cached').choices(SOURCE_NAMES))
+    .option('--offline', 'download nothing: a program or a pinned file that the cache lacks is exit 3')
     .option('--bin-dir <dir>', 'programs to use before any other')
     .optionsGroup('With --env k3s:')
     .option('--k3s-version <version>', 'the version of k3s', version)

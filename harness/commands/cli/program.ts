@@ -55,6 +55,15 @@ export function createProgram(): Command {
     'write docprobe.yaml and the workflow for this repository',
     async () => (await import('./actions/init.js')).init,
   ).option('--root <dir>', "the repository's root (default: the git work tree, else this folder)");
+  withCrdsFlag(
+    add(
+      'lock',
+      'pin the manifests and CRDs that the pages take from elsewhere',
+      async () => (await import('./actions/lock.js')).lock,
+    )
+      .option('--update', 'fetch every entry again, and not only the new ones')
+      .addOption(new Option('--check', 'write nothing, and exit 1 if the lock is stale').conflicts('update')),
+  );
   trying(
     add('check', 'try every example in the pages', async () => (await import('./actions/check.js')).check)
       .argument(...PATHS)

@@ -45,7 +45,7 @@ export function configText({ pages, exclude, proposals, crds, missing, addons, u
       [`kubernetes: ${defaultVersions.local.kubernetes}`, `k3s: ${defaultVersions.k3s.k3s}`],
     ),
     section(
-      "The project's own URLs. Nothing is fetched: each is read from the folder that it is published from.",
+      "The project's own URLs. Each is read from the folder that it is published from.",
       'urls',
       Object.entries(urls).map(([prefix, folder]) => `${scalar(prefix)}: ${scalar(folder)}`),
     ),
@@ -71,9 +71,9 @@ export function adviceOnMissing(missing: MissingGroup[]): string[] {
   return [
     'These API groups have no CRDs here, so their examples will be skipped:',
     ...listed(lines),
-    'Copy their CRDs into this repository, and list that folder under `crds`. Or check out their',
-    'repository before docprobe runs, and pass --crds PATH. For a chart, save what',
-    '`helm template --include-crds` prints.',
+    '`docprobe lock` takes them from what the pages install, or else from a public catalogue. Only',
+    "the project's own CRDs can fail an example, so list its code repository under `crds`, as in",
+    'https://HOST/ORG/REPO//config/crd/bases?ref=TAG',
   ];
 }
 

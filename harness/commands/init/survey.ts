@@ -5,16 +5,15 @@ import { builtInAddons } from '../../addons/built-in.js';
 import { ADDON_NAMES, DEFAULT_ADDONS } from '../../addons/names.js';
 import { InputError } from '../../base/errors.js';
 import { groupBy } from '../../base/group.js';
-import { fieldsAt, stringAt } from '../../base/json.js';
 import { addonSpec, builtIn } from '../../cluster/addon-spec.js';
-import { isCrd } from '../../model/kube/discovery.js';
 import { needsCrds } from '../../model/kube/groups.js';
 import { apiVersionOf, groupKindOf, groupOf } from '../../model/kube/objects.js';
-import { type Example, manifestsOf, type Page, shownOn } from '../../read/reader/example.js';
+import { type Example, manifestsOf, type Page } from '../../read/reader/example.js';
 import { isDocsPage, isManifestFile, isUnreadPage } from '../../read/workspace/file-types.js';
 import { filesUnder } from '../../read/workspace/find-files.js';
 import { listMatcher } from '../../read/workspace/patterns.js';
 import { restricted } from '../../read/workspace/restricted.js';
+import { customObjectsOf } from '../check/custom-objects.js';
 import { findCrds } from '../check/find-crds.js';
 import { type Unconfigured, withConfig } from '../check/project.js';
 import { attempt, Site } from '../check/site.js';
@@ -97,16 +96,9 @@ export function survey(project: Unconfigured, remotes: string): Survey {
   };
 }
 
-/** The groups of an example's objects that neither Kubernetes, an add-on nor a CRD on its page serves. */
-function customGroupsOf(example: Example, page: Page, { offered, planning }: Addons): string[] {
-  const objects = manifestsOf(example).map(({ value }) => value);
-  const groups = objects
-    .filter((object) => !offered(groupKindOf(object)) && !planning.some((each) => each.configFile?.(fieldsAt(object))))
-    .map((object) => groupOf(apiVersionOf(object)));
-  const isOnPage = (group: string): boolean =>
-    shownOn(page).some((each) => isCrd(each) && stringAt(each, 'spec', 'group') === group);
-  return [...new Set(groups)].filter((group) => /^[a-z\d.-]+$/.test(group) && needsCrds(group) && !isOnPage(group));
-}
+const customGroupsOf = (example: Example, page: Page, addons: Addons): string[] => [
+  ...new Set(customObjectsOf(example, page, addons).map((object) => groupOf(apiVersionOf(object)))),
+];
 
 /** An add-on is needed for one of its kinds, for a label in one of its groups, or for its scheduler. */
 function addonsFor(examples: Example[], text: string): Survey['addons'] {

@@ -70,7 +70,7 @@ export function readReport(project: Project, addons: Addons): BugReport {
 }
 
 /** What is loaded at once, and the groups of objects that are then sent and watched: a scheduler's settings, and each gang that waits. */
-export function split(objects: Fields[], addons: Addons): { cluster: Fields[]; moving: Fields[][] } {
+function split(objects: Fields[], addons: Addons): { cluster: Fields[]; moving: Fields[][] } {
   const isSetting = (object: Fields): boolean => addons.running.some((each) => each.isSetting?.(object));
   const gangOf = (pod: Pod): string => {
     const { schedulerName } = pod.spec;

@@ -10,7 +10,7 @@ import type { Project } from '../check/project.js';
 import type { Runner } from '../check/runner.js';
 import { toRun, withRevision } from '../check/to-run.js';
 
-export const UNSET = 'unset';
+const UNSET = 'unset';
 const MOST_ROWS = 200;
 
 /** By field. */

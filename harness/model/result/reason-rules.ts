@@ -40,7 +40,7 @@ export const reasonRules = {
   'unknown-api': {
     title: 'CRD not installed',
     cause: 'The cluster does not serve the API group or the kind.',
-    remedy: 'Give its CRDs with `--crds`.',
+    remedy: 'Run `docprobe lock`, or give its CRDs with `--crds`.',
   },
   'unknown-scheduler': {
     title: 'another scheduler',
@@ -85,8 +85,18 @@ export const reasonRules = {
   },
   'remote-file': {
     title: 'applies a URL',
-    cause: 'The command applies a URL, and docprobe fetches none.',
-    remedy: "Map your own site's URLs to the repository with `urls` in the config.",
+    cause: 'The command applies a URL that no lock pins. A kustomization or an include by URL is never pinned.',
+    remedy: "Run `docprobe lock`. Map your own site's URLs to the repository with `urls` in the config.",
+  },
+  'remote-install': {
+    title: 'installs a project',
+    cause: 'The command applies a pinned manifest that has CRDs. Those serve every page, and the rest is not tried.',
+    remedy: 'None is needed.',
+  },
+  'catalog-crd': {
+    title: "doubted by the catalogue's CRD",
+    cause: "The CRD is the public catalogue's, whose version is a guess. So the fault is only a warning.",
+    remedy: 'Read the warning. For a verdict, list the right version of the CRD under `crds`.',
   },
   'readers-file': {
     title: "the reader's own file",

@@ -32,4 +32,5 @@ export const LIMITS = {
   /** For the dumps and snapshots of one bug report, once they are unpacked. */
   clusterBytes: 256 * MB,
   clusterObjects: 50_000,
+  pinBytes: 32 * MB,
 };

@@ -1,7 +1,6 @@
 // From a page's command to the arguments that kubectl gets.
 
 import { type Discovery, findType, type Kind } from '../../model/kube/discovery.js';
-import type { APIResource } from '../../model/kube/objects.js';
 import { verbBelow } from '../../read/reader/kubectl/table.js';
 import { PLACEHOLDER } from '../../read/reader/placeholders.js';
 import type { KubectlCommand, Target } from '../../read/reader/shell/tried.js';
@@ -86,13 +85,6 @@ export function targetStep(command: KubectlCommand, target: Target, kind: Kind):
   };
   const label = `${kind.kind} ${name}`.trimEnd();
   return { role: 'subject', mode: 'observe', call, label, origin, command: summaryOf(command) };
-}
-
-/** A merge patch of docprobe's own, of a cluster-scoped object. */
-export function mergePatch(resource: APIResource, name: string, patch: unknown): Edit {
-  const args = ['patch', '--type=merge', `--patch=${JSON.stringify(patch)}`, resource.plural, name];
-  const kubectl: KubectlRun = { program: 'kubectl', args, files: {}, serves: [] };
-  return { verb: 'patch', patchType: 'merge', patch, resource, namespace: '', name, kubectl };
 }
 
 export const argumentsOf = ({ kubectl }: { kubectl: KubectlRun }): string[] => kubectl.args;

@@ -13,3 +13,5 @@ export const PROPOSAL_FOLDERS = [
   'rfc/',
   'rfcs/',
 ];
+
+export const LOCK_FILE = 'docprobe.lock';

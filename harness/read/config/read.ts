@@ -1,6 +1,7 @@
 import { InputError } from '../../base/errors.js';
 import { oneVersionEach } from '../../cluster/versions.js';
 import { LIMITS } from '../../model/source/limits.js';
+import { isUrl } from '../reader/files.js';
 import { type Location, locationOf } from '../workspace/location.js';
 import { configPath } from '../workspace/patterns.js';
 import { readText, type Workspace } from '../workspace/workspace.js';
@@ -49,7 +50,7 @@ function inOneSpelling(config: WrittenConfig, name: string): Config {
     ...config,
     addons: Object.fromEntries(choices.map(([addon, choice]) => [addon, choice !== false])),
     versions: oneVersionEach([...Object.entries(versions), ...pins], `\`versions\` and \`addons\` in ${name}`),
-    crds: crds?.map(configPath),
+    crds: crds?.map((entry) => (isUrl(entry) ? entry : configPath(entry))),
     setup: setup?.map(configPath),
     urls: urls && Object.fromEntries(Object.entries(urls).map(([prefix, folder]) => [prefix, configPath(folder)])),
   };

@@ -71,8 +71,12 @@ export const configSchema = z.strictObject({
   crds: paths
     .optional()
     .describe(
-      "Files or folders with the project's own CRDs. Each replaces an installed CRD of its name. Other objects in them are ignored.",
+      "Files or folders with the project's own CRDs. Each replaces an installed CRD of its name. Other objects in them are ignored. An entry may also be a file's URL, or a git folder as `URL//PATH?ref=REF`, which `docprobe lock` pins.",
     ),
+  hosts: z
+    .array(z.string().regex(/^(?:[a-z\d.-]+|\[[\da-f:]+\])$/, 'expected a host name in lower case, with no port'))
+    .optional()
+    .describe('Further hosts that the lock may fetch from: on any port, by HTTP too, and at a private address.'),
   setup: paths.optional().describe('Files or folders of manifests that are in place before every example, in order.'),
   nodes: z.array(nodeSchema).min(1).optional().describe('On `local`, nodes to have in place of the default one.'),
   urls: z

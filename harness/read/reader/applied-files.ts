@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { kindOf } from '../../model/kube/objects.js';
-import { type Place, type Snippet, textOf } from '../../model/source/snippet.js';
+import { type Place, type Snippet, textOf, wholeFile } from '../../model/source/snippet.js';
 import type { Inputs } from '../workspace/inputs.js';
 import { Unreadable, type Workspace } from '../workspace/workspace.js';
 import { type Content, emptyContent, faulty, joinContents, type Placed, skipped } from './example.js';
-import { isUrl, type PageFiles, remoteFile } from './files.js';
+import { isUrl, type PageFiles } from './files.js';
 import { PLACEHOLDER } from './placeholders.js';
+import { isFetchable, type RemoteFile, unpinned } from './remote.js';
 import type { Saved, SavedFiles } from './saved.js';
 import { type Reading, readYaml } from './yaml/read.js';
 
@@ -22,6 +23,9 @@ export interface Surroundings {
   /** Whether YAML and commands need no fence. */
   unfenced: boolean;
   workspace: Workspace;
+  pinned: ReadonlyMap<string, RemoteFile>;
+  /** The URLs that the page has applied so far, and that lead out of the repository. */
+  urls: string[];
   inputs: Inputs;
   /** Where the repository's charts are. */
   chartFolders(): string[];
@@ -61,6 +65,8 @@ export function readReference(
   const { files, saved, links, folder } = around;
   return guarded(place, () => {
     const candidates = files.candidates(reference);
+    if (candidates.length === 0 && isFetchable(reference) && !PLACEHOLDER.test(reference))
+      return readRemote(reference, reading, place, around);
     const known = isUrl(reference) ? undefined : saved.find(reference);
     const afterCd = folder === '.' || candidates.length === 0 ? [] : files.candidates(posix.join(folder, reference));
     // The reader may be in another folder, from which the path leads to a file that the page links to.
@@ -76,6 +82,23 @@ export function readReference(
     const absent = missing(reference, candidates, place, files, links);
     return absent.skip?.code === 'readers-file' ? (meantBy(reference, reading, place, around) ?? absent) : absent;
   });
+}
+
+function readRemote(url: string, reading: Reading, place: Place, { pinned, urls, files }: Surroundings): Content {
+  urls.push(url);
+  const file = pinned.get(url);
+  switch (file?.is) {
+    case undefined:
+      return { ...emptyContent(''), skip: unpinned(url) };
+    case 'absent':
+      return faulty('', { rule: 'file-missing', message: `${url} gave "not found" when the lock was written`, place });
+    case 'install':
+      return skipped('', 'remote-install', `${url} is an install: its CRDs are served, and its workloads are not run`);
+    case 'text':
+      files.charge(file.text);
+      files.texts.set(url, file.text);
+      return { ...readFile(wholeFile(url, file.text), reading), files: [] };
+  }
 }
 
 function readSaved(saved: Saved, reference: string, reading: Reading, place: Place, { files }: Surroundings): Content {
@@ -106,7 +129,7 @@ function missing(reference: string, candidates: string[], place: Place, files: P
   if (/[*?]|\{.*,/.test(reference) && !isUrl(reference))
     return skipped('', 'unsupported-command', `${reference} is a pattern for the shell`);
   if (candidates.length === 0) {
-    if (isUrl(reference)) return { ...emptyContent(''), skip: remoteFile(reference) };
+    if (isUrl(reference)) return { ...emptyContent(''), skip: unpinned(reference) };
     return skipped('', 'outside-root', `${reference} is outside the root, so it is not read`);
   }
   const lookalike = files.lookalike(candidates);

@@ -65,6 +65,8 @@ export interface Page {
   texts: Map<string, string>;
   /** All that was read to make the page. A change to anything else cannot change its examples. */
   inputs: Inputs;
+  /** The URLs that it applies, for the lock to pin. */
+  urls?: string[];
   /** The files of which the page includes only some lines. */
   ranges: { file: string; select: NonNullable<Include['select']> }[];
   examples: Example[];

@@ -13,6 +13,7 @@ import { PageFiles } from './files.js';
 import { chartFoldersIn } from './helm/charts.js';
 import { linkedManifests, linksIn } from './links.js';
 import { examplesOf, overLimit, type UnnamedExample } from './page-examples.js';
+import type { RemoteFile } from './remote.js';
 import { withRoles } from './role.js';
 import { SavedFiles } from './saved.js';
 import { withPageContext } from './shell/page-context.js';
@@ -25,6 +26,7 @@ export interface ExtractOptions {
   pasted?: boolean;
   /** Whether the command names this very file. If it has no fence at all, it is then read as notes, which need none. */
   isNamed?: boolean;
+  pinned?: ReadonlyMap<string, RemoteFile>;
   /** Words that the site uses as placeholders. */
   placeholders?: string[];
 }
@@ -52,6 +54,8 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
     workspace,
     inputs,
     chartFolders: () => chartFoldersIn(files),
+    pinned: options.pinned ?? new Map(),
+    urls: [],
     asides: [],
   };
   const found = isDocs || pasted ? withPageContext(examplesOf(source, around, placeholders), source, around) : [];
@@ -59,7 +63,17 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
   const linked = examples.length > 0 ? linkedManifests(source, around) : [];
   const { texts, ranges } = around.files;
   const mentions = mentionsIn(examples.length > 0 ? text : '');
-  return { path, isPasted: pasted, examples, mentions, linked, texts: texts.set(path, text), inputs, ranges };
+  return {
+    path,
+    isPasted: pasted,
+    examples,
+    mentions,
+    linked,
+    texts: texts.set(path, text),
+    inputs,
+    ranges,
+    urls: around.urls,
+  };
 }
 
 export function readPage(workspace: Workspace, path: string, pasted = false): string {

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { isTypo } from '../../base/typos.js';
-import type { Skip } from '../../model/result/fault.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { type Snippet, wholeFile } from '../../model/source/snippet.js';
 import type { Include } from '../page/dialects/dialect.js';
@@ -18,12 +17,6 @@ import type { Page } from './example.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './yaml/entries.js';
 
 export const isUrl = (reference: string): boolean => /^[a-z][a-z+]*:\/\//i.test(reference);
-
-/** Its subject is the site, or the repository, that the URL is in. */
-export function remoteFile(url: string): Skip {
-  const subject = /^.*?\/\/(?:(?:raw\.)?git\w+\.com\/[^/]+\/)?[^/]*/.exec(url)?.[0];
-  return { code: 'remote-file', message: `${url} is a URL, and none is fetched`, subject };
-}
 
 /** Finds and reads the files that one page names. */
 export class PageFiles {

@@ -49,17 +49,24 @@ export function getDocument(
   url: URL,
   headers: Record<string, string>,
   task: Task,
+  { maxBytes = LARGEST_DOCUMENT_BYTES, hosts }: { maxBytes?: number; hosts?: string[] } = {},
 ): Promise<{ headers: IncomingHttpHeaders; bytes: Buffer }> {
-  return get(url, headers, task, async (answer) => {
-    const chunks: Buffer[] = [];
-    let length = 0;
-    for await (const chunk of answer.body) {
-      length += chunk.length;
-      if (length > LARGEST_DOCUMENT_BYTES) throw new DownloadError(url, 'the answer is too large');
-      chunks.push(chunk);
-    }
-    return { headers: answer.headers, bytes: Buffer.concat(chunks) };
-  });
+  return get(
+    url,
+    headers,
+    task,
+    async (answer) => {
+      const chunks: Buffer[] = [];
+      let length = 0;
+      for await (const chunk of answer.body) {
+        length += chunk.length;
+        if (length > maxBytes) throw new DownloadError(url, 'the answer is too large');
+        chunks.push(chunk);
+      }
+      return { headers: answer.headers, bytes: Buffer.concat(chunks) };
+    },
+    hosts,
+  );
 }
 
 /** The hash that a checksum file gives for `name`. The file is a bare hash, or the output of sha256sum. */

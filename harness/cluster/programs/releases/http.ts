@@ -6,6 +6,7 @@ import { codeOf, EnvironmentError, messageOf } from '../../../base/errors.js';
 import { toolVersion } from '../../../base/package.js';
 import type { Task } from '../../../base/task.js';
 import { isLoopback } from './loopback.js';
+import { publicLookup, whyOutOfReach } from './reach.js';
 
 const RETRIES = 3;
 const FIRST_BACKOFF_MS = 250;
@@ -41,17 +42,21 @@ class NetworkError extends DownloadError {
   }
 }
 
-/** GETs `url` and hands the answer to `consume`, starting both again after a fault that may pass. */
+/**
+ * GETs `url` and hands the answer to `consume`, starting both again after a fault that may pass. `hosts` is given for
+ * an address that is not trusted: each hop must then be public and use HTTPS, or be one of them.
+ */
 export async function get<T>(
   url: URL,
   headers: Record<string, string>,
   task: Task,
   consume: (answer: Answer) => Promise<T>,
+  hosts?: string[],
 ): Promise<T> {
   const attempt = async (): Promise<T> => {
     const agents: Dispatcher[] = [];
     try {
-      return await consume(await follow(url, headers, agents, task.signal));
+      return await consume(await follow(url, headers, agents, task.signal, hosts));
     } finally {
       await Promise.all(agents.map((agent) => agent.destroy()));
     }
@@ -83,15 +88,19 @@ async function follow(
   { authorization, ...others }: Record<string, string>,
   agents: Dispatcher[],
   signal: AbortSignal,
+  hosts: string[] | undefined,
 ): Promise<Answer> {
   const send = async (to: URL): Promise<Dispatcher.ResponseData> => {
-    const dispatcher = isLoopback(to) ? new Agent() : new EnvHttpProxyAgent(PATIENT_CONNECT);
+    const guard = hosts && !hosts.includes(to.hostname) && { connect: { lookup: publicLookup } };
+    const dispatcher = isLoopback(to) ? new Agent() : new EnvHttpProxyAgent({ ...PATIENT_CONNECT, ...guard });
     agents.push(dispatcher);
     const secret = authorization && to.origin === url.origin ? { authorization } : {};
     const headers = { 'user-agent': `docprobe/${toolVersion}`, ...others, ...secret };
     return request(to, { dispatcher, headers, signal, headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
   };
   for (let here = url, hops = 0; hops <= MOST_REDIRECTS; hops++) {
+    const barred = hosts && whyOutOfReach(here, hosts);
+    if (barred) throw new DownloadError(url, hops > 0 ? `it redirects to ${here.origin}, but ${barred}` : barred);
     const {
       statusCode: status,
       headers,

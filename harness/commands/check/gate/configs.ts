@@ -8,6 +8,7 @@ import { addonSpec, builtIn } from '../../../cluster/addon-spec.js';
 import { defaultVersions, type Versions } from '../../../cluster/versions.js';
 import { configLocation, configTextAt, readConfig } from '../../../read/config/read.js';
 import type { Config } from '../../../read/config/schema.js';
+import { isUrl } from '../../../read/reader/files.js';
 import type { Location } from '../../../read/workspace/location.js';
 import { typeAt, type Workspace } from '../../../read/workspace/workspace.js';
 import type { Unconfigured } from '../project.js';
@@ -86,7 +87,7 @@ function versionIn({ versions }: Config, name: string): string {
 
 /** `config` with the paths of `own` in place of those that `workspace` lacks, so that a folder can move with its entry. */
 export function withMovedPaths(config: Config, own: Config, workspace: Workspace): Config {
-  const isThere = (path: string): boolean => typeAt(workspace, path) !== undefined;
+  const isThere = (path: string): boolean => isUrl(path) || typeAt(workspace, path) !== undefined;
   const followed = (key: 'crds' | 'setup'): string[] | undefined => {
     const entries = config[key];
     if (!entries || entries.every(isThere)) return entries;

@@ -41,7 +41,7 @@ export async function compareBase(
   const base = findBase(head.root, gate.ref);
   const changes = changesSince(head.root, base.mergeBase);
   return withScratch(async (scratch) => {
-    const sides = await readSides(head, base, changes, scratch);
+    const sides = await readSides(head, base, changes, scratch, runner.task);
     requireJudgeable(sides, changes);
     return { comparison: await compareSides(runner, sides, changes, base, gate), tip: base.tip };
   });

@@ -1,7 +1,8 @@
 // The versions of the project that the gate compares.
 
 import { isDeepStrictEqual } from 'node:util';
-import { PROPOSAL_FOLDERS } from '../../../read/config/defaults.js';
+import type { Task } from '../../../base/task.js';
+import { LOCK_FILE, PROPOSAL_FOLDERS } from '../../../read/config/defaults.js';
 import { filesAt } from '../../../read/config/manifests.js';
 import type { Config } from '../../../read/config/schema.js';
 import { diskTree } from '../../../read/workspace/disk.js';
@@ -13,9 +14,9 @@ import { treeBefore } from '../../../read/workspace/git/tree-before.js';
 import type { Location } from '../../../read/workspace/location.js';
 import { listMatcher, type Matcher } from '../../../read/workspace/patterns.js';
 import { type Tree, workspaceOf } from '../../../read/workspace/tree.js';
-import { ancestorsOf, type Workspace } from '../../../read/workspace/workspace.js';
+import { ancestorsOf, typeAt, type Workspace } from '../../../read/workspace/workspace.js';
 import { listProject } from '../listing.js';
-import { type Project, type Unconfigured, withConfig } from '../project.js';
+import { type Project, remoteCrdsOf, type Unconfigured, withConfig } from '../project.js';
 import { withBaseAddons } from './base-addons.js';
 import type { Configs } from './configs.js';
 import { differingKeys, mergedConfig, readConfigs, withMovedPaths, withRaisedVersions } from './configs.js';
@@ -32,7 +33,13 @@ export interface Sides {
 }
 
 /** `scratch` is an empty folder that lasts as long as the sides are used. */
-export async function readSides(project: Unconfigured, base: Base, changes: Changes, scratch: string): Promise<Sides> {
+export async function readSides(
+  project: Unconfigured,
+  base: Base,
+  changes: Changes,
+  scratch: string,
+  task: Task,
+): Promise<Sides> {
   const { root } = project;
   const disk = readingPagesOnce(diskTree(root));
   const head = { ...project, workspace: workspaceOf(disk) };
@@ -49,6 +56,17 @@ export async function readSides(project: Unconfigured, base: Base, changes: Chan
   const ownConfig = withMovedPaths(mergedConfig(configs), configs.head, head.workspace);
   const baseConfig = withMovedPaths(withRaisedVersions(configs.tip, ownConfig), ownConfig, head.workspace);
   const options = await withBaseAddons(head, old, changes, scratch);
+  const pins =
+    [old, head.workspace].some((each) => typeAt(each, LOCK_FILE)) || remoteCrdsOf(configs.head).length > 0
+      ? await (await import('../../lock/gate-pins.js')).gatePins(
+          { tip, old, head: head.workspace },
+          configs.tip.hosts ?? [],
+          configs.head,
+          Boolean(options.offline),
+          warnings,
+          task,
+        )
+      : undefined;
   const oldFolders = new Set([...changes.paths.keys()].flatMap(ancestorsOf));
   const isInRepository: Membership = (real) =>
     changes.paths.has(real) || oldFolders.has(real) || head.isInRepository(real);
@@ -56,14 +74,15 @@ export async function readSides(project: Unconfigured, base: Base, changes: Chan
   // A page that git ignores has no old version, so it counts as new.
   const before = {
     ...withConfig({ ...head, workspace: old, isInRepository, options }, oldConfig),
+    pinned: pins?.old,
     readable: { includes: isInRepository, whyNot: 'git ignores it' },
   };
-  const after = withMovedFolders(withConfig(head, baseConfig), before, ownConfig, changes);
+  const after = withMovedFolders({ ...withConfig(head, baseConfig), pinned: pins?.head }, before, ownConfig, changes);
   const checked = (side: Project): Project =>
     withFixtures(side, (location) => isRequired(location, before, side, configs, warnings));
   const keys = differingKeys(baseConfig, ownConfig);
   // A stranger's config does not get to name a file that git ignores.
-  const own = { ...withConfig(head, ownConfig), readable: after.readable };
+  const own = { ...withConfig(head, ownConfig), readable: after.readable, pinned: pins?.head };
   return {
     before: withFixtures(before, (location) => hasFiles(before, location)),
     after: checked(after),

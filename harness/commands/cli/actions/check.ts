@@ -21,7 +21,7 @@ import { emit, outletOf, requireTried, requireWritable, warn } from '../output.j
 export const check: CommandAction = async (paths, flags, task) => {
   if (flags.watch) return (await import('./watch.js')).watch(paths, flags, task);
   const baseline = await readBaseline(flags);
-  const project = await openProject(paths, optionsOf(flags));
+  const project = await openProject(paths, optionsOf(flags), task);
   const updated = flags.updateBaseline ? flags.baseline : undefined;
   requireWritable(flags, outletOf(project, flags));
   if (updated) destinationOf(project.root, updated);

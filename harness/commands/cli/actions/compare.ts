@@ -44,7 +44,12 @@ async function comparisonOf(
   const { comparePaths, compareVersions } = await import('../../check/compare-paths.js');
   if (compared)
     return {
-      comparison: await compareVersions(runner, await openProject(paths, options), compared.name, compared.versions),
+      comparison: await compareVersions(
+        runner,
+        await openProject(paths, options, runner.task),
+        compared.name,
+        compared.versions,
+      ),
     };
   const [before, after, extra] = paths;
   if (before === undefined || after === undefined || extra !== undefined) {

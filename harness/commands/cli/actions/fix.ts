@@ -15,7 +15,7 @@ import { printBeside } from '../terminal.js';
 
 export const fix: CommandAction = async (paths, flags, task) => {
   if (flags.write && paths.includes(STDIN)) throw new InputError('USAGE', '--write cannot edit stdin. Name a file.');
-  const project = await openProject(paths, optionsOf(flags));
+  const project = await openProject(paths, optionsOf(flags), task);
   requireWritable(flags, outletOf(project, flags));
   const [fixed, outlet] = await withRunner(
     task,
@@ -28,7 +28,7 @@ export const fix: CommandAction = async (paths, flags, task) => {
   await emit({ ...comparison, command: commandLine('fix', paths, flags) }, flags, outlet, task);
   for (const { result, why } of unmended) task.notice(`Not mended: ${result.id}: ${why}.`);
   if (flags.write && files.size > 0) {
-    if (!fixed.holdsFor(await openProject(paths, optionsOf(flags))))
+    if (!fixed.holdsFor(await openProject(paths, optionsOf(flags), task)))
       throw new InputError(
         'CHANGED',
         'a page, a CRD or the config changed meanwhile, so nothing was written. Run fix again.',

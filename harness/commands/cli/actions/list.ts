@@ -12,7 +12,7 @@ import { warn } from '../output.js';
 import { print } from '../terminal.js';
 
 export const list: CommandAction = async (paths, flags, task) => {
-  const site = openSite(await openProject(paths, optionsOf(flags)));
+  const site = openSite(await openProject(paths, optionsOf(flags), task));
   const pages = [...site.pages()];
   const examples = pages.flatMap((page) => page.examples).filter(isListed);
   const withExamples = pages.filter((page) => page.examples.some(isListed)).length;

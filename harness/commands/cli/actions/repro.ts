@@ -23,7 +23,7 @@ import { printBeside } from '../terminal.js';
 const SHOWN_EVENTS = 20;
 
 export const repro: CommandAction = async (paths, flags, task) => {
-  const project = await openProject(paths, optionsOf(flags));
+  const project = await openProject(paths, optionsOf(flags), task);
   bundleFolder(project.root, flags.bundle);
   requireWritable(flags, outletOf(project, flags));
   const say = (lines: string[]): Promise<void> => printBeside(`\n${lines.map(plain).join('\n')}\n`, flags, task);

@@ -25,7 +25,7 @@ export const setup: CommandAction = async (_, flags, task) => {
     await printBeside(textOf(await clear()), flags, task);
     return 0;
   }
-  const project = await openProject([], optionsOf(flags));
+  const project = await openProject([], optionsOf(flags), task);
   const options = clusterOptionsOf(project);
   const lacks = lacksOfHost(options);
   await printBeside(textOf(lacks.flatMap(({ problem, remedy }) => [problem, `  ${remedy}`, ''])), flags, task);

@@ -14,7 +14,7 @@ export const vary: CommandAction = async ([place = '', ...settings], flags, task
   const [, path, line] = /^(.+):(\d+)$/.exec(place) ?? [];
   if (!path) throw new InputError('USAGE', `${place} names no line. Write PAGE:LINE, as \`docprobe list\` does.`);
   const values = combinationsOf(settings);
-  const project = await openProject([path], optionsOf(flags));
+  const project = await openProject([path], optionsOf(flags), task);
   const outlet = outletOf(project, flags);
   requireWritable(flags, outlet);
   const run = await withRunner(task, (runner) => tryEach(runner, project, Number(line), values));

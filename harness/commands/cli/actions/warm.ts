@@ -10,7 +10,7 @@ import type { CommandAction } from '../main.js';
 import { print } from '../terminal.js';
 
 export const up: CommandAction = async (_, flags, task) => {
-  const options = clusterOptionsOf(await openProject([], optionsOf(flags)));
+  const options = clusterOptionsOf(await openProject([], optionsOf(flags), task));
   if (options.env !== 'local') {
     throw new InputError('USAGE', 'only the local environment can be kept warm. On k3s, use `check --watch`.');
   }

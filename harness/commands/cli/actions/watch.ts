@@ -16,7 +16,7 @@ import { emit, outletOf } from '../output.js';
 
 export const watch: CommandAction = async (paths, flags, task) => {
   if (paths.includes(STDIN)) throw new InputError('USAGE', '--watch cannot read stdin. Name a file.');
-  let project = await openProject(paths, optionsOf(flags));
+  let project = await openProject(paths, optionsOf(flags), task);
   requireTargets(project);
   const outside = [...(flags.crds ?? []), flags.config ?? '.', ...(project.options.addonFiles ?? [])]
     .map((path) => realLocation(path))
@@ -32,7 +32,7 @@ export const watch: CommandAction = async (paths, flags, task) => {
   await withRunner({ ...task, signal: interrupt.signal }, async (runner) => {
     for (let saved = new Set<string>(); !task.signal.aborted; ) {
       try {
-        project = await openProject(paths, optionsOf(flags));
+        project = await openProject(paths, optionsOf(flags), task);
         const shared = sharedInputsOf(project);
         for (const [path, page] of pages) {
           if (page.inputs.includeAny(saved) || shared.includeAny(saved) || [...saved].some(isAbsolute))

@@ -9,7 +9,7 @@ import { nodeOf } from '../scene.js';
 import { type Case, stagesOf } from './answer.js';
 
 /** The longest part of the answer that a directive can hold, and that is the same in every run. */
-export const reasonIn = (words: string): string =>
+const reasonIn = (words: string): string =>
   words
     .split(/["\n]|--|\bpg-\S+|\S*[\da-f]{8}-[\da-f]{4}\S*| preemption:.*/)
     .reduce((a, b) => (b.length > a.length ? b : a))

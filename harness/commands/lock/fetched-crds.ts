@@ -1,0 +1,40 @@
+// The CRDs of a pinned file, made fit for a cluster that runs none of their project's programs.
+import { parseAllDocuments } from 'yaml';
+import { cacheEntry } from '../../base/cache.js';
+import { at, type Fields, fieldsAt, listAt, withValue } from '../../base/json.js';
+import { withoutDescriptions } from '../../model/kube/crds.js';
+import { isCrd } from '../../model/kube/discovery.js';
+import { apiVersionOf } from '../../model/kube/objects.js';
+import { decode } from '../../read/workspace/encoding.js';
+
+/** A document that does not parse, and a CRD of the removed v1beta1, is left out. */
+export function crdsIn(bytes: Buffer, sha256: string): Fields[] {
+  const entry = cacheEntry<Fields[]>('crds', ['pinned', sha256]);
+  const parsed = (): Fields[] =>
+    decode(bytes)
+      .split(/^---.*$/m)
+      .filter((text) => text.includes('CustomResourceDefinition'))
+      .flatMap((text) => parseAllDocuments(text, { logLevel: 'silent', uniqueKeys: false }))
+      .flatMap((document) => (document.errors.length > 0 ? [] : [document.toJS({ maxAliasCount: -1 })]))
+      .flatMap((object) => (listAt(object, 'items').length > 0 ? listAt(object, 'items') : [object]))
+      .filter((object) => isCrd(object) && apiVersionOf(object).endsWith('/v1'))
+      .map((crd) => repaired(withoutDescriptions(fieldsAt(crd))));
+  return entry.read() ?? entry.keep(parsed());
+}
+
+/** The server wants exactly one storage version. Which one it is changes no verdict. */
+function repaired({ apiVersion, kind, metadata, spec }: Fields): Fields {
+  const versions = listAt(spec, 'versions');
+  const stored = versions.findLast((each) => at(each, 'storage')) ?? versions.at(-1);
+  const approval = at(metadata, 'annotations', 'api-approved.kubernetes.io');
+  return {
+    apiVersion,
+    kind,
+    metadata: { name: at(metadata, 'name'), annotations: { 'api-approved.kubernetes.io': approval ?? 'unapproved' } },
+    spec: {
+      ...withValue(fieldsAt(spec), ['conversion'], undefined),
+      preserveUnknownFields: undefined,
+      versions: versions.map((each) => ({ ...fieldsAt(each), storage: each === stored })),
+    },
+  };
+}

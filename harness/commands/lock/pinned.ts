@@ -1,0 +1,70 @@
+// From a lock to the files that it pins.
+import { EnvironmentError, InputError } from '../../base/errors.js';
+import type { Fields } from '../../base/json.js';
+import type { Task } from '../../base/task.js';
+import { type Lock, type Pin, readLock, type Section } from '../../read/config/lock.js';
+import type { Config } from '../../read/config/schema.js';
+import { isUrl } from '../../read/reader/files.js';
+import type { RemoteFile } from '../../read/reader/remote.js';
+import { decode } from '../../read/workspace/encoding.js';
+import type { Workspace } from '../../read/workspace/workspace.js';
+import { cached, catalogUrl, fetchAll, type Wanted } from './fetch.js';
+import { crdsIn } from './fetched-crds.js';
+
+export interface Pinned {
+  manifests: Map<string, RemoteFile>;
+  crds: Record<Section, Fields[]>;
+}
+
+export const SECTIONS: Section[] = ['manifests', 'crds', 'catalog'];
+
+export const entriesOf = (lock: Lock): (Wanted & { pin: Pin })[] =>
+  SECTIONS.flatMap((section) => Object.entries(lock[section]).map(([name, pin]) => ({ section, name, pin })));
+
+export function pinnedFor(workspace: Workspace, config: Config, isOffline: boolean, task: Task): Promise<Pinned> {
+  return pinnedBy(withCrdsOf(readLock(workspace), config), config.hosts ?? [], isOffline, task);
+}
+
+/** The lock, with just the sources of CRDs that the config names. Throws if one of those has no pin. */
+export function withCrdsOf(lock: Lock, { crds = [] }: Config): Lock {
+  const pins = crds.filter(isUrl).map((url) => {
+    const pin = lock.crds[url];
+    if (pin && 'sha256' in pin) return [url, pin];
+    const problem = pin ? 'held no YAML when the lock was written. Mend it, and run' : 'is not pinned. Run';
+    throw new InputError(
+      'NO_PIN',
+      `${url}, in the config's \`crds\`, ${problem} \`docprobe lock${pin ? ' --update' : ''}\`.`,
+    );
+  });
+  return { ...lock, crds: Object.fromEntries(pins) };
+}
+
+/** Downloads what the cache lacks, from its pinned address. */
+export async function pinnedBy(lock: Lock, hosts: string[], isOffline: boolean, task: Task): Promise<Pinned> {
+  const all = entriesOf(lock).filter(({ section }) => section !== 'catalog' || catalogUrl());
+  const present = all.flatMap(({ pin, ...entry }) => ('sha256' in pin ? [{ ...entry, ...pin }] : []));
+  const lacking = present.filter(({ sha256 }) => !cached(sha256));
+  if (isOffline && lacking[0])
+    throw new EnvironmentError('OFFLINE', `the cache lacks ${lacking[0].name}. Run once without --offline.`);
+  const fetched = await fetchAll(lacking, hosts, task);
+
+  const pinned: Pinned = { manifests: new Map(), crds: { manifests: [], crds: [], catalog: [] } };
+  for (const { section, name, pin } of all)
+    if (section === 'manifests' && 'absent' in pin) pinned.manifests.set(name, { is: 'absent' });
+  for (const entry of present) {
+    const bytes = cached(entry.sha256);
+    if (!bytes) throw failureOf(entry, fetched.get(entry));
+    const crds = crdsIn(bytes, entry.sha256);
+    pinned.crds[entry.section].push(...crds);
+    const text = decode(bytes).replace(/\r\n?/g, '\n');
+    if (entry.section === 'manifests')
+      pinned.manifests.set(entry.name, crds.length > 0 ? { is: 'install' } : { is: 'text', text });
+  }
+  return pinned;
+}
+
+function failureOf({ name }: Wanted, result: Pin | Error | undefined): Error {
+  return result instanceof Error
+    ? new EnvironmentError('DOWNLOAD', `${result.message}. Try again, or run \`docprobe lock --update\`.`)
+    : new InputError('LOCK', `${name} has changed since it was pinned. To take it, run \`docprobe lock --update\`.`);
+}

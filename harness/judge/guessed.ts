@@ -1,0 +1,28 @@
+// Which faults would not have been found without a CRD of the public catalogue.
+
+import { needsCrds } from '../model/kube/groups.js';
+import type { APIResource } from '../model/kube/objects.js';
+import { apiVersionOf, groupOf, kindOf } from '../model/kube/objects.js';
+import type { Fault } from '../model/result/fault.js';
+import { locate } from '../model/source/manifest.js';
+import type { Stage } from '../plan/trial.js';
+import { manifestsOf } from '../read/reader/example.js';
+
+export function restsOnGuess(fault: Fault, { example }: Stage, guessed: APIResource[]): boolean {
+  if (guessed.length === 0 || example.faults.includes(fault)) return false;
+  const manifests = manifestsOf(example);
+  const culprit = manifests.findLast((manifest) => {
+    const { file, line } = locate(manifest, []);
+    return file === fault.place.file && line <= fault.place.line;
+  });
+  // A command such as `patch` or `get` names its kind in its own words.
+  if (manifests.length === 0)
+    return guessed.some(({ kind }) => example.text.toLowerCase().includes(kind.toLowerCase().replace(/y$/, '')));
+  return (culprit ? [culprit] : manifests).some(({ value }) => {
+    const group = groupOf(apiVersionOf(value));
+    const matches = guessed.map((each) => [groupOf(each.apiVersion) === group, each.kind === kindOf(value)]);
+    // A guessed kind also makes its namesakes, and the other kinds of its group, look misspelt.
+    const isSuspect = fault.rule === 'kind-not-served' && needsCrds(group);
+    return matches.some(([isGroup, isKind]) => (isSuspect ? isGroup || isKind : isGroup && isKind));
+  });
+}

@@ -1,0 +1,66 @@
+// docprobe.lock: the digest of each thing that the pages take from elsewhere.
+import { parse, stringify } from 'yaml';
+import { z } from 'zod';
+import { codeOf, InputError, messageOf } from '../../base/errors.js';
+import { numberAt } from '../../base/json.js';
+import { LIMITS } from '../../model/source/limits.js';
+import { readText, type Workspace } from '../workspace/workspace.js';
+import { LOCK_FILE } from './defaults.js';
+
+const pinSchema = z.union([
+  z.strictObject({
+    sha256: z.string().regex(/^[\da-f]{64}$/),
+    commit: z
+      .string()
+      .regex(/^[\da-f]{40}$/)
+      .optional(),
+  }),
+  z.strictObject({ absent: z.literal(true) }),
+]);
+const byUrl = z.record(z.url({ protocol: /^https?$/ }), pinSchema).default({});
+
+const lockSchema = z.strictObject({
+  version: z.literal(1),
+  /** The URLs that pages apply. */
+  manifests: byUrl,
+  /** The URLs among the config's `crds`. */
+  crds: byUrl,
+  /** The catalogue's files, as GROUP/KIND in lower case. */
+  catalog: z.record(z.string().regex(/^[a-z\d][a-z\d.-]*\/[a-z\d]+$/), pinSchema).default({}),
+});
+
+export type Pin = z.infer<typeof pinSchema>;
+export type Lock = z.infer<typeof lockSchema>;
+export type Section = Exclude<keyof Lock, 'version'>;
+
+export const emptyLock = (): Lock => ({ version: 1, manifests: {}, crds: {}, catalog: {} });
+
+/** For a lock that is being replaced. A later release's is still refused. */
+export function lockOrNone(workspace: Workspace): Lock {
+  try {
+    return readLock(workspace);
+  } catch (error) {
+    if (codeOf(error) === 'LOCK') return emptyLock();
+    throw error;
+  }
+}
+
+export function readLock(workspace: Workspace): Lock {
+  const refusal = (problem: string): InputError =>
+    new InputError('LOCK', `${LOCK_FILE} ${problem}. Restore it, or run \`docprobe lock --update\`.`);
+  const text = readText(workspace, LOCK_FILE, LIMITS.fileBytes) ?? 'version: 1';
+  let data: unknown;
+  try {
+    data = parse(text, { logLevel: 'error' });
+  } catch (error) {
+    throw refusal(`does not parse: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
+  }
+  if ((numberAt(data, 'version') ?? 1) > 1)
+    throw new InputError('LOCK_VERSION', `${LOCK_FILE} was written by a later docprobe. Upgrade docprobe.`);
+  const { data: lock, error } = lockSchema.safeParse(data);
+  if (!lock) throw refusal(`is not valid at \`${error.issues[0]?.path.join(' ') || 'version'}\``);
+  return lock;
+}
+
+export const lockText = ({ version, ...sections }: Lock): string =>
+  `# Written by \`docprobe lock\`. Commit it.\nversion: ${version}\n${stringify(sections, { sortMapEntries: true, aliasDuplicateObjects: false })}`;

@@ -1,0 +1,80 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+import { stringify } from 'yaml';
+import { docprobe } from '../../support/cli.js';
+import { serveFiles } from '../../support/file-server.js';
+import { folderWith } from '../../support/folder.js';
+import { commit, repositoryWith } from '../../support/git.js';
+import { crdOf } from '../../support/locks.js';
+import { block, pod, shell } from '../../support/pages.js';
+
+const server = await serveFiles();
+afterAll(server.close);
+
+const objectOf = (group: string, kind: string, spec: object) =>
+  block({ apiVersion: `${group}/v1`, kind, metadata: { name: 'a' }, spec });
+const verdictsOf = (stdout: string) =>
+  JSON.parse(stdout).examples.map(({ status, reason, findings }) =>
+    [status, reason?.code, ...findings.map(({ rule, severity }) => `${severity} ${rule}`)].filter(Boolean).join(' '),
+  );
+
+it("tries what the lock pins, and lets only a project's own CRDs fail an example", async () => {
+  server.files.set('/pod.yaml', stringify(pod('a')));
+  server.files.set('/typo.yaml', stringify(pod('a', { restartPolcy: 'Never' })));
+  server.files.set('/install.yaml', stringify(crdOf('brew.test.io', 'Kettle')));
+  const refused = crdOf('broken.test.io', 'Fuse', { type: 'nonsense' });
+  const catalog = repositoryWith({
+    'definitions/bake.test.io/oven.yaml': stringify(crdOf('bake.test.io', 'Oven')),
+    'definitions/broken.test.io/fuse.yaml': stringify(refused),
+  });
+  const root = folderWith({
+    'docprobe.yaml': 'hosts: [127.0.0.1]',
+    'page.md': [
+      ...['pod', 'typo', 'gone', 'install'].map((name) => shell(`kubectl apply -f ${server.address}/${name}.yaml`)),
+      objectOf('brew.test.io', 'Kettle', { sise: 1 }),
+      objectOf('bake.test.io', 'Oven', { size: 1 }),
+      objectOf('bake.test.io', 'Oven', { sise: 1 }),
+      objectOf('broken.test.io', 'Fuse', { size: 1 }),
+    ].join(''),
+  });
+  const env = { DOCPROBE_CRD_CATALOG: catalog };
+  expect((await docprobe(root, ['lock'], { env })).exitCode).toBe(0);
+
+  const asked = server.requests.length;
+  const { stdout } = await docprobe(root, ['check', '--offline', '--format=json'], { env });
+  expect(verdictsOf(stdout)).toEqual([
+    'passed',
+    'failed error unknown-field',
+    'failed error file-missing',
+    'skipped remote-install',
+    'failed error unknown-field',
+    'passed',
+    'skipped catalog-crd warning unknown-field',
+    'skipped unknown-api',
+  ]);
+  const { examples, warnings } = JSON.parse(stdout);
+  expect(examples[1].findings[0]).toMatchObject({ file: 'page.md', message: expect.stringContaining('/typo.yaml)') });
+  expect(warnings.join()).toContain('fuses.broken.test.io');
+  expect(server.requests).toHaveLength(asked);
+});
+
+it('blocks a change whose new pin is broken, and fetches nothing from a host that only the change names', async () => {
+  server.files.set('/good.yaml', stringify(pod('a')));
+  server.files.set('/bad.yaml', stringify(pod('a', { restartPolcy: 'Never' })));
+  const page = (name: string) => shell(`kubectl apply -f ${server.address}/${name}.yaml`);
+  const root = repositoryWith({ 'page.md': shell('kubectl create namespace a') });
+  const change = async (name: string) => {
+    writeFileSync(join(root, 'docprobe.yaml'), 'hosts: [127.0.0.1]');
+    writeFileSync(join(root, 'page.md'), page(name));
+    await docprobe(root, ['lock']);
+    return docprobe(root, ['compare', '--base', 'HEAD']);
+  };
+  const first = await change('good');
+  expect(first.stdout + first.stderr).toContain('is used once this is merged');
+  expect(first.stdout).not.toContain('Running');
+
+  commit(root);
+  const second = await change('bad');
+  expect([second.exitCode, second.stdout]).toEqual([1, expect.stringContaining('restartPolcy')]);
+});

@@ -1,0 +1,133 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, describe, expect, it } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { publicLookup, whyOutOfReach } from '../../../harness/cluster/programs/releases/reach.js';
+import { docprobe } from '../../support/cli.js';
+import { serveFiles, sha256 } from '../../support/file-server.js';
+import { folderWith } from '../../support/folder.js';
+import { repositoryWith } from '../../support/git.js';
+import { crdOf } from '../../support/locks.js';
+import { pod, shell } from '../../support/pages.js';
+
+const server = await serveFiles();
+afterAll(server.close);
+const POD = stringify(pod('a'));
+
+function project(paths: string[], config = 'hosts: [127.0.0.1]', more = {}) {
+  const page = paths.map((path) => shell(`kubectl apply -f ${server.address}${path}`)).join('');
+  const root = folderWith({ 'docprobe.yaml': config, 'page.md': page });
+  const cache = folderWith();
+  const env = { DOCPROBE_CACHE_DIR: cache, DOCPROBE_CRD_CATALOG: 'off', ...more };
+  return {
+    root,
+    cache,
+    run: (...args: string[]) => docprobe(root, args, { env }),
+    lock: () => parse(readFileSync(join(root, 'docprobe.lock'), 'utf8')),
+    emptyCache: () => rmSync(join(cache, 'pins'), { recursive: true }),
+  };
+}
+const askedFor = (path: string) => server.requests.filter(({ url }) => url === path);
+
+it('pins by digest, keeps a pin until told to update, and drops one that is unused', async () => {
+  server.files.set('/a.yaml', POD);
+  const { root, run, lock, emptyCache } = project(['/a.yaml', '/gone.yaml']);
+  expect((await run('lock', '--check')).exitCode).toBe(1);
+  expect(askedFor('/a.yaml')).toEqual([]);
+  expect((await run('lock')).stderr).toContain(`nothing at ${server.address}/gone.yaml`);
+  expect(Object.values(lock().manifests)).toEqual([{ sha256: sha256(POD) }, { absent: true }]);
+  expect((await run('lock', '--check')).exitCode).toBe(0);
+
+  server.files.set('/a.yaml', stringify(pod('b')));
+  expect((await run('list')).stdout).toContain('apply Pod a');
+  emptyCache();
+  expect(await run('check', '--offline')).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringMatching(/the cache lacks/),
+  });
+  expect(await run('list')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/has changed since it was pinned/),
+  });
+  await run('lock', '--update');
+  expect((await run('list')).stdout).toContain('apply Pod b');
+
+  writeFileSync(join(root, 'page.md'), 'Nothing.');
+  expect((await run('lock', '--check')).stdout).toContain('is no longer used');
+  await run('lock');
+  expect(lock().manifests).toEqual({});
+});
+
+it('pins nothing, and keeps nothing, of a cut connection or a 429', async () => {
+  server.files.set('/cut.yaml', (_, response) => {
+    response.writeHead(200, { 'content-length': 999 }).write('apiVersion', () => response.destroy());
+  });
+  server.files.set('/busy.yaml', (_, response) => void response.writeHead(429).end());
+  const { run, lock, cache } = project(['/cut.yaml', '/busy.yaml']);
+  const { exitCode, stderr } = await run('lock');
+  expect([exitCode, lock().manifests, existsSync(join(cache, 'pins'))]).toEqual([0, {}, false]);
+  expect(stderr).toMatch(/cannot get \S+cut.yaml[\s\S]*429/);
+});
+
+it('pins a folder of a repository, and gets the same commit again', async () => {
+  const folder = repositoryWith({ 'crds/a.yaml': stringify(crdOf('a.test.io', 'A')), 'crds/notes.txt': 'x' });
+  const url = 'https://forge.invalid/org/repo';
+  const insteadOf = {
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: `url.file://${folder}.insteadOf`,
+    GIT_CONFIG_VALUE_0: url,
+  };
+  const { run, lock, cache, emptyCache } = project([], `crds: ["${url}//crds?ref=main"]`, insteadOf);
+  expect(await run('list')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/is not pinned. Run `docprobe lock`/),
+  });
+  expect((await run('lock')).stderr).toBe('');
+  const [pin] = Object.values(lock().crds);
+  expect(pin.commit).toBe(readFileSync(join(folder, '.git/refs/heads/main'), 'utf8').trim());
+  emptyCache();
+  await run('list');
+  expect(readdirSync(join(cache, 'pins'))).toEqual([pin.sha256]);
+});
+
+it('names the cause of a lock that a merge left in conflict', async () => {
+  const { root, run } = project([]);
+  writeFileSync(join(root, 'docprobe.lock'), 'version: 1\n<<<<<<< HEAD\nmanifests: {}\n=======\n');
+  expect(await run('list')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/docprobe.lock does not parse.*lock --update/),
+  });
+  expect((await run('lock', '--update')).exitCode).toBe(0);
+});
+
+describe('a page cannot lead a connection', () => {
+  it('to a private address, by a manifest or by git', async () => {
+    server.files.set('/private.yaml', POD);
+    const { run } = project(['/private.yaml'], `crds: ["${server.address}/repo//crds"]`);
+    const before = server.requests.length;
+    expect((await run('lock')).stderr.match(/is not a public address/g)).toHaveLength(2);
+    expect(server.requests).toHaveLength(before);
+  });
+
+  it('through a redirect', async () => {
+    const location = `${server.address.replace('127.0.0.1', 'localhost')}/behind.yaml`;
+    server.files.set('/hop.yaml', (_, response) => void response.writeHead(302, { location }).end());
+    expect((await project(['/hop.yaml']).run('lock')).stderr).toContain('it redirects to http://localhost');
+    expect(askedFor('/behind.yaml')).toEqual([]);
+  });
+
+  it('by a name that has a private address', async () => {
+    await expect(promisify(publicLookup)('localhost', {})).rejects.toThrow('not a public address');
+  });
+
+  it.each([
+    'http://docs.invalid/a',
+    'https://me:word@docs.invalid/a',
+    'https://10.0.0.1/a',
+    'https://[::ffff:10.0.0.1]/a',
+  ])('to %s', (url) => {
+    expect(whyOutOfReach(new URL(url), [])).toBeDefined();
+    expect(whyOutOfReach(new URL('https://docs.invalid/a'), [])).toBeUndefined();
+  });
+});
