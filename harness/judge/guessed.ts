@@ -6,9 +6,10 @@ import { apiVersionOf, groupOf, kindOf } from '../model/kube/objects.js';
 import type { Fault } from '../model/result/fault.js';
 import { locate } from '../model/source/manifest.js';
 import type { Stage } from '../plan/trial.js';
+import { objectsOf } from '../plan/trial.js';
 import { manifestsOf } from '../read/reader/example.js';
 
-export function restsOnGuess(fault: Fault, { example }: Stage, guessed: APIResource[]): boolean {
+export function restsOnGuess(fault: Fault, { example, steps }: Stage, guessed: APIResource[]): boolean {
   if (guessed.length === 0 || example.faults.includes(fault)) return false;
   const manifests = manifestsOf(example);
   const culprit = manifests.findLast((manifest) => {
@@ -18,7 +19,10 @@ export function restsOnGuess(fault: Fault, { example }: Stage, guessed: APIResou
   // A command such as `patch` or `get` names its kind in its own words.
   if (manifests.length === 0)
     return guessed.some(({ kind }) => example.text.toLowerCase().includes(kind.toLowerCase().replace(/y$/, '')));
-  return (culprit ? [culprit] : manifests).some(({ value }) => {
+  const suspects = culprit ? [culprit] : manifests;
+  // A fragment has the kind that it was wrapped in.
+  const sent = objectsOf(steps.filter(({ origin }) => origin && suspects.includes(origin.manifest)));
+  return [...suspects.map(({ value }) => value), ...sent].some((value) => {
     const group = groupOf(apiVersionOf(value));
     const matches = guessed.map((each) => [groupOf(each.apiVersion) === group, each.kind === kindOf(value)]);
     // A guessed kind also makes its namesakes, and the other kinds of its group, look misspelt.

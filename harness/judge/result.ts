@@ -8,6 +8,7 @@ import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
 import { type Example, type Page, shownOn } from '../read/reader/example.js';
 import { isUrl } from '../read/reader/files.js';
 import { doneOf, type Observation, type Observed, type StageObservation } from '../run/observation.js';
+import { holdsAsShown } from './as-shown.js';
 import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';
 import { isError, type Verdict } from './verdict.js';
@@ -40,7 +41,9 @@ export function judgeTrial(
       () => verdictOn(trial, index, observation, page, addons),
       (skip): Verdict => ({ faults: [], skip }),
     );
-    const { faults: found, outcome, skip } = underPolicy(verdict, stage, policy);
+    const judged = underPolicy(verdict, stage, policy);
+    const asFarAsShown = holdsAsShown(judged, stage, observation.stages[index]) || undefined;
+    const { faults: found, outcome, skip }: Verdict = asFarAsShown ? { faults: [], outcome: 'accepted' } : judged;
     const faults = found.map((fault) => onThePage(fault, stage.example));
     const hasFailed = faults.some(isError);
     const reason = hasFailed || !skip ? undefined : { ...skip, stack: undefined };
@@ -49,6 +52,7 @@ export function judgeTrial(
       ...placeOf(stage.example),
       status: hasFailed ? 'failed' : (withoutFault ?? 'passed'),
       outcome,
+      asFarAsShown,
       reason,
       findings: faults.map((fault) => findingOf(fault, page)),
       ...detailsOf(stage, index, observation),

@@ -95,6 +95,8 @@ export interface Origin {
   isExcerpt: boolean;
   /** The fields of the object that held placeholders. */
   placeholders: Path[];
+  /** Whether it is sent with no field added or taken away. */
+  isAsShown?: boolean;
 }
 
 export interface Step {

@@ -43,10 +43,12 @@ function tallyOf({ examples }: Run): string {
   const ran = passed.filter((result) => result.outcome === 'running').length;
   const rendered = passed.filter((result) => result.outcome === 'rendered').length;
   const refused = passed.filter(isRefusal).length;
+  const partial = passed.filter((result) => result.asFarAsShown).length;
   const known = failed.filter((result) => result.known).length;
   const parts = [
     `${ran} ran`,
-    `${passed.length - ran - refused - rendered} accepted by the API server`,
+    `${passed.length - ran - refused - rendered - partial} accepted by the API server`,
+    partial > 0 && `${partial} accepted as far as shown`,
     rendered > 0 && `${rendered} rendered by Helm`,
     refused > 0 && `${refused} refused as expected`,
     `${failed.length} failed${known > 0 ? ` (${known} known)` : ''}`,

@@ -32,6 +32,7 @@ function statusOf(result: Result): string {
 
 /** A pass proves the page's `expect` directives, so it repeats those that say more than the outcome does. */
 function passOf(result: Result): string {
+  if (result.asFarAsShown) return 'Accepted, as far as shown';
   const proved = (result.expects ?? []).filter((expectation) => expectation !== result.outcome);
   const [first = ''] = proved;
   if (proved.length === 1 && first.startsWith(`${result.outcome} `)) {

@@ -104,7 +104,7 @@ export class Registry {
 
   private guard(incoming: IncomingMessage, response: ServerResponse): void {
     const url = new URL(incoming.url ?? '', this.front.address);
-    const [, name, kind] = /^\/v2\/(.+)\/(manifests|blobs)\//.exec(url.pathname) ?? [];
+    const [, name, kind] = /^\/v2\/(.+)\/(manifests|blobs|tags)\//.exec(url.pathname) ?? [];
     const scope = `repository:${name}:pull`;
     if (url.pathname === '/token' && url.searchParams.get('service') === 'front') {
       response.end(JSON.stringify({ token: `${this.epoch}:${url.searchParams.get('scope')}` }));

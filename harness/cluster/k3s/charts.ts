@@ -9,7 +9,7 @@ import type { ObjectGroup } from '../addon-schema.js';
 import { addonSpec, addonVersion, definitionsOf } from '../addon-spec.js';
 import type { AddonDefinition, ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
-import { mirrorVariable } from '../programs/releases/publishers.js';
+import { baseOf, mirrorVariable } from '../programs/releases/publishers.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
 import type { ChartData } from './chart-data.js';
 import { allHold, type Check, nodeHasGpus } from './ready.js';
@@ -135,5 +135,5 @@ async function saveChart(chart: Chart, file: string, task: Task): Promise<void> 
   if (chart.repository.endsWith('/index.yaml'))
     return (await import('../programs/releases/chart-index.js')).saveIndexedChart(chart, file, task);
   const { Repository } = await import('../programs/releases/oci.js');
-  await new Repository(chart.repository, task, chart.publisher).saveChart(chart.version, file);
+  await new Repository(chart.repository, task, baseOf(chart.publisher)).saveChart(chart.version, file);
 }

@@ -83,7 +83,7 @@ export class Site {
     const { config, targets, pinned } = this.project;
     const page =
       this.alone.get(path) ??
-      extractPage(this.files, path, { ...config, pinned: pinned?.manifests, isNamed: targets.includes(path) });
+      extractPage(this.files, path, { ...config, pinned: pinned?.files, isNamed: targets.includes(path) });
     this.alone.set(path, page);
     return page;
   }

@@ -58,7 +58,7 @@ export function createProgram(): Command {
   withCrdsFlag(
     add(
       'lock',
-      'pin the manifests and CRDs that the pages take from elsewhere',
+      'pin the manifests, charts and CRDs that the pages take from elsewhere',
       async () => (await import('./actions/lock.js')).lock,
     )
       .option('--update', 'fetch every entry again, and not only the new ones')

@@ -12,6 +12,7 @@ import { getDocument } from '../../cluster/programs/releases/download.js';
 import { DownloadError } from '../../cluster/programs/releases/http.js';
 import { LIMITS } from '../../model/source/limits.js';
 import type { Pin, Section } from '../../read/config/lock.js';
+import { fetchChart, filesOfChart } from './charts.js';
 import { withRemote } from './git-remote.js';
 
 /** With `commit`, a repository is read there, and not at the ref that `name` gives. */
@@ -19,6 +20,8 @@ export interface Wanted {
   section: Section;
   name: string;
   commit?: string;
+  /** The same for a chart's version. */
+  version?: string;
 }
 
 const CATALOG = 'https://github.com/CustomResourceDefinition/catalog';
@@ -57,7 +60,7 @@ export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Prom
   const fetchGroup = async (group: Wanted[]): Promise<void> => {
     const [first] = group as [Wanted];
     const place = placeInGit(first);
-    if (!place) return void results.set(first, await fetchFile(new URL(first.name), hosts, task));
+    if (!place) return void results.set(first, await fetchOne(first, hosts, task));
     // The catalogue's address is the user's own choice, and may be a folder.
     const url = URL.parse(place.url) ?? pathToFileURL(place.url);
     await withRemote(
@@ -86,8 +89,14 @@ export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Prom
   return results;
 }
 
-async function fetchFile(url: URL, hosts: string[], task: Task): Promise<Pin> {
-  task.progress(`Fetching ${url}`);
+async function fetchOne({ section, name, version }: Wanted, hosts: string[], task: Task): Promise<Pin> {
+  const url = new URL(name);
+  task.progress(`Fetching ${name}`);
+  if (section === 'charts') {
+    const { bytes, ...chart } = await fetchChart(name, version, hosts, task);
+    if (!filesOfChart(bytes)) throw new DownloadError(url, 'it is no chart, or is over a limit on its files');
+    return { ...keep(bytes), ...chart };
+  }
   try {
     return keep((await getDocument(url, {}, task, { maxBytes: LIMITS.pinBytes, hosts })).bytes);
   } catch (error) {

@@ -22,7 +22,7 @@ export async function gatePins(
     withCrdsOf(readLock(workspaces.head), config),
   ];
   const hostOf = (url: string): string => new URL(url).hostname;
-  const urls = [tip, old].flatMap((lock) => Object.keys({ ...lock.manifests, ...lock.crds }));
+  const urls = [tip, old].flatMap((lock) => Object.keys({ ...lock.manifests, ...lock.charts, ...lock.crds }));
   const known = new Set([...hosts, ...urls.map(hostOf)]);
   const allowed = (pins: Lock['manifests']): Lock['manifests'] =>
     Object.fromEntries(
@@ -34,7 +34,7 @@ export async function gatePins(
         return known.has(hostOf(url));
       }),
     );
-  const next = { ...head, manifests: allowed(head.manifests), crds: allowed(head.crds) };
+  const next = { ...head, manifests: allowed(head.manifests), charts: allowed(head.charts), crds: allowed(head.crds) };
   const pinned = await pinnedBy(next, hosts, isOffline, task);
   // A change that renews a pin must not fail because the old file is gone from its address.
   const before = await pinnedBy(old, hosts, isOffline, task).catch((error) => {

@@ -52,11 +52,15 @@ export async function lockFor(
     'manifests',
     bare.flatMap(({ urls = [] }) => urls),
   );
+  await pin(
+    'charts',
+    bare.flatMap(({ charts = [] }) => charts),
+  );
   await pin('crds', remoteCrdsOf(config));
   // What was just pinned may both define kinds and use them.
   const pinned = await pinnedBy(lock, hosts, Boolean(options.offline), task);
   const { crds } = await fixturesFor({ ...project, pinned });
-  const pages = pinned.manifests.size > 0 ? pagesOf({ ...project, pinned }) : bare;
+  const pages = pinned.files.size > 0 ? pagesOf({ ...project, pinned }) : bare;
   if (catalogUrl()) await pin('catalog', unservedKinds(pages, [...crds, ...pinned.crds.manifests]));
   else lock.catalog = old.catalog;
   return { lock, unpinned: [...unpinned] };

@@ -1,22 +1,24 @@
 // From a lock to the files that it pins.
 import { EnvironmentError, InputError } from '../../base/errors.js';
-import type { Fields } from '../../base/json.js';
 import type { Task } from '../../base/task.js';
+import type { FetchedCrds } from '../../plan/fixtures.js';
 import { type Lock, type Pin, readLock, type Section } from '../../read/config/lock.js';
 import type { Config } from '../../read/config/schema.js';
 import { isUrl } from '../../read/reader/files.js';
 import type { RemoteFile } from '../../read/reader/remote.js';
 import { decode } from '../../read/workspace/encoding.js';
 import type { Workspace } from '../../read/workspace/workspace.js';
+import { filesOfChart } from './charts.js';
 import { cached, catalogUrl, fetchAll, type Wanted } from './fetch.js';
 import { crdsIn } from './fetched-crds.js';
 
 export interface Pinned {
-  manifests: Map<string, RemoteFile>;
-  crds: Record<Section, Fields[]>;
+  /** The manifests and the charts, by their names in the lock. */
+  files: Map<string, RemoteFile>;
+  crds: FetchedCrds;
 }
 
-export const SECTIONS: Section[] = ['manifests', 'crds', 'catalog'];
+const SECTIONS: Section[] = ['manifests', 'charts', 'crds', 'catalog'];
 
 export const entriesOf = (lock: Lock): (Wanted & { pin: Pin })[] =>
   SECTIONS.flatMap((section) => Object.entries(lock[section]).map(([name, pin]) => ({ section, name, pin })));
@@ -48,17 +50,25 @@ export async function pinnedBy(lock: Lock, hosts: string[], isOffline: boolean, 
     throw new EnvironmentError('OFFLINE', `the cache lacks ${lacking[0].name}. Run once without --offline.`);
   const fetched = await fetchAll(lacking, hosts, task);
 
-  const pinned: Pinned = { manifests: new Map(), crds: { manifests: [], crds: [], catalog: [] } };
+  const pinned: Pinned = { files: new Map(), crds: { manifests: [], crds: [], catalog: [] } };
   for (const { section, name, pin } of all)
-    if (section === 'manifests' && 'absent' in pin) pinned.manifests.set(name, { is: 'absent' });
+    if (section === 'manifests' && 'absent' in pin) pinned.files.set(name, { is: 'absent' });
   for (const entry of present) {
     const bytes = cached(entry.sha256);
     if (!bytes) throw failureOf(entry, fetched.get(entry));
+    if (entry.section === 'charts') {
+      const files = filesOfChart(bytes) ?? {};
+      pinned.files.set(entry.name, { is: 'chart', files });
+      for (const [path, content] of Object.entries(files))
+        if (/^(?:charts\/[^/]+\/)*crds\//.test(path))
+          pinned.crds.manifests.push(...crdsIn(content, `${entry.sha256}/${path}`));
+      continue;
+    }
     const crds = crdsIn(bytes, entry.sha256);
     pinned.crds[entry.section].push(...crds);
     const text = decode(bytes).replace(/\r\n?/g, '\n');
     if (entry.section === 'manifests')
-      pinned.manifests.set(entry.name, crds.length > 0 ? { is: 'install' } : { is: 'text', text });
+      pinned.files.set(entry.name, crds.length > 0 ? { is: 'install' } : { is: 'text', text });
   }
   return pinned;
 }

@@ -4,7 +4,7 @@ import type { Rule } from './rule.js';
 export const reasonRules = {
   sketch: {
     title: 'placeholders',
-    cause: 'The block has placeholders or an ellipsis, and the server found no fault in the rest.',
+    cause: 'The block has placeholders or an ellipsis, and could be sent only with fields added or taken away.',
     remedy: 'None is needed. Use real values to have it run.',
   },
   excerpt: {
@@ -122,9 +122,8 @@ export const reasonRules = {
   },
   'other-chart': {
     title: 'a chart from elsewhere',
-    cause:
-      'The helm command installs a chart, or a version of one, that is not in the repository. No chart is fetched.',
-    remedy: 'None is needed.',
+    cause: 'The helm command installs a chart, or a version of one, that is neither in the repository nor pinned.',
+    remedy: 'Run `docprobe lock`. The page must give the URL, as in `helm repo add`.',
   },
   unreadable: {
     title: 'a bug in docprobe',

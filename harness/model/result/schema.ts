@@ -41,6 +41,10 @@ const resultSchema = z.looseObject({
     .string()
     .optional()
     .describe('What the cluster did: running, accepted, pending or rejected. For a chart: rendered.'),
+  asFarAsShown: z
+    .boolean()
+    .optional()
+    .describe('It has a placeholder or an ellipsis, and passed by a strict dry run of the rest.'),
   reason: z
     .looseObject({
       code: z.string(),

@@ -1,4 +1,5 @@
 // Turns one object, whole or wrapped, into the steps that send it.
+import { isDeepStrictEqual } from 'node:util';
 
 import { SCHEDULED } from '../../addons/observer.js';
 import { podSetsOf } from '../../addons/operator-workloads.js';
@@ -59,7 +60,17 @@ export function objectPart(
       : whole;
 
   const resource = resourceOf(kind);
-  const origin: Origin = { manifest, schema: kind.schema, base: [], within: [], ...how, isExcerpt, placeholders };
+  const isAsShown = placeholders.every((path) => at(filled, ...path) !== undefined) && isDeepStrictEqual(whole, filled);
+  const origin: Origin = {
+    manifest,
+    schema: kind.schema,
+    base: [],
+    within: [],
+    ...how,
+    isExcerpt,
+    placeholders,
+    isAsShown,
+  };
   const skip = manifest.elided || placeholders.length > 0 ? HAS_PLACEHOLDERS : undefined;
   const step = { role: 'subject', mode: skip ? 'dry-run' : 'observe', label: labelOf(object), origin, skip } as const;
   const text = isExcerpt || skip ? undefined : manifest.text;

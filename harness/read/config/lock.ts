@@ -14,6 +14,10 @@ const pinSchema = z.union([
       .string()
       .regex(/^[\da-f]{40}$/)
       .optional(),
+    version: z
+      .string()
+      .regex(/^\w[\w.+-]*$/)
+      .optional(),
   }),
   z.strictObject({ absent: z.literal(true) }),
 ]);
@@ -23,6 +27,8 @@ const lockSchema = z.strictObject({
   version: z.literal(1),
   /** The URLs that pages apply. */
   manifests: byUrl,
+  /** Each as its repository's URL and its name, and then `#` and the version, if the page asks for one. */
+  charts: z.record(z.url({ protocol: /^(?:https?|oci)$/ }), pinSchema).default({}),
   /** The URLs among the config's `crds`. */
   crds: byUrl,
   /** The catalogue's files, as GROUP/KIND in lower case. */
@@ -33,7 +39,7 @@ export type Pin = z.infer<typeof pinSchema>;
 export type Lock = z.infer<typeof lockSchema>;
 export type Section = Exclude<keyof Lock, 'version'>;
 
-export const emptyLock = (): Lock => ({ version: 1, manifests: {}, crds: {}, catalog: {} });
+export const emptyLock = (): Lock => ({ version: 1, manifests: {}, charts: {}, crds: {}, catalog: {} });
 
 /** For a lock that is being replaced. A later release's is still refused. */
 export function lockOrNone(workspace: Workspace): Lock {

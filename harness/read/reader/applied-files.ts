@@ -26,6 +26,10 @@ export interface Surroundings {
   pinned: ReadonlyMap<string, RemoteFile>;
   /** The URLs that the page has applied so far, and that lead out of the repository. */
   urls: string[];
+  /** The same for the charts that it has installed. */
+  charts: string[];
+  /** The Helm repositories that the page adds, by the names that it gives them. */
+  repositories: ReadonlyMap<string, string>;
   inputs: Inputs;
   /** Where the repository's charts are. */
   chartFolders(): string[];
@@ -89,6 +93,7 @@ function readRemote(url: string, reading: Reading, place: Place, { pinned, urls,
   const file = pinned.get(url);
   switch (file?.is) {
     case undefined:
+    case 'chart':
       return { ...emptyContent(''), skip: unpinned(url) };
     case 'absent':
       return faulty('', { rule: 'file-missing', message: `${url} gave "not found" when the lock was written`, place });

@@ -67,6 +67,8 @@ export interface Page {
   inputs: Inputs;
   /** The URLs that it applies, for the lock to pin. */
   urls?: string[];
+  /** The same for the charts that it installs. */
+  charts?: string[];
   /** The files of which the page includes only some lines. */
   ranges: { file: string; select: NonNullable<Include['select']> }[];
   examples: Example[];

@@ -11,6 +11,7 @@ import { readFile, type Surroundings } from './applied-files.js';
 import type { Example, Page } from './example.js';
 import { PageFiles } from './files.js';
 import { chartFoldersIn } from './helm/charts.js';
+import { repositoriesIn } from './helm/published.js';
 import { linkedManifests, linksIn } from './links.js';
 import { examplesOf, overLimit, type UnnamedExample } from './page-examples.js';
 import type { RemoteFile } from './remote.js';
@@ -56,6 +57,8 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
     chartFolders: () => chartFoldersIn(files),
     pinned: options.pinned ?? new Map(),
     urls: [],
+    charts: [],
+    repositories: repositoriesIn(text),
     asides: [],
   };
   const found = isDocs || pasted ? withPageContext(examplesOf(source, around, placeholders), source, around) : [];
@@ -73,6 +76,7 @@ export function extractPage(files: Workspace, path: string, options: ExtractOpti
     inputs,
     ranges,
     urls: around.urls,
+    charts: around.charts,
   };
 }
 

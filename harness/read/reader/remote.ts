@@ -1,8 +1,9 @@
-// A manifest that a page applies by its URL.
+// A manifest or a chart that a page names by its URL.
 import type { Skip } from '../../model/result/fault.js';
 
 /** What the lock found at a URL. An install is a manifest with CRDs. */
-export type RemoteFile = { is: 'text'; text: string } | { is: 'install' | 'absent' };
+export type RemoteFile =
+  { is: 'text'; text: string } | { is: 'chart'; files: Record<string, Uint8Array> } | { is: 'install' | 'absent' };
 
 /** Names that stand for the reader's own host. */
 const RESERVED = /(?:^|\.)(?:example(?:\.(?:com|org|net))?|invalid|test|local)$/;

@@ -56,6 +56,9 @@ function changeOf(before: Result | undefined, after: Result | undefined, context
     case 'inconclusive':
       return { change: 'inconclusive', blocking: false };
     case 'passed':
+      // An ellipsis must not hide that an example no longer runs.
+      if (after.asFarAsShown && !before.asFarAsShown && before.status !== 'skipped')
+        return changeOf(before, { ...after, status: 'skipped', reason: { code: 'sketch', message: '' } }, context);
       if (before.status === 'skipped' && !context.isSameCluster) return { change: 'newly-tested', blocking: false };
       if (before.status === 'failed') return { change: 'fixed', blocking: false };
       return { change: turnedProbes(before, after).length > 0 ? 'changed' : 'unchanged', blocking: false };

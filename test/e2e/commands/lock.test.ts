@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { tarGz } from '../../support/archives.js';
 import { docprobe } from '../../support/cli.js';
 import { serveFiles } from '../../support/file-server.js';
 import { folderWith } from '../../support/folder.js';
@@ -23,9 +24,17 @@ it("tries what the lock pins, and lets only a project's own CRDs fail an example
   server.files.set('/pod.yaml', stringify(pod('a')));
   server.files.set('/typo.yaml', stringify(pod('a', { restartPolcy: 'Never' })));
   server.files.set('/install.yaml', stringify(crdOf('brew.test.io', 'Kettle')));
+  const chart = {
+    'kiln/Chart.yaml': 'apiVersion: v2\nname: kiln\nversion: 1.0.0\n',
+    'kiln/values.yaml': 'heat: low\n',
+    'kiln/crds/pot.yaml': stringify(crdOf('clay.test.io', 'Pot')),
+    'kiln/templates/a.yaml':
+      'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  heat: {{ .Values.heat }}\n',
+  };
+  server.files.set('/kiln-1.0.0.tgz', tarGz(chart));
   const refused = crdOf('broken.test.io', 'Fuse', { type: 'nonsense' });
   const catalog = repositoryWith({
-    'definitions/bake.test.io/oven.yaml': stringify(crdOf('bake.test.io', 'Oven')),
+    'definitions/bake.test.io/oven.yaml': stringify(crdOf('bake.test.io', 'Oven', { format: 'float' })),
     'definitions/broken.test.io/fuse.yaml': stringify(refused),
   });
   const root = folderWith({
@@ -36,7 +45,10 @@ it("tries what the lock pins, and lets only a project's own CRDs fail an example
       objectOf('bake.test.io', 'Oven', { size: 1 }),
       objectOf('bake.test.io', 'Oven', { sise: 1 }),
       objectOf('broken.test.io', 'Fuse', { size: 1 }),
+      ...['heat', 'haet'].map((key) => shell(`helm install a ${server.address}/kiln-1.0.0.tgz --set ${key}=high`)),
+      objectOf('clay.test.io', 'Pot', { size: 1 }),
     ].join(''),
+    'piece.md': objectOf('bake.test.io', 'Oven', { size: 1 }) + block({ spec: { size: 1, sise: 1 } }),
   });
   const env = { DOCPROBE_CRD_CATALOG: catalog };
   expect((await docprobe(root, ['lock'], { env })).exitCode).toBe(0);
@@ -52,6 +64,11 @@ it("tries what the lock pins, and lets only a project's own CRDs fail an example
     'passed',
     'skipped catalog-crd warning unknown-field',
     'skipped unknown-api',
+    'passed',
+    'failed error unread-value',
+    'passed',
+    'passed',
+    'skipped catalog-crd warning unknown-field',
   ]);
   const { examples, warnings } = JSON.parse(stdout);
   expect(examples[1].findings[0]).toMatchObject({ file: 'page.md', message: expect.stringContaining('/typo.yaml)') });

@@ -1,15 +1,18 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { publicLookup, whyOutOfReach } from '../../../harness/cluster/programs/releases/reach.js';
+import { tarGz } from '../../support/archives.js';
 import { docprobe } from '../../support/cli.js';
+import { describeUnless, lacking } from '../../support/extras.js';
 import { serveFiles, sha256 } from '../../support/file-server.js';
 import { folderWith } from '../../support/folder.js';
 import { repositoryWith } from '../../support/git.js';
 import { crdOf } from '../../support/locks.js';
 import { pod, shell } from '../../support/pages.js';
+import { Registry } from '../../support/registry.js';
 
 const server = await serveFiles();
 afterAll(server.close);
@@ -89,6 +92,40 @@ it('pins a folder of a repository, and gets the same commit again', async () => 
   emptyCache();
   await run('list');
   expect(readdirSync(join(cache, 'pins'))).toEqual([pin.sha256]);
+});
+
+const chartOf = (version: string) => tarGz({ 'kiln/Chart.yaml': `apiVersion: v2\nname: kiln\nversion: ${version}\n` });
+
+it("pins the version of a repository's chart that helm would choose", async () => {
+  const versions = ['1.0.0', '1.10.0', '1.9.0', '2.0.0-rc.1'];
+  const kiln = versions.map((version) => ({ version, urls: [`kiln-${version}.tgz`] }));
+  server.files.set('/helm/index.yaml', stringify({ entries: { kiln } }));
+  for (const version of versions) server.files.set(`/helm/kiln-${version}.tgz`, chartOf(version));
+  const { root, run, lock } = project([]);
+  const commands = [
+    `helm repo add shop ${server.address}/helm/`,
+    'helm install a shop/kiln',
+    `helm install b kiln --repo ${server.address}/helm --version 1.0.0`,
+    'helm install c shop/kiln --version 7.0.0',
+  ];
+  writeFileSync(join(root, 'page.md'), shell(commands.join('\n')));
+  expect((await run('lock')).stderr).toContain('it has no version 7.0.0');
+  expect(Object.values(lock().charts).map(({ version }) => version)).toEqual(['1.10.0', '1.0.0']);
+  expect((await run('list')).stdout).toContain(`render ${server.address}/helm/kiln 1.10.0`);
+});
+
+describeUnless(lacking('docker-registry'), 'a chart in a registry', () => {
+  it('is pinned by its digest', async () => {
+    const registry = await Registry.start();
+    onTestFinished(registry.stop);
+    const chart = chartOf('1.2.0');
+    await registry.pushChart('shop/kiln', '1.2.0', chart);
+    const address = `${registry.front.address.replace('http', 'oci')}/shop/kiln`;
+    const { root, run, lock } = project([]);
+    writeFileSync(join(root, 'page.md'), shell(`helm install a ${address}`));
+    expect((await run('lock')).stderr).toBe('');
+    expect(lock().charts).toEqual({ [address]: { sha256: sha256(chart), version: '1.2.0' } });
+  });
 });
 
 it('names the cause of a lock that a merge left in conflict', async () => {

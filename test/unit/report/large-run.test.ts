@@ -27,7 +27,7 @@ it('lists every example when asked', () => {
 
 it('ends with the steps that would win the most verdicts', () => {
   expect(render(LARGE, 'terminal').trimEnd().split('\n').slice(-2)).toEqual([
-    '  42 examples use gateway.networking.k8s.io: give its CRDs with --crds.',
+    '  42 examples use gateway.networking.k8s.io: run `docprobe lock`, or give its CRDs with --crds.',
     '  1 example uses kinds of the add-on ray: turn it on with --addon ray.',
   ]);
 });

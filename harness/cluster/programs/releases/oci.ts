@@ -3,7 +3,6 @@ import { listAt, stringAt } from '../../../base/json.js';
 import type { Task } from '../../../base/task.js';
 import { download, getDocument, requireHash } from './download.js';
 import { DownloadError } from './http.js';
-import { baseOf, type Publisher } from './publishers.js';
 
 /** A registry answers 404 when the client does not name the type that it has. */
 const MANIFEST_TYPES = [
@@ -13,7 +12,7 @@ const MANIFEST_TYPES = [
   'application/vnd.docker.distribution.manifest.v2+json',
 ].join(', ');
 
-const CHART_TYPE = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
+const CHART_TYPES = ['application/vnd.cncf.helm.chart.content.v1.tar+gzip', 'application/tar+gzip'];
 
 /** One repository of a registry or its mirror, read anonymously. */
 export class Repository {
@@ -24,10 +23,11 @@ export class Repository {
   constructor(
     name: string,
     private readonly task: Task,
-    publisher: Publisher,
+    base: URL,
+    /** Given for a registry that is not trusted. */
+    private readonly hosts?: string[],
   ) {
     // A mirror's path comes before the repository's name, as it does in an image reference.
-    const base = baseOf(publisher);
     this.name = `${base.pathname.slice(1)}${name}`;
     this.root = new URL(`/v2/${this.name}/`, base);
   }
@@ -49,11 +49,27 @@ export class Repository {
 
   /** Saves a Helm chart, which is a .tgz. */
   async saveChart(version: string, file: string): Promise<void> {
+    await this.saveBlob(await this.chartDigest(version), file);
+  }
+
+  async chartDigest(version: string): Promise<string> {
     // A tag cannot hold "+", so Helm writes "_".
     const tag = version.replace('+', '_');
-    const layer = listAt(await this.manifest(tag), 'layers').find((each) => stringAt(each, 'mediaType') === CHART_TYPE);
+    const layer = listAt(await this.manifest(tag), 'layers').find((each) =>
+      CHART_TYPES.includes(stringAt(each, 'mediaType') ?? ''),
+    );
     if (!layer) throw new DownloadError(this.manifestUrl(tag), 'it is not a Helm chart');
-    await this.saveBlob(this.digestOf(layer, tag), file);
+    return this.digestOf(layer, tag);
+  }
+
+  async tags(): Promise<string[]> {
+    return listAt(parseJson(this.root, await this.read('tags/list')), 'tags').map(String);
+  }
+
+  async read(path: string, maxBytes?: number): Promise<Buffer> {
+    const limits = { maxBytes, hosts: this.hosts };
+    return (await this.authorized((headers) => getDocument(new URL(path, this.root), headers, this.task, limits)))
+      .bytes;
   }
 
   saveBlob(digest: string, file: string): Promise<void> {
@@ -68,7 +84,7 @@ export class Repository {
   private async manifest(reference: string): Promise<unknown> {
     const url = this.manifestUrl(reference);
     const { headers, bytes } = await this.authorized((credentials) =>
-      getDocument(url, { ...credentials, accept: MANIFEST_TYPES }, this.task),
+      getDocument(url, { ...credentials, accept: MANIFEST_TYPES }, this.task, { hosts: this.hosts }),
     );
     const digest = [reference, String(headers['docker-content-digest'])].find((each) => each.startsWith('sha256:'));
     if (digest) requireHash(url, createHash('sha256').update(bytes).digest('hex'), hashIn(digest));
@@ -93,7 +109,7 @@ export class Repository {
       if (!url) throw error;
       if (field('service')) url.searchParams.set('service', field('service'));
       url.searchParams.set('scope', `repository:${this.name}:pull`);
-      const grant = parseJson(url, (await getDocument(url, {}, this.task)).bytes);
+      const grant = parseJson(url, (await getDocument(url, {}, this.task, { hosts: this.hosts })).bytes);
       this.credentials = { authorization: `Bearer ${stringAt(grant, 'token') ?? stringAt(grant, 'access_token')}` };
       return call(this.credentials);
     }

@@ -90,7 +90,7 @@ async function takeFromImage(
   folder: string,
   task: Task,
 ): Promise<void> {
-  const repository = new Repository(name, task, publisher);
+  const repository = new Repository(name, task, baseOf(publisher));
   const [layer, image] = [join(folder, 'layer'), `the image ${posix.basename(name)}:${tag}`];
   // The highest layer that has the file wins, and the base image below it is never fetched.
   for (const digest of (await repository.imageLayers(tag, arch)).toReversed()) {
@@ -110,7 +110,7 @@ async function takeCrdsFromChart(
 ): Promise<void> {
   const [chart, crds] = [join(folder, 'chart.tgz'), join(folder, name)];
   const label = `the chart ${posix.basename(repository)} ${version}`;
-  await new Repository(repository, task, publisher).saveChart(version, chart);
+  await new Repository(repository, task, baseOf(publisher)).saveChart(version, chart);
   await mkdir(crds);
   const saved = await unpack(chart, label, crds, (path) => /^[^/]+\/crds\/([\w.-]+\.ya?ml)$/.exec(path)?.[1]);
   if (saved.length === 0) throw new EnvironmentError('ARCHIVE', `${label} has no CRDs`);

@@ -34,7 +34,11 @@ export const lock: CommandAction = async (_, flags, task) => {
   );
   warn([...unpinned.map((why) => `${why}.`), ...whyAbsent], task);
   const pins = (section: Section): number => Object.values(next[section]).filter((pin) => 'sha256' in pin).length;
-  const parts = [count(pins('manifests'), 'manifest'), count(pins('crds'), 'source'), count(pins('catalog'), 'CRD')];
-  await print(`${LOCK_FILE} pins ${parts[0]}, ${parts[1]} of CRDs, and ${parts[2]} of the catalogue.\n`, task);
+  const parts = [
+    count(pins('manifests'), 'manifest'),
+    count(pins('charts'), 'chart'),
+    `${count(pins('crds'), 'source')} of CRDs`,
+  ];
+  await print(`${LOCK_FILE} pins ${parts.join(', ')} and ${count(pins('catalog'), 'CRD')} of the catalogue.\n`, task);
   return 0;
 };

@@ -11,6 +11,7 @@ import { unwrapped } from '../shell/commands.js';
 import type { Sources } from '../shell/sources.js';
 import type { Chart, HelmValues } from '../shell/tried.js';
 import { chartAt, withFiles } from './charts.js';
+import { pinnedChart } from './published.js';
 import { keysInFlag, readValues } from './values.js';
 
 interface Helm {
@@ -52,7 +53,9 @@ export function readHelm(words: string[], sources: Sources): Content | undefined
     const reference = second ?? first;
     const [local] = sources.candidates(reference).flatMap((folder) => chartAt(sources.around.workspace, folder) ?? []);
     const published = local ? undefined : publishedAs(reference, flag('version'), sources);
-    const chart = local ?? (published?.pinned ? undefined : published?.chart);
+    const own = local ?? (published?.pinned ? undefined : published?.chart);
+    const fetched = own ? undefined : pinnedChart(reference, flag('repo'), flag('version'), sources.around);
+    const chart = own ?? fetched;
     const namedBy = local ? 'path' : 'name';
     const { values, skip } = valuesOf(helm, sources);
     if (!chart) {
@@ -74,7 +77,7 @@ export function readHelm(words: string[], sources: Sources): Content | undefined
       release: second && isMeantAsName(first) ? first : undefined,
       namespace: plain(flag('namespace')),
     };
-    return { ...emptyContent(''), skip, helm: { ...use, namedBy, chart: withFiles(chart, sources.around) } };
+    return { ...emptyContent(''), skip, helm: { ...use, namedBy, chart: fetched ?? withFiles(chart, sources.around) } };
   });
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, it } from 'vitest';
 import { getPrograms } from '../../../../harness/cluster/programs/programs.js';
 import { Repository } from '../../../../harness/cluster/programs/releases/oci.js';
+import { baseOf } from '../../../../harness/cluster/programs/releases/publishers.js';
 import { releasesFor } from '../../../../harness/cluster/programs/releases/releases.js';
 import { tarGz } from '../../../support/archives.js';
 import { bundle, bundles, filesOf } from '../../../support/bundles.js';
@@ -73,7 +74,7 @@ describeUnless(lacking('docker-registry'), "KAI's images and chart", () => {
   });
 
   it('get a new token when one expires', async () => {
-    const repository = new Repository(`${KAI}/binder`, recordingTask(), 'ghcr');
+    const repository = new Repository(`${KAI}/binder`, recordingTask(), baseOf('ghcr'));
     const [lowest = ''] = await repository.imageLayers('v0.18.0', 'amd64').then((all) => all.slice(1));
     registry.epoch++;
     await repository.saveBlob(lowest, join(cache.folder, 'layer'));

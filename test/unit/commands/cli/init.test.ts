@@ -48,7 +48,7 @@ it('writes a config and a workflow for the repository, and says what it lacks', 
   });
   expect(text).toContain('#   chart\n');
   expect(stdout).toMatch(
-    /gateway.networking.k8s.io.*glaze.example \(1 example\): chart\/templates\/glaze.yaml.*--crds.*docs\/old.adoc/s,
+    /gateway.networking.k8s.io.*glaze.example \(1 example\): chart\/templates\/glaze.yaml.*docprobe lock.*docs\/old.adoc/s,
   );
   expect(parse(readFileSync(join(root, WORKFLOW), 'utf8')).on.push.branches).toEqual(['main']);
   expect((await docprobe(root, ['list'])).stdout).toContain('8 examples on 6 of 6 pages');

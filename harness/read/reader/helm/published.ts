@@ -1,0 +1,44 @@
+// A chart that a page installs from a repository or a registry.
+import { decode } from '../../workspace/encoding.js';
+import { overlay, type Workspace } from '../../workspace/workspace.js';
+import type { Surroundings } from '../applied-files.js';
+import { PLACEHOLDER } from '../placeholders.js';
+import { isFetchable } from '../remote.js';
+import type { HelmUse } from '../shell/tried.js';
+import { chartAt } from './charts.js';
+
+const REPO_ADD = /\bhelm3? +repo +add +(?:--force-update +)?([\w.-]+)[ \\\n]+["']?(https?:\/\/[^\s"'`;&]+)/g;
+
+export const repositoriesIn = (text: string): Map<string, string> =>
+  new Map([...text.matchAll(REPO_ADD)].map(([, name = '', url = '']) => [name, url]));
+
+const NOTHING: Workspace = { resolve: (real) => ({ real, links: [] }), read: () => undefined, list: () => undefined };
+
+/** Notes the chart for the lock, and gives it if it is pinned. `repo` and `version` are the command's flags. */
+export function pinnedChart(
+  reference: string,
+  repo: string | undefined,
+  version: string | undefined,
+  around: Surroundings,
+): HelmUse['chart'] {
+  const [alias = '', ...rest] = reference.split('/');
+  const below = (url: string | undefined, name: string): string => (url ? `${url.replace(/\/$/, '')}/${name}` : '');
+  const address = /^oci:|^https?:.*\.tgz$/.test(reference)
+    ? reference
+    : rest.length === 1
+      ? below(around.repositories.get(alias), rest.join())
+      : below(repo, reference);
+  const [, path = address, tag] = /^(oci:.*\/[^:/]+):([^/]+)$/.exec(address) ?? [];
+  const wanted = version ?? tag;
+  const isPlain = !PLACEHOLDER.test(`${path} ${wanted}`) && /^(?:[~^]?v?\d[\w.+-]*)?$/.test(wanted ?? '');
+  if (!isPlain || !isFetchable(path.replace(/^oci:/, 'https:'))) return undefined;
+
+  const name = wanted ? `${path}#${wanted}` : path;
+  around.charts.push(name);
+  const pinned = around.pinned.get(name);
+  const chart = pinned?.is === 'chart' && chartAt(overlay(NOTHING, new Map(Object.entries(pinned.files))), '.');
+  if (!chart) return undefined;
+  // Under the gate, a page is tried again when one of its texts changes.
+  around.files.texts.set(name, decode(pinned.files['Chart.yaml'] ?? new Uint8Array()));
+  return { ...chart, folder: `${path} ${chart.version}`, files: pinned.files };
+}
