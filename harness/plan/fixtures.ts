@@ -49,7 +49,7 @@ export function fixturesOf(
       .update(JSON.stringify([objects, nodes, unread, ...(optional.length > 0 ? [fetched] : [])]))
       .digest('hex'),
     guessed: new Set(served.filter((crd) => fetched?.catalog.includes(crd)).map(nameOf)),
-    isFetched: (problem) => problem.split(/[\s"]/).some((word) => optional.includes(word)),
+    isFetched: (problem) => optional.includes(/^CustomResourceDefinition\S* "?([\w.-]+)/.exec(problem)?.[1] ?? ''),
     replacesNodes: nodes !== undefined,
     crds,
     plan(snapshot) {

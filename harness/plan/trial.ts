@@ -95,7 +95,7 @@ export interface Origin {
   isExcerpt: boolean;
   /** The fields of the object that held placeholders. */
   placeholders: Path[];
-  /** Whether it is sent with no field added or taken away. */
+  /** Whether it is sent with no field taken away, and none added but a name. */
   isAsShown?: boolean;
 }
 

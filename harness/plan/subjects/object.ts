@@ -60,7 +60,9 @@ export function objectPart(
       : whole;
 
   const resource = resourceOf(kind);
-  const isAsShown = placeholders.every((path) => at(filled, ...path) !== undefined) && isDeepStrictEqual(whole, filled);
+  const isAsShown =
+    placeholders.every((path) => at(filled, ...path) !== undefined) &&
+    isDeepStrictEqual({ ...whole, metadata: undefined }, { ...filled, metadata: undefined });
   const origin: Origin = {
     manifest,
     schema: kind.schema,
