@@ -33,7 +33,7 @@ export interface ExtractOptions {
 }
 
 /** Most pages have none of these, and need no parsing. */
-const SIGN_OF_EXAMPLES = /apiVersion|kubectl|helm |docprobe|ya?ml|json|```|~~~|-8<-|::/i;
+const SIGN_OF_EXAMPLES = /apiVersion|kubectl|helm |docprobe|ya?ml|json|```|~~~|-8<-|::|<<</i;
 
 /** The examples of a docs page, or a YAML file as one example. It needs no cluster. */
 export function extractPage(files: Workspace, path: string, options: ExtractOptions = {}): Page {

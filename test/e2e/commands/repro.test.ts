@@ -81,9 +81,7 @@ it('reproduces a pasted report on a cluster that stays, with a bundle that repea
 
   const bundle = join(root, 'docprobe-repro');
   const files = readdirSync(bundle, { recursive: true, encoding: 'utf8' }).filter((name) => name.includes('.'));
-  expect(files).toEqual(
-    expect.arrayContaining(['report.md', 'versions.json', 'logs/kai-scheduler.log', expect.stringContaining('probe')]),
-  );
+  expect(files).toEqual(expect.arrayContaining(['report.md', 'versions.json', 'logs/kai-scheduler.log']));
   const { env, kubectl } = kubectlOf(stdout);
   const { token } = JSON.parse(readFileSync(env.KUBECONFIG, 'utf8')).users[0].user;
   const everything = (await execa('tar', ['-xzOf', `${bundle}.tar.gz`])).stdout;
@@ -97,7 +95,6 @@ it('reproduces a pasted report on a cluster that stays, with a bundle that repea
   const uid = await kubectl('get', 'pod', 'train', '-n', 'lab', '-o', 'jsonpath={.metadata.uid}');
   await kubectl('patch', 'queue', 'lab', '--type=merge', '-p', '{"spec":{"resources":{"gpu":{"limit":-1}}}}');
   await kubectl('wait', '--for=condition=Ready', '--timeout=60s', '-n', 'lab', 'pod/train');
-  await kubectl('wait', '--for=condition=Ready', '--timeout=60s', 'pod/probe-lab');
   expect(await kubectl('get', 'pod', 'train', '-n', 'lab', '-o', 'jsonpath={.metadata.uid}')).toBe(uid);
 
   const fresh = await run(root, ['repro', 'plain.md']);

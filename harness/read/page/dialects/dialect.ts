@@ -12,6 +12,12 @@ export interface Include {
 /** From 0, and without `end`. */
 export type Range = [start: number, end: number];
 
+/** "4:9", counted from 1 and with both ends. Either may be left out. */
+export function rangeOf(written: string, lines: string[]): Range {
+  const [first, last] = written.split(':');
+  return [Math.max(Number(first) - 1, 0), Number(last) || lines.length];
+}
+
 export const isInRanges = (row: number, ranges: Range[]): boolean =>
   ranges.some(([start, end]) => row >= start && row < end);
 
@@ -21,6 +27,8 @@ export interface Dialect {
   mask?(line: string): string;
   /** The same, for syntax that spans lines. It comes first, and may shorten a line that holds no example. */
   maskPage?(lines: string[]): string[];
+  /** A line of a fence, less the tool's own marks, which the site does not show. */
+  shown?(line: string): string;
   /** For one page, a reader of the file that a line of prose or of a fence stands for. */
   includes?(page: string[]): (line: string) => Include | undefined;
   /** The file that a fence stands for, going by the words after its language. */

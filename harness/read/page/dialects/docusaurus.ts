@@ -2,9 +2,13 @@ import type { Dialect } from './dialect.js';
 
 const RAW_IMPORT = /^import (\w+) from ['"]!{0,2}raw-loader!(?:@site\/)?([^'"]+)/;
 
+const MAGIC_COMMENT = /^\s{0,200}(?:\/\/|\{?\/\*|<!--) ?highlight-(?:next-line|start|end) ?(?:\*\/\}?|-->)?\s*$/;
+
 /** MDX and Docusaurus. Their tags need no more than GitHub's do. */
 export const docusaurus: Dialect = {
   mask: (line) => line.replace(/^(\s*)\{\/\*.?/, '$1<!--').replace(/\*\/\}(?=\s*$)/, '-->'),
+
+  shown: (line) => (MAGIC_COMMENT.test(line) ? '' : line),
 
   includes(page) {
     const imports = new Map(page.map((line) => RAW_IMPORT.exec(line) ?? []).map(([, name, path]) => [name, path]));

@@ -3,6 +3,8 @@ import type { Dialect } from './dialect.js';
 const INCLUDE = /\{\{[<%]\s*(?:include|code_sample|codenew|code|readfile|include-?code)\s([^}]{1,400})[>%]\}\}/i;
 const TAB = /^(\s*)\{\{< ?(\/? ?tab(?:pane)?)\b([^}]{0,400})>\}\}\s*$/;
 
+const INLINE_END = /(?<=\S)\{\{< ?\/ ?highlight ?>\}\} *$/;
+
 /** Where sites keep the files that their shortcodes include. */
 const FOLDERS = ['.', 'static', 'assets'].flatMap((top) => ['', '/examples', '/includes'].map((below) => top + below));
 
@@ -12,7 +14,9 @@ export const hugo: Dialect = {
       `\`\`\`${language}`.padEnd(shortcode.length),
     ),
 
-  maskPage: withTabsFenced,
+  maskPage: (lines) => withTabsFenced(withEndsBelow(lines)),
+
+  shown: (line) => line.replace(INLINE_END, ''),
 
   includes: () => (line) => {
     const settings = INCLUDE.exec(line)?.[1] ?? '';
@@ -21,6 +25,12 @@ export const hugo: Dialect = {
     return path ? { path, folders: FOLDERS } : undefined;
   },
 };
+
+/** A shortcode may end on the last line of its text, where a fence cannot. */
+const withEndsBelow = (lines: string[]): string[] =>
+  lines.map((line, row) =>
+    line.trim() === '' && INLINE_END.test(lines[row - 1] ?? '') ? '```' : line.replace(INLINE_END, ''),
+  );
 
 /** A tab of Docsy's is a code block, unless it or its pane says `text=true`, or it holds a fence of its own. */
 function withTabsFenced(lines: string[]): string[] {

@@ -1,4 +1,5 @@
 import type { Dialect, Include } from './dialect.js';
+import { rangeOf } from './dialect.js';
 
 /** The forms of pymdownx.snippets, markdown-include, and the macros and include-markdown plugins. */
 const INCLUDE = /^\s*(?:-+8<-+\s+["'](.+)["']|\{!\s*(\S+?)\s*!\}|\{%-?\s*include\s+["']([^"']+)["'].*%\})\s*$/;
@@ -10,16 +11,16 @@ export const mkdocs: Dialect = {
     const reference = match?.slice(1).find(Boolean);
     if (!reference) return undefined;
     const [path = '', ...range] = reference.includes('://') ? [reference] : reference.split(':');
-    return { path, folders: ['.', 'docs', 'snippets', 'includes'], select: selector(range) };
+    return { path, folders: ['.', 'docs', 'snippets', 'includes'], select: selector(range.join(':')) };
   },
 };
 
-/** "file:4:9" is a range of lines, and "file:name" a marked section. */
-function selector([first, last]: string[]): Include['select'] {
-  if (first === undefined) return undefined;
-  if (/^\d*$/.test(first)) return (lines) => [[Math.max(Number(first) - 1, 0), Number(last) || lines.length]];
+/** "4:9,12:14" is ranges of lines, and a name is a marked section. */
+function selector(part: string): Include['select'] {
+  if (part === '') return undefined;
+  if (/^[\d:,]+$/.test(part)) return (lines) => part.split(',').map((range) => rangeOf(range, lines));
   return (lines) => {
-    const find = (edge: string): number => lines.findIndex((line) => line.includes(`[${edge}:${first}]`));
+    const find = (edge: string): number => lines.findIndex((line) => line.includes(`[${edge}:${part}]`));
     return [[find('start') + 1, Math.max(find('end'), 0)]];
   };
 }

@@ -2,6 +2,7 @@
 import type { Code, Nodes } from 'mdast';
 import { LIMITS } from '../../../model/source/limits.js';
 import { type Snippet, sliceLines, textOf } from '../../../model/source/snippet.js';
+import { asShown } from '../dialects/dialects.js';
 import type { CodeBlock, Marker, Span } from '../items.js';
 import { maskPage } from './mask.js';
 import { parseBlocks, tooDeep } from './tree.js';
@@ -42,7 +43,7 @@ function fenceOf(node: Code, page: Snippet, masked: string[], line: number): Omi
     let spaces = 0;
     while (!whole.endsWith(kept.slice(spaces))) spaces++;
     const margin = whole.length - kept.length + spaces;
-    snippet.lines.push(' '.repeat(spaces) + original.slice(margin));
+    snippet.lines.push(' '.repeat(spaces) + asShown(original.slice(margin)));
     snippet.margins.push(margin - spaces);
   }
   const meta = `${node.lang ?? ''} ${node.meta ?? ''}`;

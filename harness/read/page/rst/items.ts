@@ -10,7 +10,7 @@ const DIRECTIVE = /^\.\. +([\w:-]{1,40}?) ?::(?: +(.*))?$/;
 const COMMENT = /^\.\.(?: +(?![_[|\s])|$)/;
 const OPTION = /^\s+:([\w-]{1,40}):(?: +(.*))?$/;
 const UNDERLINE = /^([=\-~^"'`#*+.:_])\1{2,}$/;
-const CODE_DIRECTIVES = ['code-block', 'code', 'sourcecode', 'code-tab', 'parsed-literal', 'prompt'];
+const CODE_DIRECTIVES = ['code-block', 'code', 'sourcecode', 'code-tab', 'prompt'];
 
 /** The code, includes, headings and comments of a page, in order. Other directives, such as tabs, are looked into. */
 export function* rstItems(page: Snippet): Generator<Piece | Marker> {
@@ -38,6 +38,10 @@ function itemAt(page: Snippet, row: number): Piece | Marker | undefined {
     const options = optionsIn(body);
     const isMarkup = name === 'include' && !options.has('literal') && !options.has('code');
     return { ...span, type: 'include', includes: [{ ...literalInclude(argument, options), isMarkup }] };
+  }
+  if (name === 'parsed-literal') {
+    const [span, body] = indented();
+    return codeOf(span, { ...body, lines: body.lines.map((each) => each.replace(/\*\*(?=\S)([^*]+)\*\*/g, '$1')) }, '');
   }
   if (name) return CODE_DIRECTIVES.includes(name) ? codeOf(...indented(), argument) : undefined;
   if (COMMENT.test(text)) {

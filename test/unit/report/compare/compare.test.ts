@@ -12,6 +12,7 @@ const sides = {
   skipped: [{ status: 'skipped', reason: { code: 'sketch', message: '' } }],
   directive: [{ status: 'skipped', reason: { code: 'directive', message: '' } }],
   inconclusive: [{ status: 'inconclusive' }],
+  asShown: [{ outcome: 'accepted', asFarAsShown: true, text: 'kind: Queue\n...' }],
 } satisfies Record<string, Partial<Result>[]>;
 
 describe('changes', () => {
@@ -25,6 +26,8 @@ describe('changes', () => {
     ['pending', 'rejected', 'still-failing', 1],
     ['passed', 'skipped', 'no-longer-tested', 1],
     ['passed', 'directive', 'no-longer-tested', 0],
+    ['passed', 'asShown', 'no-longer-tested', 1],
+    ['asShown', 'asShown', 'unchanged', 0],
     ['pending', 'skipped', 'no-longer-tested', 0],
     ['none', 'passed', 'added', 0],
     ['none', 'pending', 'added', 1],

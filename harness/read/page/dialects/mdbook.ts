@@ -1,0 +1,17 @@
+import { type Dialect, type Range, rangeOf } from './dialect.js';
+
+const INCLUDE = /^\s*\{\{ ?#include +([^\s:}]+)(?::([\w:-]*))? ?\}\}\s*$/;
+
+export const mdbook: Dialect = {
+  includes: () => (line) => {
+    const [, path, part] = INCLUDE.exec(line) ?? [];
+    return path ? { path, folders: ['.'], select: part ? (lines) => [partOf(part, lines)] : undefined } : undefined;
+  },
+};
+
+/** One line, a range of lines, or the name of an anchor. */
+function partOf(part: string, lines: string[]): Range {
+  if (/^[\d:]+$/.test(part)) return rangeOf(part.includes(':') ? part : `${part}:${part}`, lines);
+  const find = (edge: string): number => lines.findIndex((line) => line.trimEnd().endsWith(`${edge}: ${part}`));
+  return [find('ANCHOR') + 1, Math.max(find('ANCHOR_END'), 0)];
+}

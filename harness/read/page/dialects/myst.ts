@@ -1,0 +1,46 @@
+import { literalInclude } from '../rst/literal-include.js';
+import type { Dialect } from './dialect.js';
+
+const FENCE = /^(\s{0,80})(`{3,80}|~{3,80})(?:\{([\w-]+)\})?(.*)$/;
+const OPTION = /^\s{0,80}:([a-z][\w-]*):(?: +(.*))?$/;
+/** The directives whose body is Markdown. */
+const CONTAINER =
+  /^(?:note|tip|hint|important|attention|caution|warning|danger|seealso|admonition|dropdown|card|tabs?|tab-set|tab-item|group-tab)$/;
+
+/** MyST, the Markdown of Sphinx. It writes each directive as a fence. */
+export const myst: Dialect = {
+  maskPage(lines) {
+    const masked = [...lines];
+    const open: { marks: string; isContainer: boolean }[] = [];
+    for (const [row, line] of lines.entries()) {
+      const [, indent, marks, directive = '', rest = ''] = FENCE.exec(line) ?? [];
+      const inner = open.at(-1);
+      if (!marks) continue;
+      if (inner && marks.startsWith(inner.marks) && `${directive}${rest}`.trim() === '') {
+        if (open.pop()?.isContainer) masked[row] = '';
+      } else if ((!inner || inner.isContainer) && !rest.includes('`')) {
+        const isContainer = CONTAINER.test(directive);
+        open.push({ marks, isContainer });
+        if (isContainer) masked[row] = '';
+        if (directive === 'literalinclude')
+          masked[row] =
+            `${indent}${marks}{literalinclude} ${new URLSearchParams([['', rest.trim()], ...optionsBelow(row, lines)])}`;
+      }
+    }
+    return masked;
+  },
+
+  shown: (line) => (OPTION.test(line) ? '' : line),
+
+  fenceInclude(meta) {
+    const options = new Map(new URLSearchParams(/^\{literalinclude\} (\S+)/.exec(meta)?.[1]));
+    const path = options.get('');
+    return path ? literalInclude(path, options) : undefined;
+  },
+};
+
+function optionsBelow(row: number, lines: string[]): [string, string][] {
+  const [, name, value = ''] = OPTION.exec(lines[row + 1] ?? '') ?? [];
+  if (!name) return [];
+  return name === 'caption' ? optionsBelow(row + 1, lines) : [[name, value.trim()], ...optionsBelow(row + 1, lines)];
+}
