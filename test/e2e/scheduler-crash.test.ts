@@ -1,14 +1,16 @@
-// KAI panics when it evicts a stale gang whose queue does not exist. That comes after 60 s, or at once if the gang's
+// KAI v0.16.9 panics when it evicts a stale gang whose queue does not exist. That comes after 60 s, or at once if the gang's
 // annotation says that it has long been stale.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
+import { startLocal } from '../../harness/cluster/local/local.js';
 import { Api } from '../../harness/model/kube/api.js';
 import { docprobe } from '../support/cli.js';
 import { useCluster } from '../support/cluster.js';
 import { folderWith } from '../support/folder.js';
 import { OMITS_LIMIT, object, RUNS, verdictsOf } from '../support/hazards.js';
+import { LOCAL } from '../support/options.js';
 import { block, brokenQueue, directive, kaiPod, pod, queue, shell } from '../support/pages.js';
 import { ownTmp, processesUnder } from '../support/processes.js';
 
@@ -19,7 +21,9 @@ const HALF_A_GANG = block(
 );
 
 describe('an example that brings the scheduler down twice', () => {
-  const { tryPage, clusters } = useCluster();
+  const { tryPage, clusters } = useCluster((task) =>
+    startLocal({ ...LOCAL, versions: { ...LOCAL.versions, kai: 'v0.16.9' } }, task),
+  );
 
   it('fails, with the panic, and the next one is judged rightly', async () => {
     const results = await tryPage(

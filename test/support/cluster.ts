@@ -34,7 +34,7 @@ export function useCluster(
   /** The results of page.md, with `files` beside it. docprobe.yaml among them is the config. */
   async function tryPage(markdown: string | Uint8Array, files: Files = {}): Promise<Result[]> {
     const root = folderWith({ ...files, 'page.md': markdown });
-    return (await checkProject(newRunner(), await openProject([`${root}/page.md`], { root }))).examples;
+    return (await checkProject(newRunner(), await openProject([`${root}/page.md`], { root }, task))).examples;
   }
   return { tryPage, newRunner, clusters, session };
 }
