@@ -4,7 +4,7 @@ import { isTypo, nearest } from '../base/typos.js';
 import { pathsToField, type Schema, schemaAt } from '../model/kube/schema.js';
 import type { Fault, Repair } from '../model/result/fault.js';
 import type { Origin } from '../plan/trial.js';
-import { writtenPath } from './blame.js';
+import { isWritten, writtenPath } from './blame.js';
 import type { FieldError } from './field-errors.js';
 import { fieldName } from './fields.js';
 
@@ -39,7 +39,7 @@ export function suggestion({ path, message }: FieldError, origin: Origin, object
   const [home, rival] = homes;
   if (!home) return { brief };
   const to = writtenPath(origin, home);
-  const isCertain = !rival && at(object, ...home, word) === undefined && hasOneWayDown(object, parent, home);
+  const isCertain = !rival && !isWritten(origin, [...home, word]) && hasOneWayDown(object, parent, home);
   const repair = isCertain && written && to ? ({ manifest, path: written, op: 'move', to } as const) : undefined;
   return { brief, message: `${message}; did you mean \`${fieldName([...home, word])}\`?`, repair };
 }

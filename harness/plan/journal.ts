@@ -58,7 +58,9 @@ export class Journal {
   ) {
     this.byKey = groupBy(entries, ({ step }) => keyOfStep(step));
     this.byKind = groupBy(entries, ({ step }) => (step.config ? 'config' : targetOf(step.call)?.kind));
-    this.deletions = entries.filter(({ step }) => step.call.verb === 'remove');
+    this.deletions = entries.filter(
+      ({ step, position }) => step.call.verb === 'remove' && !stages[position]?.example.kubectl?.isDryRun,
+    );
     this.operations = stages.map(({ example }) => operationsOf(example));
     for (const operation of this.operations.flat()) this.noteUnknowns(operation, discovery);
     for (const { step } of entries) if (step.origin?.isExcerpt) this.excerpts.add(step.origin.manifest);

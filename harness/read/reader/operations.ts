@@ -31,7 +31,7 @@ export function operationsOf(example: Example): Operation[] {
   const { actions, kubectl: command, helm } = example;
   return [
     ...actions.map((action) => ({ is: 'send', ...action }) as const),
-    ...(command?.effect === 'changes' && !command.isDryRun ? [{ is: 'change', command } as const] : []),
+    ...(command?.effect === 'changes' ? [{ is: 'change', command } as const] : []),
     ...(command?.effect === 'reads' ? [{ is: 'read', command } as const] : []),
     ...(helm?.namedBy ? [{ is: 'install', rendered: helm.rendered ?? [] } as const] : []),
     ...(actions.length === 0 ? [unknownIn(example)] : []),

@@ -56,8 +56,10 @@ it.each<[string, Files, string]>([
 
 it("moves a workload's namespace to its own metadata, and takes a plain selector to v1", async () => {
   const job =
-    'apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: a\nspec:\n  namespace: lab\n  template:\n    spec:\n      restartPolicy: Never\n      containers: [{name: a, image: a}]';
-  const { texts } = await editsTo({ 'a.md': block(job) + budget('{matchLabels: {app: a}}') });
+    'apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: a\nspec:\n  namespace: lab\n  template:\n    metadata: {labels: {app: b}}\n    spec:\n      restartPolicy: Never\n      containers: [{name: a, image: a}]';
+  const { texts } = await editsTo({
+    'a.md': block(job) + budget('{matchLabels: {app: b}}').replace('{name: a}', '{name: a, namespace: lab}'),
+  });
   expect(texts).toEqual([expect.stringMatching(/name: a\n {2}namespace: lab\nspec:.*policy\/v1\n/s)]);
 });
 
