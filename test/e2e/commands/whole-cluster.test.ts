@@ -9,7 +9,7 @@ import { useOwnClusters } from '../../support/warm.js';
 const { run } = useOwnClusters();
 
 it.each([
-  ['free GPUs that are spread over the nodes', storedPod('acme-wide', {}, 2), /didn't have enough resources: GPUs/],
+  ['a pod that is larger than any node', storedPod('acme-wide', {}, 12), /is topped at 8/],
   ['a rack that no node is in', storedPod('acme-far', { nodeSelector: { 'acme.io/rack': 'acme-b' } }), /didn't match/],
 ])("shrinks kubectl's own dump of a cluster with %s", async (_, waiting, words) => {
   const root = folderWith({ 'made.json': dumpOf({ nodes: 20, podsPerNode: 7, waiting }) });
