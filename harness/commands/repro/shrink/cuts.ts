@@ -93,7 +93,8 @@ export function withMergedPods(objects: Case): Case {
   const alike = groupBy(objects.filter(nodeOf), (pod) => [...closureOf([pod])].slice(1).map(nameOf).sort().join());
   const merged = new Map<Fields | undefined, Fields | undefined>(
     [...alike.values()].map((pods) => {
-      const sums = Object.entries(combine(pods.map((pod) => demandOf(fieldsAt(pod, 'spec')))));
+      const { pods: _slots, ...total } = combine(pods.map((pod) => demandOf(fieldsAt(pod, 'spec'))));
+      const sums = Object.entries(total);
       const limits = Object.fromEntries(sums.map(([name, sum]) => [name, quantityOf(sum)]));
       const containers = [{ name: 'main', image: 'example', resources: { limits } }];
       return [pods[0], pods.length > 1 ? withValue(pods[0], ['spec', 'containers'], containers) : pods[0]];

@@ -6,6 +6,7 @@ import { stringify } from 'yaml';
 import { builtInAddons } from '../../../../harness/addons/built-in.js';
 import { readDump } from '../../../../harness/commands/repro/dump.js';
 import { sceneOf } from '../../../../harness/commands/repro/scene.js';
+import { withMergedPods } from '../../../../harness/commands/repro/shrink/cuts.js';
 import { renamed } from '../../../../harness/commands/repro/shrink/rename.js';
 import { dumpOf, storedPod } from '../../../support/dumps.js';
 import { folderWith } from '../../../support/folder.js';
@@ -45,4 +46,11 @@ it("leaves none of the reporter's names", () => {
   const { objects } = sceneOf(list.items, addons);
   expect(JSON.stringify(objects)).toContain('acme');
   expect(JSON.stringify(renamed(objects, [], addons).objects)).not.toContain('acme');
+});
+
+it('merges bound pods that are alike into one that asks for as much', () => {
+  const pods = ['a', 'b', 'c'].map((name) => storedPod(name, { nodeName: 'n' }));
+  expect(withMergedPods(pods).map(({ spec }) => spec.containers[0].resources)).toEqual([
+    { limits: { 'nvidia.com/gpu': '3' } },
+  ]);
 });
