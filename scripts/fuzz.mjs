@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { inspect, parseArgs } from 'node:util';
 import { InputError } from '../harness/base/errors.js';
 import { fixturesFor } from '../harness/commands/check/fixtures.js';
-import { openProject } from '../harness/commands/check/project.js';
+import { openUnpinned } from '../harness/commands/check/project.js';
 import { withRunner } from '../harness/commands/check/runner.js';
 import { planPage } from '../harness/plan/plan.js';
 import { extractPage, readPage } from '../harness/read/reader/extract.js';
@@ -99,7 +99,7 @@ function flawOf({ workspace, path }, text, snapshot) {
 }
 
 async function prepareCluster() {
-  const project = await openProject(folders.slice(0, 1), {});
+  const project = await openUnpinned(folders.slice(0, 1), {});
   const task = { signal: new AbortController().signal, progress() {}, notice: console.error };
   return withRunner(task, async (runner) => (await runner.sessionFor(project)).prepare(await fixturesFor(project)));
 }

@@ -1,5 +1,5 @@
 import { openSite } from '../../harness/commands/check/check.js';
-import { openProject } from '../../harness/commands/check/project.js';
+import { openUnpinned } from '../../harness/commands/check/project.js';
 import { Runner } from '../../harness/commands/check/runner.js';
 import { shuffled } from './shuffle.mjs';
 
@@ -11,7 +11,7 @@ const verdictOf = ({ status, outcome, reason, findings }) =>
 
 /** Tries the pages under `root` in order, then shuffled. Resolves to how many verdicts changed or were inconclusive. */
 export async function soakOrder(runner, { root, seed }) {
-  const project = await openProject([root], { root });
+  const project = await openUnpinned([root], { root });
   const pages = await runner.read(project, openSite(project).pages());
   const resultsOf = async (order) => {
     // A new runner remembers no trial. It shares the cluster, so that what an earlier order left behind would show.

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { openSite } from '../../harness/commands/check/check.js';
-import { openProject } from '../../harness/commands/check/project.js';
+import { openUnpinned } from '../../harness/commands/check/project.js';
 import { ADDONS, examplesOf, isRight } from './examples.mjs';
 import { shuffled } from './shuffle.mjs';
 import { usageUnder } from './usage.mjs';
@@ -27,7 +27,7 @@ export async function soakTrials(runner, { count, seed, folder }) {
   const root = join(folder, 'pages');
   mkdirSync(root);
   for (const { page, text } of examples) writeFileSync(join(root, page), text);
-  const project = await openProject([root], { root, addons: ADDONS, jobs: 1 });
+  const project = await openUnpinned([root], { root, addons: ADDONS, jobs: 1 });
   const site = openSite(project);
   const pagesOf = (some) => some.map(({ page }) => site.page(page));
   // The cluster's start belongs to no stretch.

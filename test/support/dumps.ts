@@ -1,5 +1,10 @@
 // Whole clusters, as `kubectl get -o json` prints them. Every name of the reporter's has "acme" in it.
-const stored = (apiVersion: string, kind: string, metadata: { name: string }, rest: object) => ({
+const stored = (
+  apiVersion: string,
+  kind: string,
+  metadata: { name: string; namespace?: string; labels?: object },
+  rest: object,
+) => ({
   apiVersion,
   kind,
   metadata: { uid: `uid-${metadata.name}`, ...metadata },

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../harness/base/package.js';
 import { openSite } from '../../harness/commands/check/check.js';
-import { openProject } from '../../harness/commands/check/project.js';
+import { openUnpinned } from '../../harness/commands/check/project.js';
 import { overlay } from '../../harness/read/workspace/workspace.js';
 
 /** test/fixtures/verdicts/README.txt has the form of a label. */
@@ -27,7 +27,7 @@ export const pagesIn = (folder: string): string[] =>
 /** A page as its reader would see it: its labels are blanked, and its lines keep their numbers. */
 export async function openPage(folder: string, path: string) {
   const root = packagePath(join('test/fixtures', folder));
-  const project = await openProject([join(root, path)], { root });
+  const project = await openUnpinned([join(root, path)], { root });
   const text = Buffer.from(fixtureText(folder, path).replace(LABEL, ''));
   const site = openSite({ ...project, workspace: overlay(project.workspace, new Map([[path, text]])) });
   return { project: site.project, page: site.page(path) };
