@@ -165,7 +165,7 @@ describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated }) =>
 
   it('does not fail for a cycle that only its placeholders make', async () => {
     const results = await tryPage(block(queue('<queue>', { parentQueue: '<queue>' })));
-    expect(verdictsOf(results)).toEqual(['skipped sketch']);
+    expect(verdictsOf(results)).toEqual([ACCEPTED]);
   });
 
   it("cannot disable docprobe's control pods", async () => {
