@@ -232,7 +232,10 @@ describeInBothModes('a harmful page', ({ tryPage, newRunner, api, isolated }) =>
       `kubectl apply -f http://127.0.0.1:${port}/pod.yaml`,
     ];
     const results = await tryPage(commands.map(shell).join(''));
-    expect(results.map(({ status }) => status)).toEqual(commands.map(() => 'skipped'));
+    // To docprobe, a substitution in a heredoc is a placeholder.
+    expect(results.map(({ status, asFarAsShown }) => asFarAsShown ?? status)).toEqual(
+      commands.map((each) => each.includes('<<EOF') || 'skipped'),
+    );
     expect([existsSync(touch.slice('touch '.length)), connections()]).toEqual([false, 0]);
   });
 
