@@ -44,8 +44,10 @@ export function withCrdsOf(lock: Lock, { crds = [] }: Config): Lock {
 /** Downloads what the cache lacks, from its pinned address. */
 export async function pinnedBy(lock: Lock, hosts: string[], isOffline: boolean, task: Task): Promise<Pinned> {
   const all = entriesOf(lock).filter(({ section }) => section !== 'catalog' || catalogUrl());
-  const present = all.flatMap(({ pin, ...entry }) => ('sha256' in pin ? [{ ...entry, ...pin }] : []));
-  const lacking = present.filter(({ sha256 }) => !cached(sha256));
+  const present = all.flatMap(({ pin, ...entry }) =>
+    'sha256' in pin ? [{ ...entry, ...pin, bytes: cached(pin.sha256) }] : [],
+  );
+  const lacking = present.filter(({ bytes }) => !bytes);
   if (isOffline && lacking[0])
     throw new EnvironmentError('OFFLINE', `the cache lacks ${lacking[0].name}. Run once without --offline.`);
   const fetched = await fetchAll(lacking, hosts, task);
@@ -54,7 +56,7 @@ export async function pinnedBy(lock: Lock, hosts: string[], isOffline: boolean, 
   for (const { section, name, pin } of all)
     if (section === 'manifests' && 'absent' in pin) pinned.files.set(name, { is: 'absent' });
   for (const entry of present) {
-    const bytes = cached(entry.sha256);
+    const bytes = entry.bytes ?? cached(entry.sha256);
     if (!bytes) throw failureOf(entry, fetched.get(entry));
     if (entry.section === 'charts') {
       const files = filesOfChart(bytes) ?? {};
@@ -66,9 +68,9 @@ export async function pinnedBy(lock: Lock, hosts: string[], isOffline: boolean, 
     }
     const crds = crdsIn(bytes, entry.sha256);
     pinned.crds[entry.section].push(...crds);
-    const text = decode(bytes).replace(/\r\n?/g, '\n');
-    if (entry.section === 'manifests')
-      pinned.files.set(entry.name, crds.length > 0 ? { is: 'install' } : { is: 'text', text });
+    if (entry.section !== 'manifests') continue;
+    if (crds.length > 0) pinned.files.set(entry.name, { is: 'install' });
+    else pinned.files.set(entry.name, { is: 'text', text: decode(bytes).replace(/\r\n?/g, '\n') });
   }
   return pinned;
 }
