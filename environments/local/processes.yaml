@@ -96,5 +96,8 @@ last:
       - --controllers=root-ca-certificate-publisher-controller,taint-eviction-controller,disruption-controller
       - --controllers=persistentvolume-binder-controller,persistentvolume-protection-controller
       - --controllers=persistentvolumeclaim-protection-controller
+      # Operators wait for these, and tutorials read what they make.
+      - --controllers=serviceaccount-token-controller,endpointslice-controller,endpoints-controller
+      - --service-account-private-key-file=accounts.key
       # It is only asked whether a target exists: no page's autoscaler is stored.
       - --controllers=horizontal-pod-autoscaler-controller

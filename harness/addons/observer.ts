@@ -16,6 +16,10 @@ export const POD_OBSERVER = 'pods';
 
 export interface ObserverContext {
   api: Api;
+  /** The objects of a collection, from a watch. It costs no request, and may lag a moment. */
+  watched(path: string): Promise<KubeObject[]>;
+  /** The recent log of each of the cluster's programs, by name. */
+  logs(): Promise<Record<string, string>>;
   /** Absent where docprobe cannot start processes. */
   processes?: Processes;
   /** Resolves once a scheduler has answered a new canary pod. */

@@ -1,6 +1,6 @@
 // The pods that an operator makes for an object, going by its add-on's data.
 
-import { at, type Fields, numberAt, type Path, startsWith } from '../base/json.js';
+import { at, type Fields, fieldsAt, numberAt, type Path, startsWith, walk } from '../base/json.js';
 import type { WorkloadKind } from '../cluster/addon-schema.js';
 import { podSetOf, templatePathsIn } from '../model/kube/workloads.js';
 
@@ -56,5 +56,26 @@ export function podSetsOf(object: Fields, kind: WorkloadKind): Fields[] {
   return templatePathsIn(object).flatMap((path) => {
     const grouping = groupings.find((each) => startsWith(path, each.path));
     return grouping ? [podSetOf(object, path, grouping.count)] : [];
+  });
+}
+
+/** A workload for each part of an operator's object that is no pod template, and yet says what its pods need of a node. */
+export function looseWorkloadsOf(object: Fields): Fields[] {
+  const templates = templatePathsIn(object);
+  const found: Path[] = [];
+  return [...walk(object.spec, ['spec'])].flatMap(([path, value]) => {
+    const isSpec = Array.isArray(at(value, 'containers'));
+    const asks = at(value, 'nodeSelector') ?? at(value, 'resources', 'limits') ?? at(value, 'resources', 'requests');
+    if (!(isSpec || asks) || [...templates, ...found].some((each) => startsWith(path, each))) return [];
+    if (isSpec) found.push([...path]);
+    const { nodeSelector, affinity, resources } = fieldsAt(value);
+    const spec = isSpec ? value : { nodeSelector, affinity, containers: [{ resources }] };
+    const counts = [...path, ''].flatMap((_, depth) =>
+      COUNTS.map((key) => numberAt(object, ...path.slice(0, depth), key) ?? 1),
+    );
+    const replicas = counts.reduce((product, count) => product * Math.max(count, 1), 1);
+    return [
+      { apiVersion: 'apps/v1', kind: 'Deployment', metadata: object.metadata, spec: { replicas, template: { spec } } },
+    ];
   });
 }

@@ -67,6 +67,8 @@ const part = z
     webhooks: z.strictObject({
       /** The file of a bundle that holds them, or else their own path. */
       manifests: z.string().optional(),
+      /** For manifests that are a chart. */
+      values: fields.optional(),
       port: z.number(),
       caBundle: z.string(),
       /** Besides kube-system and that of the canary pods. */
@@ -94,8 +96,10 @@ export const addonSchema = z.strictObject({
   /** For a user's own add-on, whose kinds are those of its CRDs. Here a `kind` has no group. */
   own: z.strictObject({ kinds: z.array(workloadKind), keepsToLoopback: z.boolean() }).optional(),
   bundles: z.array(z.custom<Omit<Bundle, 'version'>>()),
-  /** The file of a bundle that is the folder of its CRDs, or else their own path. */
-  crds: z.string(),
+  /** Each is the file of a bundle that is a folder of its CRDs, or else their own path, which may be a chart's. */
+  crds: z.union([z.string(), names]),
+  /** For CRDs that are in a chart. */
+  values: fields.optional(),
   local: z.strictObject({
     parts: z.array(part),
     /** The variables that are each given a free port. */

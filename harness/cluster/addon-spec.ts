@@ -1,5 +1,7 @@
 // From an add-on's definition to what holds on one cluster.
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { InputError } from '../base/errors.js';
 import type { AddonSpec } from './addon-schema.js';
@@ -38,3 +40,9 @@ export function addonVersion(addon: AddonDefinition, { versions }: Pick<ClusterO
 /** The names of an add-on's programs and folders, in the cache and in --bin-dir. */
 export const filesOfAddon = (addon: AddonDefinition): string[] =>
   addonSpec(addon).bundles.flatMap(({ files }) => files.map((file) => file.name));
+
+/** Where its CRDs and webhooks are: each a bundle's file, or a path of the user's own. */
+export const manifestsOfAddon = ({ crds, local }: AddonSpec): string[] =>
+  [crds, local.parts.flatMap(({ webhooks }) => webhooks?.manifests ?? [])].flat();
+
+export const isChart = (path: string): boolean => isAbsolute(path) && existsSync(join(path, 'Chart.yaml'));

@@ -3,13 +3,26 @@
 import { isTypo } from '../base/typos.js';
 import { KUBECTL } from '../model/kube/client-messages.js';
 import type { Fault, Skip } from '../model/result/fault.js';
-import { isWrite, keyOfStep, type Step } from '../plan/trial.js';
-import type { StepResult } from '../run/observation.js';
+import type { Place } from '../model/source/snippet.js';
+import { NEEDS_CONTAINER } from '../plan/commands/reads.js';
+import type { Accusation } from '../plan/trial.js';
+import { isEdit, isWrite, keyOfStep, type Step } from '../plan/trial.js';
+import type { Done, StepResult } from '../run/observation.js';
 import { type BlameContext, isTargetMadeUp } from './blame.js';
 import type { Verdict } from './verdict.js';
 
 /** What these say of an object follows from its manifest. The others also depend on what has happened to it since. */
-const BY_MANIFEST = ['annotate', 'autoscale', 'expose', 'label', 'logs', 'patch', 'set image', 'set resources'];
+const BY_MANIFEST = [
+  'annotate',
+  'autoscale',
+  'expose',
+  'label',
+  'logs',
+  'patch',
+  'rollout status',
+  'set image',
+  'set resources',
+];
 
 /** The types that docs name most. A word that is a letter away from a rarer one may well be another project's. */
 const COMMON_TYPES = [
@@ -53,6 +66,10 @@ export function judgeComplaint(
   if (isOfUsage || KUBECTL.badOutput.pattern.test(message))
     return step.command?.isLoose ? withoutVerdict('sketch', 'the command has placeholders') : failed();
 
+  if (KUBECTL.timedOut.pattern.test(message)) {
+    const { ifTimedOut } = step.command ?? {};
+    return ifTimedOut ? accused(ifTimedOut, fallback, message) : { faults: [], skip: NEEDS_CONTAINER };
+  }
   const isOwn = isWrite(step.call) || (BY_MANIFEST.includes(step.command?.verb ?? '') && keyOfStep(step) !== undefined);
   return isOwn && !isTargetMadeUp(step, steps)
     ? failed()
@@ -66,13 +83,36 @@ function typeMeantBy(type: string): string | undefined {
   return type.length > 3 ? names.find((name) => isTypo(type, name)) : undefined;
 }
 
+function accused(accusation: Accusation, place: Place, quote?: string): Verdict {
+  const faults = [{ ...accusation, quote, place }];
+  if (!accusation.severity) return { outcome: 'rejected', faults };
+  return { faults, skip: { code: 'no-target', message: 'a reader may have what it names from elsewhere' } };
+}
+
 /** For a command that found no object to work on. */
-export function judgeAbsence({ command, label, call }: Step, { fallback }: BlameContext): Verdict {
-  if (command?.ifNothing)
-    return { outcome: 'rejected', faults: [{ rule: 'names-nothing', message: command.ifNothing, place: fallback }] };
-  const isNamed = 'name' in call && call.name !== '';
+export function judgeAbsence(
+  hasFailed: boolean,
+  { command, label, call }: Step,
+  { steps, fallback }: BlameContext,
+): Verdict {
+  if (command?.ifNothing) return accused(command.ifNothing, fallback);
+  if (command?.needsNothing && !hasFailed) return { outcome: 'accepted', faults: [] };
+  if (!isEdit(call) || call.name === '') return withoutVerdict('no-target', `it selects no ${label} here`);
+  const isMade = steps.some((each) => isWrite(each.call) && keyOfStep(each) === keyOfStep({ call }));
   return withoutVerdict(
     'no-target',
-    isNamed ? `${label} is neither installed nor made by the page` : `it selects no ${label} here`,
+    `${label} is ${isMade ? 'gone by then, or got only a dry run' : 'neither installed nor made by the page'}`,
   );
+}
+
+/** For a command that ran to its end, or to a container. */
+export function judgeReading({ stdout, needsContainer }: Done, { command }: Step, { fallback }: BlameContext): Verdict {
+  if (needsContainer)
+    return withoutVerdict('needs-container', 'it was tried as far as its container, which does not run here');
+  if (command?.verb === 'rollout status' && KUBECTL.rollingOut.pattern.test(stdout ?? ''))
+    return { faults: [], skip: NEEDS_CONTAINER };
+  return {
+    outcome: 'accepted',
+    faults: stdout === '' && command?.ifSilent ? [{ ...command.ifSilent, place: fallback }] : [],
+  };
 }

@@ -3,6 +3,7 @@
 import { at, type Path } from '../base/json.js';
 import { wordsOf } from '../base/typos.js';
 import { pathsToField, schemaAt } from '../model/kube/schema.js';
+import { withoutLiterals } from '../plan/subjects/placeholders.js';
 import type { Origin } from '../plan/trial.js';
 import { hasMark } from '../read/reader/placeholders.js';
 import { isDotsLine } from '../read/reader/yaml/marks.js';
@@ -28,18 +29,19 @@ export function isAboutPlaceholder({ type, path, message, origin, object }: Refu
   const allowed = /supported values: (.*)/.exec(message)?.[1]?.split(', ') ?? [];
   return (
     typeof value === 'string' &&
-    hasMark('possible', value) &&
+    hasMark('possible', withoutLiterals(value, origin.manifest)) &&
     !allowed.some((each) => wordsOf(each).join('') === wordsOf(value).join(''))
   );
 }
 
 /** Of an excerpt, only what is written can be wrong. */
-export function isAboutWhatIsLeftOut({ type, path, origin, object }: Refusal): boolean {
+export function isAboutWhatIsLeftOut({ type, path, message, origin, object }: Refusal): boolean {
   if (!origin.isExcerpt) return false;
   const value = at(object, ...path);
   // An item such as `- # a header` stands for what it describes.
   if (value === null && typeof path.at(-1) === 'number') return true;
   if ((type === 'unknown' && mayLackParents(origin, path)) || mayLackContainer(origin, path)) return true;
+  if (type === 'invalid' && blamesUnshownField(message, path, origin)) return true;
   if (type === 'unknown' || type === 'wrong-type') return path.length > 0 && !isWritten(origin, path);
   // An error about a whole map or list may be about what was left out of it.
   return type !== 'invalid' || !isWritten(origin, path) || value === undefined || typeof value === 'object';
@@ -52,6 +54,18 @@ export function isAllowedOmission({ all, origin }: Refusal): boolean {
     if (type !== 'required' || isWritten(origin, path)) return false;
     // An author shows the sections that matter to the point, but shows a list's item whole.
     return role === 'completed' || (role === 'shown' && path.every((key) => typeof key === 'string'));
+  });
+}
+
+/** Whether the server says that a value is wrong only beside another field, which the excerpt does not show. */
+function blamesUnshownField(message: string, path: Path, origin: Origin): boolean {
+  const named = message.replace(/^`.*?`|"[^"]*"/g, '').match(/(?<=`)\w+(?=`)|\b[a-z]+[A-Z]\w+/g) ?? [];
+  return path.some((_, depth) => {
+    const holder = path.slice(0, depth);
+    const fields = schemaAt(origin.schema, holder)?.properties ?? {};
+    return named.some(
+      (name) => Object.hasOwn(fields, name) && name !== path[depth] && !isWritten(origin, [...holder, name]),
+    );
   });
 }
 

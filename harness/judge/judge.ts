@@ -8,9 +8,10 @@ import { OVER_CAP } from '../model/source/invocation.js';
 import { isEdit, isWorkloadStep, isWrite, keyOfStep, type Stage, type Step } from '../plan/trial.js';
 import { DONE, doneOf, type Observed, type StageObservation, type StepResult } from '../run/observation.js';
 import { type BlameContext, faultOf } from './blame.js';
-import { judgeAbsence, judgeComplaint } from './commands.js';
+import { judgeAbsence, judgeComplaint, judgeReading } from './commands.js';
 import { withExpectations } from './expectations.js';
 import { withLinks } from './links.js';
+import { withOutput } from './output/output.js';
 import { overfullNodes } from './overfull.js';
 import { judgePods } from './pods.js';
 import { judgeRejection } from './rejections.js';
@@ -21,7 +22,7 @@ import { namespaceFaults, warningsOf } from './warnings.js';
 const WORST_FIRST: Outcome[] = ['rejected', 'pending', 'running', 'accepted', 'rendered'];
 
 /** Faults that kubectl reports itself, from what the server says that it serves. */
-const REJECTIONS = ['kind-not-served', 'apply-needs-name', 'kubectl-refuses'];
+const REJECTIONS = ['kind-not-served', 'apply-needs-name', 'kubectl-refuses', 'out-of-order', 'names-nothing'];
 
 /** The verdict on stage `index` of a trial. */
 export function judgeStage(
@@ -47,8 +48,8 @@ export function judgeStage(
 
   const verdict = combined(doubt, [
     {
-      faults: stage.faults,
-      outcome: stage.faults.some(({ rule }) => REJECTIONS.includes(rule)) ? 'rejected' : undefined,
+      faults: [...stage.faults, ...(stage.example.warnings ?? [])],
+      outcome: stage.faults.some((fault) => isError(fault) && REJECTIONS.includes(fault.rule)) ? 'rejected' : undefined,
     },
     ...namespaceFaults(stage, seen).map((fault): Verdict => ({ outcome: 'rejected', faults: [fault] })),
     ...(stage.example.helm?.chart ? [{ outcome: 'rendered', faults: [] } satisfies Verdict] : []),
@@ -56,7 +57,12 @@ export function judgeStage(
     ...byObject.values(),
     { faults: overfullNodes(stages, index, seen) },
   ]);
-  return withExpectations(withLinks(verdict, stage, seen), stage.example.directives.expect, byObject, seen);
+  return withExpectations(
+    withLinks(withOutput(verdict, stage, seen), stage, seen),
+    stage.example.directives.expect,
+    byObject,
+    seen,
+  );
 }
 
 function combined(doubt: Skip | undefined, parts: Verdict[]): Verdict {
@@ -141,12 +147,13 @@ function verdictOnStep(step: Step, result: StepResult, isInDoubt: boolean, conte
     case 'absent':
       return step.config
         ? skipped('not-in-environment', 'this environment cannot run the program that loads the file')
-        : judgeAbsence(step, context);
+        : judgeAbsence(Boolean(result.hasFailed), step, context);
     case 'refused':
       return judgeRejection(result.statusError, step, isInDoubt, context);
     case 'done':
       if (result.isGuarded && step.mode === 'observe' && isWorkloadStep(step))
         return skipped('pod-cap', `${step.label} was accepted, but could not be run safely`);
+      if (step.call.verb === 'read') return judgeReading(result, step, context);
       return { outcome: 'accepted', faults: warningsOf(result.warnings ?? [], step, context) };
   }
 }

@@ -1,6 +1,6 @@
 // What a refused step says about its lines.
 
-import { at } from '../base/json.js';
+import { at, fieldsAt } from '../base/json.js';
 import type { StatusError } from '../model/kube/api.js';
 import { API_SERVER } from '../model/kube/messages.js';
 import type { Fault, Skip } from '../model/result/fault.js';
@@ -65,7 +65,18 @@ export function judgeRejection(
         code: 'excerpt',
         message: `it is refused only for what it leaves out or leaves blank: ${statusError.message}`,
       };
-  return { faults, skip: step.skip ?? skip };
+  return {
+    faults: step.skip || local || isInDoubt ? [] : omissionsOfWhole(fieldErrors, step),
+    skip: step.skip ?? skip,
+  };
+}
+
+/** An object that is only shown may be abridged. With a name and a body, and no mark of that, a reader would copy it. */
+function omissionsOfWhole([error, another]: FieldError[], { origin, label }: Step): Fault[] {
+  if (origin?.manifest.role !== 'shown' || origin.isExcerpt || error?.type !== 'required' || another) return [];
+  if (Object.keys(fieldsAt(origin.manifest.value, 'spec')).length < 2) return [];
+  const message = `${label} looks whole, and would be refused if it were applied: ${error.message}`;
+  return [{ rule: 'invalid-field', severity: 'warning', message, place: placeOf(origin, error.path) }];
 }
 
 /** The server counts lines from the start of the manifest. */
@@ -89,9 +100,14 @@ function bindingSkip({ code }: StatusError, step: Step): Skip | undefined {
   return code === 409 ? { code: 'not-in-environment', message } : undefined;
 }
 
-/** Whether a field may change depends on the object's present state, and the reader's object is not ours. */
-function immutabilitySkip({ message }: StatusError, step: Step, { steps }: BlameContext): Skip | undefined {
-  if (!isEdit(step.call) || !API_SERVER.immutable.pattern.test(message) || !isTargetMadeUp(step, steps))
+/** Whether a field may change, or a JSON patch finds its path, depends on the object's present state, and the reader's object is not ours. */
+function immutabilitySkip(
+  { message, code, causes }: StatusError,
+  step: Step,
+  { steps }: BlameContext,
+): Skip | undefined {
+  const missesPath = at(step.call, 'patchType') === 'json' && code === 422 && causes.length === 0;
+  if (!isEdit(step.call) || !(missesPath || API_SERVER.immutable.pattern.test(message)) || !isTargetMadeUp(step, steps))
     return undefined;
   return {
     code: 'no-target',

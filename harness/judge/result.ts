@@ -27,7 +27,7 @@ const EXCERPT_WIDTH = 200;
 const TEXT_CHARACTERS = 20_000;
 
 /** The reasons that say nothing about the page. */
-const INCONCLUSIVE = ['cluster-failed', 'crd-conflict', 'unreadable'];
+const INCONCLUSIVE = ['cluster-failed', 'crd-conflict', 'interrupted', 'page-unreadable', 'unreadable'];
 
 export function judgeTrial(
   trial: Trial,
@@ -53,6 +53,7 @@ export function judgeTrial(
       status: hasFailed ? 'failed' : (withoutFault ?? 'passed'),
       outcome,
       asFarAsShown,
+      outputCompared: judged.isOutputCompared,
       reason,
       findings: faults.map((fault) => findingOf(fault, page)),
       ...detailsOf(stage, index, observation),
@@ -79,6 +80,7 @@ function verdictOn(
       isPasted: page.isPasted,
     });
   }
+  if (broken.by === 'user') return { faults: [], skip: { code: 'interrupted', message: broken.message } };
   if (broken.by !== 'crash') {
     const clusterDown = broken.by === 'cluster' || undefined;
     return { faults: [], skip: { code: 'cluster-failed', message: broken.message, clusterDown } };

@@ -7,6 +7,7 @@ export interface Verdict {
   outcome?: Outcome;
   faults: Fault[];
   skip?: Skip;
+  isOutputCompared?: boolean;
 }
 
 export const isError = (fault: Fault): boolean => fault.severity === undefined;

@@ -117,7 +117,9 @@ export function underPolicy(seen: Verdict, stage: Stage, policy: Policy): Verdic
     if (reason) reasons.push(reason);
     const isByWords = reason && ['counter-example', 'output'].includes(reason.code);
     const message = isByWords ? `${fault.message} (excused, since ${reason.message})` : fault.message;
-    return rated === 'off' ? [] : [reason ? { ...fault, message, severity: 'warning' } : fault];
+    // What a server prints depends on the CRD's version, which the catalogue only guesses.
+    const isUnfounded = fault.rule === 'output-differs' && restsOnGuess(fault, stage, policy.guessed ?? []);
+    return rated === 'off' || isUnfounded ? [] : [reason ? { ...fault, message, severity: 'warning' } : fault];
   });
   return { ...verdict, faults, skip: (faults.some(isError) ? undefined : reasons[0]) ?? verdict.skip };
 }

@@ -19,6 +19,10 @@ export interface Fixtures {
   cluster?: Fields[];
   /** The last of each name. */
   crds: Fields[];
+  /** Those, and the CRDs of pinned installs and of the catalogue. */
+  served: Fields[];
+  /** All of it that is no CRD. */
+  rest: unknown;
   /** The names of the CRDs that are the public catalogue's. */
   guessed: ReadonlySet<string>;
   /** Whether a problem is that of a fetched CRD, without which a run goes on. */
@@ -50,6 +54,8 @@ export function fixturesOf(
       .digest('hex'),
     guessed: new Set(served.filter((crd) => fetched?.catalog.includes(crd)).map(nameOf)),
     isFetched: (problem) => optional.includes(/^CustomResourceDefinition\S* "?([\w.-]+)/.exec(problem)?.[1] ?? ''),
+    served,
+    rest: [objects.filter((object) => !isCrd(object)), nodes, unread],
     replacesNodes: nodes !== undefined,
     crds,
     plan(snapshot) {

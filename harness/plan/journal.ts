@@ -120,10 +120,14 @@ export class Journal {
     return [...new Map(definitions.map((each) => [keyOfStep(each.step) ?? each, each])).values()];
   }
 
-  /** Whether the page deletes the entry's object between it and `point`: by name, by selector, or with its namespace. */
   isDeleted(entry: Entry, point: Point): boolean {
+    return this.deletionOf(entry, point) !== undefined;
+  }
+
+  /** What deletes the entry's object between it and `point`: by name, by selector, or with its namespace. */
+  deletionOf(entry: Entry, point: Point): Entry | undefined {
     const own = targetOf(entry.step.call);
-    return this.deletions.some((deletion) => {
+    return this.deletions.find((deletion) => {
       const { kind, namespace, name } = targetOf(deletion.step.call) as ObjectRef;
       const isOwn = kind === own?.kind && namespace === own.namespace && [own.name, ''].includes(name);
       const isHit = isOwn || (kind === 'Namespace' && name !== '' && name === own?.namespace);

@@ -5,9 +5,10 @@ import { templateOf } from '../model/kube/workloads.js';
 import type { Skip } from '../model/result/fault.js';
 import type { PageIndex } from './page-index.js';
 import { unknownScheduler } from './scheduler-names.js';
-import { isBinding, isWorkloadStep, isWrite, keyOfStep, objectsOf, partsOf, type Stage, type Step } from './trial.js';
+import type { Order } from './trial.js';
+import { isBinding, isWorkloadStep, isWrite, keyOfStep, objectsOf, partsOf, type Step } from './trial.js';
 
-/** The step as this cluster can take it. `subjects` are its example's steps, and `earlier` those of a walkthrough so far. */
+/** The step as this cluster can take it. `subjects` are its example's steps, and `earlier` those of the trial so far. */
 export function adaptedToCluster(step: Step, subjects: Step[], earlier: Step[], page: PageIndex): Step {
   return heldForBinding(step, subjects) ?? withSkipReason(overStub(step, earlier), page);
 }
@@ -78,21 +79,20 @@ export const withoutPods = (step: Step): Step =>
   isWorkloadStep(step) || step.role === 'probe' ? { ...step, mode: 'dry-run' } : unobserved(step);
 
 /**
- * An example that cannot pass can still fail, so the server sees its objects, but no pod is waited for. In a walkthrough
- * it is run in full where it can be, since later stages build on it.
+ * An example that cannot pass can still fail, so the server sees its objects, but no pod is waited for. In a chain or a
+ * walkthrough it is run in full where it can be, since later stages build on it.
  */
-export function stepsDespiteSkip(steps: Step[], own: Step[], { example }: Stage): Step[] {
-  const isWalked = example.directives.walkthrough !== undefined;
-  if (isWalked && own.every(({ mode }) => mode !== 'dry-run')) return steps;
+export function stepsDespiteSkip(steps: Step[], own: Step[], order: Order | undefined): Step[] {
+  if (order && own.every(({ mode }) => mode !== 'dry-run')) return steps;
   return steps
     .filter((step) => step.role !== 'probe' && !(step.role === 'stub' && isWorkloadStep(step)))
     .map((step) => (step.role === 'subject' ? withoutPods(step) : unobserved(step)));
 }
 
 /** A lone object that nothing acts on shows no more when it is stored than in a dry run, which needs no clean-up. */
-export function withoutNeedlessStoring(steps: Step[], own: Step[], { example }: Stage, page: PageIndex): Step[] {
+export function withoutNeedlessStoring(steps: Step[], own: Step[], page: PageIndex): Step[] {
   const [lone, other] = own;
-  if (!lone || other || example.directives.walkthrough !== undefined || !isWrite(lone.call)) return steps;
+  if (!lone || other || !isWrite(lone.call)) return steps;
   const isActedOn = isWorkloadStep(lone) || isBinding(lone) || page.snapshot.addons.owns(lone.call.resource);
   return isActedOn ? steps : steps.with(-1, { ...lone, mode: 'dry-run' });
 }

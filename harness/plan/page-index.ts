@@ -5,6 +5,7 @@ import { isCrd, withCrds } from '../model/kube/discovery.js';
 import { apiVersionOf, groupOf, kindOf } from '../model/kube/objects.js';
 import { orInternalError } from '../model/result/fault.js';
 import type { Mentions } from '../read/page/hints.js';
+import type { Example } from '../read/reader/example.js';
 import { type Page, shownOn } from '../read/reader/example.js';
 import { namespacesChosenOn } from '../read/reader/operations.js';
 import { Journal } from './journal.js';
@@ -19,11 +20,15 @@ export interface PageIndex {
   stages: Stage[];
   /** Whether the page is a bug report. */
   isPasted: boolean;
+  /** The line from which it has its reader on a new cluster, if it says so. */
+  emptySince?: number;
   mentions: Mentions;
   journal: Journal;
   /** What the journal's entries would send. */
   objects: Fields[];
 }
+
+export const exampleAt = (position: number, { stages }: PageIndex): Example => (stages[position] as Stage).example;
 
 export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
   const shown = shownOn(page);
@@ -54,6 +59,7 @@ export function indexPage(page: Page, base: ClusterSnapshot): PageIndex {
     snapshot,
     stages,
     isPasted: Boolean(page.isPasted),
+    emptySince: page.emptySince,
     mentions: page.mentions,
     journal: new Journal(entries, stages, namespacesChosenOn(page), discovery),
     objects: objectsOf(entries.map(({ step }) => step)),

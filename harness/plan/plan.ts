@@ -2,36 +2,40 @@
 // operations into steps (subjects/), and writes them in the journal. stage.ts then plans one example at a time.
 
 import { orInternalError } from '../model/result/fault.js';
-import { type Example, type Page, trialsIn } from '../read/reader/example.js';
+import type { Page } from '../read/reader/example.js';
 import { footprintOf } from './footprint.js';
 import { withRealNode } from './nodes/real-node.js';
-import { indexPage, type PageIndex } from './page-index.js';
+import { sequencesOn } from './order/chains.js';
+import { exampleAt, indexPage, type PageIndex } from './page-index.js';
 import { withReplacedCrds } from './schema-only.js';
 import { planStage } from './stage.js';
+import type { Order } from './trial.js';
 import { type ClusterSnapshot, type Stage, type Trial, untried } from './trial.js';
 
-/** The trials of a page: one for each example, or for each walkthrough. */
+/** The trials of a page: one for each example, chain or walkthrough. */
 export function planPage(page: Page, snapshot: ClusterSnapshot): Trial[] {
-  const trials = trialsIn(page.examples);
   return orInternalError(
     () => {
       const index = indexPage(page, snapshot);
-      const positions = new Map(page.examples.map((example, position) => [example, position]));
-      return trials.map((examples) => planTrial(examples, positions, index));
+      return sequencesOn(index).map(({ positions, order }) => ({
+        ...planTrial(positions, order, index),
+        order,
+        alone: order && ((stage: number): Trial => planTrial(positions.slice(stage, stage + 1), undefined, index)),
+      }));
     },
-    (skip) => trials.map((examples) => ({ stages: examples.map((example) => untried(example, skip)) })),
+    (skip) => page.examples.map((example) => ({ stages: [untried(example, skip)] })),
   );
 }
 
-function planTrial(examples: Example[], positions: Map<Example, number>, page: PageIndex): Trial {
+function planTrial(positions: number[], order: Order | undefined, page: PageIndex): Trial {
   const stages: Stage[] = [];
-  for (const example of examples) {
-    const earlier = stages
-      .flatMap(({ steps }) => steps)
+  for (const [index, position] of positions.entries()) {
+    const steps = stages
+      .flatMap((each) => each.steps)
       .filter(({ mode, role }) => mode !== 'dry-run' && role !== 'probe');
     const stage = orInternalError(
-      () => planStage(positions.get(example) ?? 0, earlier, page),
-      (skip) => untried(example, skip),
+      () => planStage(position, { order, positions: positions.slice(0, index), steps }, page),
+      (skip) => untried(exampleAt(position, page), skip),
     );
     stages.push(afterUnrun(stage, stages));
   }

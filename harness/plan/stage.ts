@@ -5,12 +5,14 @@ import { findKind, isCrd, refOf } from '../model/kube/discovery.js';
 import { apiVersionOf, keyOf, kindOf, labelOf, namespaceOf } from '../model/kube/objects.js';
 import type { Skip } from '../model/result/fault.js';
 import { withCommand } from './commands/stage.js';
+import { emptyKeysIn, unprintableFields } from './dropped-fields.js';
 import { embeddedConfigSteps } from './embedded-files.js';
 import { withSuspicions, withUsableStorage } from './links/links.js';
 import { lint } from './lint.js';
 import { adaptedToCluster, stepsDespiteSkip, withoutNeedlessStoring, withoutPods } from './modes.js';
 import { nodesFor } from './nodes/nodes.js';
 import { hasOwnNodes, replacingInstalled } from './nodes/own-nodes.js';
+import { orderFaults } from './order/faults.js';
 import type { PageIndex } from './page-index.js';
 import { looseTemplatesOf, templateSteps } from './pod-templates.js';
 import { type Prerequisites, prerequisitesFor } from './prerequisites/prerequisites.js';
@@ -18,13 +20,15 @@ import { stubStep } from './prerequisites/stubs.js';
 import { withVolumes } from './prerequisites/volumes.js';
 import { withProbes } from './probes.js';
 import { referencesOf } from './references.js';
+import { hiddenLevelSteps } from './subjects/hidden-levels.js';
+import type { Earlier } from './trial.js';
 import { type ClusterSnapshot, isWorkloadStep, objectsOf, type Stage, type Step } from './trial.js';
 import { watchFor } from './watch.js';
 
-/** `earlier` is what the stages before it have left in the cluster, in a walkthrough. */
-export function planStage(position: number, earlier: Step[], page: PageIndex): Stage {
+export function planStage(position: number, trial: Earlier, page: PageIndex): Stage {
   const { snapshot } = page;
-  const stage = withCommand(position, page);
+  const { steps: earlier, order } = trial;
+  const stage = withCommand(position, trial, page);
   if (stage.faults.length > 0) return { ...stage, steps: [] };
 
   // What the example sends, and what must be there first.
@@ -38,12 +42,13 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
 
   // What is wrong with no program to say so.
   const loose = looseTemplatesOf(stage);
-  const faults = lint(
-    stage.steps,
-    loose.filter(({ manifest }) => !snapshot.addons.workloadKindOf(manifest.value)),
-    world,
-    page,
-  );
+  const unoperated = loose.filter(({ manifest }) => !snapshot.addons.workloadKindOf(manifest.value));
+  const faults = [
+    ...orderFaults(stage, position, order, page),
+    ...lint(stage.steps, unoperated, world, page),
+    ...stage.steps.flatMap(emptyKeysIn),
+    ...unprintableFields(stage.example.printedObjects ?? [], snapshot),
+  ];
   if (faults.some(({ severity }) => !severity)) return { ...stage, faults, steps: [] };
 
   // What shows whether it works: probes, the nodes and volumes for its pods, and checks of what it holds or renders.
@@ -55,11 +60,10 @@ export function planStage(position: number, earlier: Step[], page: PageIndex): S
   );
   const { watch, skip: tooLong } = watchFor(stage.example.directives.expect, world, snapshot);
   const skip = stage.skip ?? firstSkip(own, before) ?? prerequisites.skip ?? tooLong;
-  const planned =
-    own.length > 0 ? withSurroundings({ ...stage, skip }, { before, own, earlier }, position, page) : stage;
+  const planned = own.length > 0 ? withSurroundings({ ...stage, skip }, { before, own }, trial, position, page) : stage;
   const inner = [
     ...loose.flatMap((each) => templateSteps(each, snapshot)),
-    ...subjects.flatMap((step) => embeddedConfigSteps(step, snapshot)),
+    ...subjects.flatMap((step) => [...embeddedConfigSteps(step, snapshot), ...hiddenLevelSteps(step, snapshot)]),
     ...(page.journal.operations[position] ?? []).flatMap((each) =>
       each.is === 'install' ? renderedSteps(each.rendered, snapshot) : [],
     ),
@@ -96,15 +100,17 @@ function renderedSteps(objects: Fields[], { discovery }: ClusterSnapshot): Step[
 /** The stage with its nodes and volumes, and with each step in its final mode. */
 function withSurroundings(
   stage: Stage,
-  { before, own, earlier }: Record<'before' | 'own' | 'earlier', Step[]>,
+  { before, own }: Record<'before' | 'own', Step[]>,
+  { steps: earlier, order }: Earlier,
   position: number,
   page: PageIndex,
 ): Stage {
   const stored = stage.skip ? [...before, ...own].map(withoutPods) : [...before, ...own];
   const steps = [...nodesFor(stored, earlier, position, page), ...before, ...own];
-  if (stage.skip) return { ...stage, steps: stepsDespiteSkip(steps, own, stage) };
+  if (stage.skip) return { ...stage, steps: stepsDespiteSkip(steps, own, order) };
   const withStorage = steps.some(isWorkloadStep) ? withVolumes(steps, earlier, page) : steps;
-  return { ...stage, steps: withoutNeedlessStoring(withStorage, own, stage, page) };
+  if (order) return { ...stage, steps: withStorage };
+  return { ...stage, steps: withoutNeedlessStoring(withStorage, own, page) };
 }
 
 /** What could stop the pods of a workload that lie past the cap: a quota, a queue, or the config's own nodes. */

@@ -10,8 +10,9 @@ import { templateOf } from '../model/kube/workloads.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import type { Invocation } from '../model/source/invocation.js';
 import type { Manifest } from '../model/source/manifest.js';
+import type { Snippet } from '../model/source/snippet.js';
+import type { KubectlCommand } from '../read/reader/commands.js';
 import type { Example } from '../read/reader/example.js';
-import type { KubectlCommand } from '../read/reader/shell/tried.js';
 import type { Question, Suspicion } from './links/suspicion.js';
 
 // What planning makes: the steps to take on a cluster for each example.
@@ -64,14 +65,36 @@ export interface Write {
 
 /** A run of kubectl. It is shown the built-in kinds, and the custom ones that it `serves`. */
 export interface KubectlRun extends Invocation {
-  serves: (APIResource & { names?: string[] })[];
+  serves: (APIResource & { names?: string[]; scalable?: boolean })[];
 }
 
 /** A command on an object that exists or, with no name, on those that it selects. The verb tells planning what it does. */
-export type Edit = { resource: APIResource; namespace: string; name: string; kubectl: KubectlRun } & (
+export type Edit = {
+  resource: APIResource;
+  namespace: string;
+  name: string;
+  kubectl: KubectlRun;
+  /** The words of its arguments that stand for what earlier reads of the trial printed. */
+  takes?: string[];
+} & (
   | { verb: 'patch'; patchType: string; patch: unknown; subresource?: string }
-  | { verb: 'taint' | 'remove' | 'change' | 'read' }
+  | { verb: 'taint' | 'remove' | 'change' }
+  | ({ verb: 'read' } & ReadOptions)
 );
+
+export interface ReadOptions {
+  /** Whether the verdict rests on what it prints. */
+  keepsOutput?: boolean;
+  /** The word by which later calls take that. */
+  capturedAs?: string;
+  /** The Jobs that it waits for, which are brought to their end first. */
+  ends?: string[];
+  /** Whether a controller may yet give it something else to say. */
+  mayLag?: boolean;
+}
+
+/** What is wrong with the page, should kubectl give a certain answer. */
+export type Accusation = Pick<Fault, 'rule' | 'message' | 'severity'>;
 
 /** Plain data: two trials with equal calls have equal results. */
 export type Call =
@@ -116,9 +139,16 @@ export interface Step {
   skip?: Skip;
   /** The page's command, where kubectl takes the step. */
   command?: Pick<KubectlCommand, 'verb' | 'isLoose'> & {
-    /** What is wrong with the page if kubectl finds no such object, or no rows. */
-    ifNothing?: string;
+    /** If kubectl finds no such object, or no rows. */
+    ifNothing?: Accusation;
+    /** If it finds the object, and prints nothing. */
+    ifSilent?: Accusation;
+    ifTimedOut?: Accusation;
+    /** Whether it succeeds though it finds nothing. */
+    needsNothing?: boolean;
   };
+  /** The object that its command makes from another, as `expose` does. */
+  makes?: ObjectRef;
   /** For a walkthrough's first Node of its own, the installed nodes that then go. */
   replaces?: string[];
   /** Whether its kind is a custom one whose operator and webhooks do not run here. */
@@ -144,7 +174,28 @@ export interface Watch {
   questions?: Question[];
 }
 
-/** One example's part of a trial. Only a walkthrough has more than one. */
+/** Why examples share a trial: their commands name each other's objects, or a directive says so. */
+export type Order = 'chain' | 'walkthrough';
+
+/** What the trial has done before a stage. */
+export interface Earlier {
+  order?: Order;
+  /** The positions of its examples so far. */
+  positions: number[];
+  /** The steps that have left something in the cluster. */
+  steps: Step[];
+}
+
+/** Output that a page shows, and how much of the reader's cluster the trial has. */
+export interface ShownOutput {
+  text: Snippet;
+  /** With `values` the trial has the objects as the page left them, and with `rows` it has no fewer than the reader. */
+  holdsFor: 'columns' | 'values' | 'rows';
+  /** The names of the workloads whose pods neither end nor depend on the nodes. */
+  steady: string[];
+}
+
+/** One example's part of a trial. Only a chain or a walkthrough has more than one. */
 export interface Stage {
   example: Example;
   steps: Step[];
@@ -156,6 +207,8 @@ export interface Stage {
   supplied: string[];
   /** What could stop the pods past the cap, such as "ResourceQuota pods". */
   limit?: string;
+  /** Set where what its command prints is to be compared. */
+  output?: ShownOutput;
   /** Whether it gets a row only if it fails. */
   isQuiet?: boolean;
   /** For a fragment, the kind and the path in which it is tried. */
@@ -164,9 +217,12 @@ export interface Stage {
   schemaOnly?: Skip;
 }
 
-/** What is done on one clean cluster: an example, or the examples of a walkthrough. */
+/** What is done on one clean cluster: an example, or those of a chain or a walkthrough. */
 export interface Trial {
   stages: Stage[];
+  order?: Order;
+  /** Plans the example of a stage by itself, to learn whether the earlier ones are what stops it. */
+  alone?(stage: number): Trial;
   /** Whether its pods go to the real node. Otherwise they go to simulated ones. */
   isOnRealNode?: boolean;
   /** Present when the trial can be batched with others that touch none of its objects' keys, while there is room. */
@@ -188,7 +244,7 @@ export function targetOf(call: Call): ObjectRef | undefined {
 }
 
 /** Undefined for a step with no named object. */
-export function keyOfStep({ call }: Step): string | undefined {
+export function keyOfStep({ call }: Pick<Step, 'call'>): string | undefined {
   const target = targetOf(call);
   return target?.name ? keyOf(target) : undefined;
 }

@@ -81,6 +81,7 @@ export function breakdownOf(report: Report): Fact[] {
   const stale = (run.staleBaseline ?? []).map(({ page, line, heading }) => `${page}:${line} ${heading}`.trim());
   const facts: Fact[] = [
     ['After', report.kind === 'comparison' ? [tallyOf(run)] : []],
+    ['Shown output', outputsOf(run)],
     ['Skipped', reasonsOf(run, 'skipped')],
     ['Inconclusive', reasonsOf(run, 'inconclusive')],
     ['Stale in the baseline', stale],
@@ -94,6 +95,12 @@ export function omissionsOf({ warnings = [], untriedManifests }: Pick<Run, 'warn
   if (!untriedManifests) return warnings;
   const files = `${count(untriedManifests, 'manifest file')} that no page applies ${untriedManifests === 1 ? 'was' : 'were'} not tried`;
   return [...warnings, `${files}. To try those of a folder, name it on the command line or in \`pages\`.`];
+}
+
+function outputsOf({ examples }: Run): string[] {
+  const compared = examples.filter(({ outputCompared }) => outputCompared);
+  const differing = compared.filter(({ findings }) => findings.some(({ rule }) => rule === 'output-differs'));
+  return compared.length > 0 ? [`${compared.length} compared, ${differing.length} different`] : [];
 }
 
 function reasonsOf({ examples }: Run, status: Result['status']): string[] {

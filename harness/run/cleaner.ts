@@ -22,6 +22,9 @@ export interface Tracked {
   applied?: Fields;
 }
 
+/** A page can make owners go round in a circle. */
+const MOST_OWNERS = 5;
+
 /** Tracks what trials do to a cluster, and undoes it. */
 export class Cleaner {
   /** By path, in the order of first touch. */
@@ -52,6 +55,16 @@ export class Cleaner {
 
   get(path: string): Tracked | undefined {
     return this.tracked.get(path);
+  }
+
+  /** Whether a controller made the object for one that the trial made. */
+  async isDerived({ metadata }: KubeObject, depth = 0): Promise<boolean> {
+    const { api, discovery } = this.connection;
+    const [owner] = metadata.ownerReferences ?? [];
+    if (!owner || this.uids.has(owner.uid)) return owner !== undefined;
+    const resource = findKind(discovery, apiVersionOf(owner), kindOf(owner));
+    const object = resource && depth < MOST_OWNERS && (await api.get(pathOf(resource, metadata.namespace, owner.name)));
+    return object ? this.isDerived(object, depth + 1) : false;
   }
 
   countOf(kind: string): number {

@@ -14,8 +14,8 @@ export type StepResult =
   | { is: 'complaint'; message: string; isOfUsage: boolean }
   /** An add-on would not let the object be stored. */
   | { is: 'harmful'; diagnosis: Diagnosis }
-  /** The object to be changed, or the means to do the step, is not there. */
-  | { is: 'absent' }
+  /** The object to be changed, or the means to do the step, is not there. `hasFailed` says that kubectl minded. */
+  | { is: 'absent'; hasFailed?: true }
   /** kubectl passed a cap on time, memory or output. */
   | { is: 'over-cap' };
 
@@ -31,6 +31,10 @@ export interface Done {
   isEased?: boolean;
   /** What was sent in place of the step's own object. */
   sent?: Fields;
+  /** What a read printed, where the verdict rests on that. */
+  stdout?: string;
+  /** Whether it went as far as a container, which does not run here. */
+  needsContainer?: boolean;
   /** What the API server warned of. */
   warnings?: string[];
 }
@@ -68,6 +72,6 @@ export interface StageObservation {
 export interface Observation {
   /** One for each stage. After a scheduler's crash there are only those before it, and after another failure, none. */
   stages: StageObservation[];
-  /** Why it was not seen to its end: a scheduler panicked, a wait ran out on a cluster that was up, or the cluster went down. */
-  broken?: { message: string; by: 'crash' | 'timeout' | 'cluster' };
+  /** Why it was not seen to its end: a scheduler panicked, a wait ran out on a cluster that was up, the cluster went down, or the run was interrupted. */
+  broken?: { message: string; by: 'crash' | 'timeout' | 'cluster' | 'user' };
 }

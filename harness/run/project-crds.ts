@@ -29,8 +29,11 @@ export function rivalsAmong(steps: Step[]): Set<Step> {
 
 const crdOf = (step: Step): Fields => objectsOf([step])[0] ?? {};
 
-function namesOf(step: Step): string[] {
-  const { categories: _, ...names } = fieldsAt(crdOf(step), 'spec', 'names');
+const namesOf = (step: Step): string[] => namesOfCrd(crdOf(step));
+
+/** What a page may call its kind, in lower case. */
+export function namesOfCrd(crd: Fields): string[] {
+  const { categories: _, ...names } = fieldsAt(crd, 'spec', 'names');
   return [
     ...new Set(
       Object.values(names)

@@ -23,12 +23,14 @@ import type { Observed, StageObservation, StepPosition, StepResult } from './obs
 import { ABSENT, DONE, refused } from './observation.js';
 import { untilDeadlines } from './observe/deadlines.js';
 import { observerOf, settle } from './observe/settle.js';
+import type { ReadContext } from './read.js';
+import { runRead, withCaptured } from './read.js';
 import { removeNodes } from './room.js';
 import type { Sent, StageContext } from './send/stage-context.js';
 import { write } from './send/write.js';
 
-interface StageRun extends StageContext {
-  /** The objects whose state is read after each stage, by path. They carry over to the next stage of a walkthrough. */
+interface StageRun extends StageContext, Pick<ReadContext, 'captured'> {
+  /** The objects whose state is read after each stage, by path. They carry over to the trial's next stage. */
   observed: Map<string, Stored & StepPosition>;
   /** Whether a probe that waits is left in the cluster, for a person to look at. */
   keepsProbes: boolean;
@@ -42,13 +44,14 @@ export async function* runStages(
   keepsProbes = false,
 ): AsyncGenerator<StageObservation> {
   const observed: StageRun['observed'] = new Map();
-  const namespaces = new Set<string>();
+  const [namespaces, captured] = [new Set<string>(), new Map<string, string>()];
   for (const [stage, steps] of stages.entries()) {
     yield await runStage(steps, stage, {
       connection,
       cleaner,
       budget: { pods: LIMITS.podsPerExample },
       namespaces,
+      captured,
       observed,
       keepsProbes,
     });
@@ -63,7 +66,7 @@ async function runStage(steps: Step[], stage: number, run: StageRun): Promise<St
     // After a refusal, pods could only wait for something that is not there.
     const isSpoilt = results.some(({ is }) => is !== 'done');
     // A reader's prerequisites are running by the time that they come to the example.
-    const opensSubject = step.role === 'subject' && steps[index - 1]?.role !== 'subject' && stage === 0;
+    const opensSubject = step.role === 'subject' && steps[index - 1]?.role !== 'subject' && index > 0;
     if (opensSubject && !isSpoilt) await settleAll([...run.observed.values()], run);
 
     if (step.call.verb !== 'probe') {
@@ -123,7 +126,8 @@ async function runStep(
   for (const path of removed) observed.delete(path);
   const observer = stored && step.mode === 'observe' && observerOf(stored.object, connection);
   // The pods of a workload that was there before are not the example's.
-  if (observer && (!isEdit(call) || observed.has(stored.path) || observer.name !== POD_OBSERVER))
+  const isTheTrials = stored && (!isEdit(call) || observed.has(stored.path) || !run.cleaner.get(stored.path)?.before);
+  if (observer && (isTheTrials || observer.name !== POD_OBSERVER))
     observed.set(stored.path, { ...stored, ...position });
   // Our values for an example's placeholders may be what a preflight check objects to.
   return dryRun && step.skip && result.is === 'harmful' ? DONE : result;
@@ -139,15 +143,24 @@ function asRoleNeeds(call: Write | Edit, { role, command }: Step): Write | Edit 
     : call;
 }
 
-async function send(call: Write | Edit, dryRun: boolean, context: StageContext): Promise<Sent> {
+async function send(call: Write | Edit, dryRun: boolean, context: StageRun): Promise<Sent> {
   const { cluster, namespaces } = context.connection;
   const { group = '', kind, name = '' } = targetOf(call) ?? {};
   await cluster.requireCrd?.(kind === 'CustomResourceDefinition' ? name : `${call.resource.plural}.${group}`);
   if (call.namespace) await namespaces.ensure(call.namespace);
-  if (!isWrite(call)) return runCommand(call.kubectl, dryRun, context);
+  if (!isWrite(call)) return runEdit(call, dryRun, context);
   const isSecondApply =
     !dryRun && call.verb === 'apply' && context.cleaner.get(pathOf(call.resource, call.namespace, name));
   return call.kubectl || isSecondApply ? sendByKubectl(call, dryRun, context) : write(call, dryRun, context);
+}
+
+async function runEdit(planned: Edit, dryRun: boolean, run: StageRun): Promise<Sent> {
+  const call = withCaptured(planned, run.captured);
+  if (!call) return ABSENT;
+  const settled = (): Promise<Observed[]> => settleAll([...run.observed.values()], run);
+  if (call.verb === 'read') return runRead(call, { ...run, settled });
+  const sent = await runCommand(call.kubectl, dryRun, run);
+  return sent.is === 'done' ? { ...sent, stdout: undefined } : sent;
 }
 
 async function sendConfig(

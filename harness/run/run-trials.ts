@@ -26,13 +26,15 @@ export async function runTrials(
   { key: fixtures, room }: Prepared,
   trials: Trial[],
   known: Map<string, Observation>,
+  keepsPartial = false,
 ): Promise<Observation[]> {
   const keys = new Map(trials.map((trial) => [trial, trialKey(fixtures, trial)]));
   const fresh = new Map([...keys].flatMap(([trial, key]) => (known.has(key) ? [] : [[key, trial] as const])));
   const broken = new Map<string, Observation>();
   const failures: string[] = [];
   let begun = 0;
-  await jobs.forEach(toBatches([...fresh.values()], room), async (session, batch) => {
+  const runAll = jobs.forEach(toBatches([...fresh.values()], room), async (session, batch) => {
+    session.task.signal.throwIfAborted();
     const { place, heading } = batch[0]?.stages[0]?.example ?? {};
     session.task.progress(`Trying ${begun + 1} of ${fresh.size}: ${place?.file}:${place?.line} ${heading}`);
     begun += batch.length;
@@ -40,7 +42,11 @@ export async function runTrials(
       (observation.broken ? broken : known).set(keys.get(batch[index] as Trial) ?? '', observation);
     }
   });
-  return [...keys.values()].map((key) => (known.get(key) ?? broken.get(key)) as Observation);
+  await runAll.catch((error) => {
+    if (!keepsPartial || !jobs.first.task.signal.aborted || known.size === 0) throw error;
+  });
+  const interrupted: Observation = { stages: [], broken: { message: 'the run was interrupted before it', by: 'user' } };
+  return [...keys.values()].map((key) => known.get(key) ?? broken.get(key) ?? interrupted);
 }
 
 /** Runs a trial and leaves the cluster as it then is, for a person to look at. */

@@ -6,6 +6,7 @@ import { parse, stringify } from 'flatted';
 import { builtInAddons } from '../../harness/addons/built-in.js';
 import { packagePath } from '../../harness/base/package.js';
 import { factsOf } from '../../harness/commands/check/repository-facts.js';
+import { verdictsOf } from '../../harness/commands/check/verdicts.js';
 import { judgeTrial } from '../../harness/judge/result.js';
 import type { Result } from '../../harness/model/result/schema.js';
 import type { Ask, Output } from '../../harness/model/source/invocation.js';
@@ -69,7 +70,6 @@ export function replayer(
   const [, OBSERVATIONS, OUTPUTS] = filesOf(suite);
   const recorded = new Map(linesOf(OBSERVATIONS).map(({ plan, observation }) => [plan, observation]));
   const observationOf = (trial: Trial): Observation => {
-    if (trial.stages.every(({ steps }) => steps.length === 0)) return { stages: [] };
     if (recorded.has(planOf(trial))) return structuredClone(recorded.get(planOf(trial)));
     throw new Error(`The plan of ${trial.stages[0].example.id} has changed. If that is meant, run: npm run record`);
   };
@@ -83,9 +83,11 @@ export function replayer(
     const { project, page: extracted } = await openPage(folder, path);
     const [page] = await renderPages([extracted], ask);
     const policy = { severities: {}, isProposal: project.isProposal(path), repository: factsOf(project.workspace) };
-    return planPage(page, snapshot)
-      .flatMap((trial) => judgeTrial(trial, observationOf(trial), page, snapshot.addons, policy))
-      .map(({ result }) => result)
-      .sort((a, b) => a.line - b.line);
+    const planned = planPage(page, snapshot).map((trial) => ({ page, trial }));
+    const { judged } = await verdictsOf(planned, {
+      observe: async (trials) => trials.map(observationOf),
+      judge: ({ trial }, observation) => judgeTrial(trial, observation, page, snapshot.addons, policy),
+    });
+    return judged.map(({ result }) => result);
   };
 }

@@ -10,6 +10,12 @@ import { Stillness } from '../stillness.js';
 /** Where nothing says how many pods will come, those that run are all of them once nothing has moved for this long. */
 const QUIET_MS = 2000;
 
+const LOG_LINES = 3;
+const LOG_WIDTH = 300;
+
+/** A kind of the operator's, with the API path of its objects. */
+export type OwnKind = WorkloadKind & { collection: string };
+
 const wordsOf = ({ type, status, reason, message }: Condition): string =>
   [`${type}=${status}`, reason, message].filter(Boolean).join(': ');
 
@@ -17,9 +23,16 @@ const wordsOf = ({ type, status, reason, message }: Condition): string =>
 export class ConditionObserver implements Observer {
   private readonly stillness = new Stillness();
 
+  /** By kind: whether any of its objects has got a status or a pod. One that is absent has not been waited out yet. */
+  private readonly answers = new Map<string, boolean>();
+  /** The end of the operator's log when the last trial ended. */
+  private oldLog = '';
+
+  /** The name of its process starts with `title`. */
   constructor(
     readonly name: string,
-    private readonly kinds: WorkloadKind[],
+    private readonly title: string,
+    private readonly kinds: OwnKind[],
     private readonly context: ObserverContext,
   ) {}
 
@@ -28,9 +41,9 @@ export class ConditionObserver implements Observer {
   }
 
   async read(stored: Stored): Promise<ObjectState> {
-    const { api, later } = this.context;
-    const object = (await api.get(stored.path)) ?? stored.object;
-    const kind = this.kinds.find((each) => each.kind === groupKindOf(object)) as WorkloadKind;
+    const { watched, later } = this.context;
+    const kind = this.kinds.find((each) => each.kind === groupKindOf(stored.object)) as OwnKind;
+    const object = latestOf(stored.object, await watched(kind.collection));
     const below = await (later.find((each) => each.handles(object)) as Observer).read({ ...stored, object });
     const { pods } = below;
     const state = (phase: ObjectState['phase'], message: string, said?: Condition): ObjectState => ({
@@ -41,6 +54,7 @@ export class ConditionObserver implements Observer {
       pods,
       diagnoses: said && [diagnosisOf(object, said)],
     });
+    if (pods.length > 0 || object.status) this.answers.set(kind.kind, true);
     if (pods.length > LIMITS.podsPerExample)
       return state('blocked', `it makes more than ${LIMITS.podsPerExample} pods`);
 
@@ -59,15 +73,42 @@ export class ConditionObserver implements Observer {
     const message = ready
       ? wordsOf(ready)
       : `it has no ${kind.ready ?? 'Ready'} condition${pods.length > 0 ? '' : ', and no pod'}`;
-    if (!this.stillness.hasStalled(object, look)) return state('progressing', `${labelOf(object)}: ${message}`);
+    const isSilentKind = this.answers.get(kind.kind) === false;
+    if (!this.stillness.hasStalled(object, look, isSilentKind ? QUIET_MS : undefined))
+      return state('progressing', `${labelOf(object)}: ${message}`);
+    if (!this.answers.has(kind.kind)) this.answers.set(kind.kind, false);
     return state('blocked', message, ready?.status === 'False' ? ready : undefined);
   }
 
   async confirm(): Promise<undefined> {}
 
+  /** An operator that has written nothing may have said why in its log. */
+  async explain(state: ObjectState): Promise<ObjectState> {
+    if (state.phase !== 'blocked') return state;
+    const log = await this.readLog();
+    const start = log.indexOf(this.oldLog);
+    const lines = log.slice(start < 0 ? 0 : start + this.oldLog.length).split('\n');
+    const own = [...new Set(lines.filter((line) => line.includes(state.object.metadata.name)))].slice(-LOG_LINES);
+    const said = own.map((line) => line.trim().slice(0, LOG_WIDTH)).join(' | ');
+    return said ? { ...state, message: `${state.message}. Its operator logged: ${said}` } : state;
+  }
+
   async reset(): Promise<void> {
     this.stillness.clear();
+    this.oldLog = (await this.readLog()).slice(-LOG_WIDTH);
   }
+
+  private async readLog(): Promise<string> {
+    const logs = Object.entries(await this.context.logs());
+    return logs.flatMap(([name, log]) => (name.includes(this.title) ? log : [])).join('\n');
+  }
+}
+
+/** The watch has the stored version of a kind, whose spec may be shaped otherwise than the page's. */
+function latestOf(sent: KubeObject, watched: KubeObject[]): KubeObject {
+  const seen = watched.find(({ metadata }) => metadata.uid === sent.metadata.uid);
+  if (!seen || Number(seen.metadata.resourceVersion) < Number(sent.metadata.resourceVersion)) return sent;
+  return seen.apiVersion === sent.apiVersion ? seen : { ...sent, metadata: seen.metadata, status: seen.status };
 }
 
 /** The first of `types` goes first. One that was written for an earlier spec does not count. */

@@ -2,10 +2,11 @@
 
 import { InputError } from '../../base/errors.js';
 import { at, type Fields, listAt, stringAt, walk } from '../../base/json.js';
-import type { AddonSpec, WorkloadKind } from '../../cluster/addon-schema.js';
+import type { AddonSpec } from '../../cluster/addon-schema.js';
 import { refOf } from '../../model/kube/discovery.js';
 import { groupKindOf, keyOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import type { Addon, Requirement } from '../addon.js';
+import type { OwnKind } from './observer.js';
 import { ConditionObserver } from './observer.js';
 
 /** The built-in owners that may stand between an object and its pods. */
@@ -32,7 +33,7 @@ export function ownAddon(name: string, { title, own }: AddonSpec, crds: Fields[]
     .filter(({ dryRun }) => !dryRun);
   const through = [...OWNERS, ...stored.map(({ collection }) => collection)];
   const workloads = stored.map(
-    ({ group, kind, ...said }): WorkloadKind => ({
+    ({ group, kind, ...said }): OwnKind => ({
       ...said,
       kind: `${group}/${kind}`,
       through,
@@ -47,7 +48,7 @@ export function ownAddon(name: string, { title, own }: AddonSpec, crds: Fields[]
     workloads,
     isOwn: true,
     planning: { requirements: (object, shown) => (kinds.includes(groupKindOf(object)) ? namedBy(object, shown) : []) },
-    running: { observers: (context) => [new ConditionObserver(name, workloads, context)] },
+    running: { observers: (context) => [new ConditionObserver(name, title, workloads, context)] },
     judging: { diagnose: ({ observer, diagnoses }) => (observer === name ? diagnoses?.[0] : undefined) },
   };
 }

@@ -67,7 +67,10 @@ export const addonFileSchema = z
     chart: path
       .optional()
       .describe('For `--env k3s`: its Helm chart, as a folder or a .tgz beside this file. It must install the CRDs.'),
-    values: z.record(z.string(), z.unknown()).optional().describe('The values for `chart`.'),
+    values: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe('The values for `chart`, and for a chart in `crds` or `webhooks`.'),
     namespace: z
       .string()
       .regex(/^[a-z\d][a-z\d-]*$/)
@@ -79,10 +82,16 @@ export const addonFileSchema = z
       .describe(
         'The images that `chart` needs and cannot pull: each a name in the local engine, or a .tar beside this file.',
       ),
-    crds: path.describe('The file or folder of its CRDs: beside this file or else, for a folder, within `module`.'),
+    crds: z
+      .union([path, z.array(path).min(1)])
+      .describe(
+        "The files, folders or charts' folders that have its CRDs: beside this file or else, for a folder, within `module`.",
+      ),
     webhooks: path
       .optional()
-      .describe('The file of its webhook configurations: beside this file, or else within `module`.'),
+      .describe(
+        "The file or the chart's folder that has its webhook configurations: beside this file or else, for a file, within `module`.",
+      ),
     converts: z.array(z.string()).optional().describe('The names of the CRDs whose versions its webhook converts.'),
     args: z.array(z.string()).optional().describe('Its flags.'),
     env: z.record(z.string(), z.string()).optional().describe('Its variables, besides `KUBECONFIG`. It inherits none.'),
@@ -105,8 +114,7 @@ export const addonFileSchema = z
     const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });
     if (file.module && !file.version) refuse('module', 'it needs a `version`');
     if (file.package && !file.module) refuse('package', 'it needs a `module`');
-    for (const key of ['values', 'namespace', 'images'] as const)
-      if (file[key] && !file.chart) refuse(key, 'it needs a `chart`');
+    for (const key of ['namespace', 'images'] as const) if (file[key] && !file.chart) refuse(key, 'it needs a `chart`');
     if (isChartOnly(file)) return;
     const flags = JSON.stringify([file.args, file.env, file.files]);
     for (const key of ['args', 'env', 'files'] as const) {

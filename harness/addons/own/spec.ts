@@ -48,6 +48,7 @@ function spellOut(file: AddonFile, folder: string): Fields {
   };
   const served = {
     manifests: webhooks,
+    values: file.values,
     port: variables.webhookPort,
     caBundle: variable('caBundle'),
     converts: file.converts,
@@ -62,6 +63,7 @@ function spellOut(file: AddonFile, folder: string): Fields {
     own: { keepsToLoopback, kinds: file.kinds ?? [] },
     bundles,
     crds,
+    values: file.values,
     local: {
       ports: [healthPort, webhookPort],
       apiServerMiB: 150,
@@ -108,7 +110,7 @@ function programBundleOf(file: AddonFile, name: string): Unversioned {
 function manifestsOf(
   { name: addon, module, crds, webhooks }: AddonFile,
   folder: string,
-): { crds: string; webhooks?: string; bundles: Unversioned[] } {
+): { crds: string[]; webhooks?: string; bundles: Unversioned[] } {
   const bundles: Unversioned[] = [];
   const locate = (path: string, place: { folder: string; members?: string[] }): string => {
     if (existsSync(resolve(folder, path))) return resolve(folder, path);
@@ -117,7 +119,7 @@ function manifestsOf(
     return name;
   };
   return {
-    crds: locate(crds, { folder: crds }),
+    crds: [crds].flat().map((each) => locate(each, { folder: each })),
     webhooks: webhooks && locate(webhooks, { folder: posix.dirname(webhooks), members: [posix.basename(webhooks)] }),
     bundles,
   };

@@ -5,6 +5,7 @@ import { NotYet } from '../../base/wait.js';
 import { type Access, Api } from '../../model/kube/api.js';
 import { nameOf } from '../../model/kube/objects.js';
 import type { Run } from '../../model/result/schema.js';
+import { CORE_ABSENCES } from '../absences.js';
 import type { AddonSpec, ObjectGroup, ProcessData } from '../addon-schema.js';
 import { addonSpec, addonVersion, definitionsOf, filesOfAddon } from '../addon-spec.js';
 import type { ClusterOptions } from '../cluster.js';
@@ -114,7 +115,7 @@ async function bootIn(
       KWOK: await reportedVersion('kwok', 'kwok', options),
     },
     simulated: ['the kubelet (KWOK; no container starts)', 'a node with 4 GPUs'],
-    absent: addons.flatMap(({ local }) => local.absent ?? []),
+    absent: [...addons.flatMap(({ local }) => local.absent ?? []), ...Object.keys(CORE_ABSENCES)],
   };
   const binDir = options.binDir && resolve(options.binDir);
   return {

@@ -6,7 +6,7 @@ import { readResources } from '../../model/kube/read-discovery.js';
 
 /** They change by themselves, or are large and have no bearing on a verdict. */
 const UNWATCHED =
-  /^(events|leases|componentstatuses|apiservices|flowschemas|prioritylevelconfigurations|.*roles|.*rolebindings)$/;
+  /^(events|endpoints|leases|componentstatuses|apiservices|flowschemas|prioritylevelconfigurations|.*roles|.*rolebindings)$/;
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
 

@@ -52,7 +52,10 @@ export async function startPart(host: Host, part: AddonPart): Promise<void> {
   const createAll = async (): Promise<void> => {
     for (const group of objects) await createObjects(api, group);
     if (webhooks?.manifests)
-      await createObjects(api, webhookObjects(await manifestsIn(webhooks.manifests, programs), webhooks));
+      await createObjects(
+        api,
+        webhookObjects(await manifestsIn(webhooks.manifests, programs, webhooks.values), webhooks),
+      );
   };
   await Promise.all([startProcesses(host, processes), createAll()]);
   await awaitReady(host, part);

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { EnvironmentError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
 import type { AddonPart } from '../addon-schema.js';
-import { addonSpec, addonVersion, definitionsOf, filesOfAddon } from '../addon-spec.js';
+import { addonSpec, addonVersion, definitionsOf, filesOfAddon, isChart, manifestsOfAddon } from '../addon-spec.js';
 import type { AddonDefinition, ClusterOptions } from '../cluster.js';
 import { type Bundle, coreBundle } from '../programs/bundles.js';
 import { findGiven, getPrograms, type Programs } from '../programs/programs.js';
@@ -21,10 +21,14 @@ export function localVersions(options: ClusterOptions): typeof defaultVersions.l
 /** The bundles of an add-on that hold its CRDs, and the programs of these parts. */
 export function bundlesOf(addon: AddonDefinition, parts: AddonPart[], options: ClusterOptions): Bundle[] {
   const version = addonVersion(addon, options);
-  const { bundles, crds } = addonSpec(addon, { version });
+  const spec = addonSpec(addon, { version });
+  const { bundles, crds } = spec;
+  const helm = coreBundle('helm', chooseVersions(defaultVersions.tools, options.versions).helm);
   const isWanted = (bundle: Omit<Bundle, 'version'>): boolean =>
-    bundle.files.some((file) => file.name === crds) || parts.some((part) => part.bundles?.includes(bundle.name));
-  return bundles.filter(isWanted).map((bundle) => ({ ...bundle, version }));
+    bundle.files.some((file) => [crds].flat().includes(file.name)) ||
+    parts.some((part) => part.bundles?.includes(bundle.name));
+  const own = bundles.filter(isWanted).map((bundle) => ({ ...bundle, version }));
+  return manifestsOfAddon(spec).some(isChart) ? [...own, helm] : own;
 }
 
 /** The programs that a cluster starts with or, with `all`, those that start on demand too. */

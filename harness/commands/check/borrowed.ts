@@ -19,7 +19,7 @@ export interface OtherPages {
 }
 
 /** How a link may leave out the end of a page's path. */
-const ENDINGS = ['.md', '.mdx', '.rst', '/index.md', '/_index.md', '/README.md'];
+const ENDINGS = ['.md', '.mdx', '.rst', '.adoc', '/index.md', '/_index.md', '/README.md'];
 
 const CLASS_IN_USE = /priorityClassName: *["']?([\w.-]+)/g;
 

@@ -33,8 +33,9 @@ export async function checkPages(runner: Runner, site: Site, pages: Page[], shar
     weight: examples.filter(needsCluster).length,
   });
   const share = shard && takeShard(units, shard, describe, basisOf([project], pages));
-  const ids = new Set(share?.units.map(([first]) => first?.id));
-  const tried = await runner.try(project, pages, share && ((id) => ids.has(id)));
+  const ids = new Set(share?.units.flat().map(({ id }) => id));
+  // A chain is tried whole by the shard that has its first example.
+  const tried = await runner.try(project, pages, share && (([first = '']) => ids.has(first)));
   const untried = listing.strays.filter((path) => site.isLoose(path));
   const run = withOmissions(withRevision(toRun(tried), project, pages), listing.warnings, untried);
   return { ...run, ...(share && { shard: share.shard }) };

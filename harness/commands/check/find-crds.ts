@@ -1,7 +1,7 @@
 // Where a repository keeps the CRDs that its examples need.
 import { posix } from 'node:path';
 import { groupBy } from '../../base/group.js';
-import { at, type Fields, listAt } from '../../base/json.js';
+import { at, type Fields, fieldsAt, listAt, stringAt } from '../../base/json.js';
 import { isCrd } from '../../model/kube/discovery.js';
 import { apiVersionOf } from '../../model/kube/objects.js';
 import { LIMITS } from '../../model/source/limits.js';
@@ -83,8 +83,19 @@ function isUsable(workspace: Workspace, path: string): boolean {
   const { objects, problems } = manifestsAt(workspace, [{ path }], KIND);
   const isWhole = (crd: Fields): boolean =>
     apiVersionOf(crd) === 'apiextensions.k8s.io/v1' &&
-    listAt(crd, 'spec', 'versions').length > 0 &&
+    listAt(crd, 'spec', 'versions').filter((version) => at(version, 'storage')).length === 1 &&
+    listAt(crd, 'spec', 'versions').every((version) => isTyped(at(version, 'schema', 'openAPIV3Schema'))) &&
+    // The server wants a sign that Kubernetes has approved a group in its own domains.
+    (!/(?:^|\.)(?:k8s|kubernetes)\.io$/.test(stringAt(crd, 'spec', 'group') ?? '') ||
+      at(crd, 'metadata', 'annotations', 'api-approved.kubernetes.io') !== undefined) &&
     // A template that stands as a value is read as a placeholder.
     !/\{\{|<x+>/.test(JSON.stringify([at(crd, 'spec', 'group'), crd.metadata]));
   return problems.length === 0 && objects.filter(isCrd).every(isWhole);
+}
+
+/** The server refuses a schema with a field of no type. */
+function isTyped(schema: unknown): boolean {
+  const { type, properties, items, ...rest } = fieldsAt(schema);
+  const isOpen = rest['x-kubernetes-preserve-unknown-fields'] || rest['x-kubernetes-int-or-string'];
+  return Boolean(type || isOpen) && [...Object.values(fieldsAt(properties)), ...(items ? [items] : [])].every(isTyped);
 }

@@ -78,7 +78,7 @@ function unreadFormats(searches: Search[], { isExcluded }: Project): string[] {
   );
   if (unread.length === 0) return [];
   return [
-    `docprobe reads only Markdown and reStructuredText, so it misses the examples of ${count(unread.length, 'page')}: ${someOf(unread)}.`,
+    `docprobe reads only Markdown, reStructuredText and AsciiDoc, so it misses the examples of ${count(unread.length, 'page')}: ${someOf(unread)}.`,
   ];
 }
 
@@ -156,7 +156,7 @@ export function requireTargets(...projects: [Project, ...Project[]]): void {
     const isPage = (file: string): boolean => file === target || isPageOrYaml(file);
     if (projects.some((project) => filesFor(project.workspace, target).some(isPage))) continue;
     const problem = workspace.resolve(target).type
-      ? 'holds no Markdown, reStructuredText or YAML file'
+      ? 'holds no Markdown, reStructuredText, AsciiDoc or YAML file'
       : 'does not exist';
     throw new InputError('NO_SUCH_PAGE', `${asTyped(root, target)} ${problem}. Check the path.`);
   }

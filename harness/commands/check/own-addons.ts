@@ -8,7 +8,7 @@ import { ownAddon } from '../../addons/own/own.js';
 import type { AddonFile } from '../../addons/own/schema.js';
 import { codeOf, InputError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
-import { addonSpec, builtIn, filesOfAddon } from '../../cluster/addon-spec.js';
+import { addonSpec, builtIn, filesOfAddon, manifestsOfAddon } from '../../cluster/addon-spec.js';
 import type { AddonDefinition, ClusterOptions } from '../../cluster/cluster.js';
 import { crdsOf } from '../../cluster/local/crd-bodies.js';
 import { bundlesOf } from '../../cluster/local/programs.js';
@@ -46,7 +46,7 @@ function problemWith(file: AddonFile, folder: string, taken: string[], binDir?: 
   if (taken.includes(program)) return `another add-on has a program named ${program}. Set \`program\` to another name.`;
   if (!module && !image && !chart && !(binDir && existsSync(join(binDir, program))))
     return `nothing says where its program is. Give --bin-dir a folder that holds ${program}, or name a \`module\` or an \`image\`.`;
-  const paths = [...(module ? [] : [crds, webhooks]), chart, ...images.filter((each) => /\.tar\b/.test(each))];
+  const paths = [...(module ? [] : [crds, webhooks].flat()), chart, ...images.filter((each) => /\.tar\b/.test(each))];
   const absent = paths.find((path) => path && !existsSync(resolve(folder, path)));
   return absent && `${absent} does not exist. Its path starts from the folder of this file.`;
 }
@@ -57,10 +57,8 @@ export function addonFilesOf(
   { ownAddons = [], addonFiles = [] }: { ownAddons?: AddonDefinition[]; addonFiles?: string[] },
 ): Location[] {
   const manifests = ownAddons.flatMap((addon) => {
-    const { crds, local, k3s } = addonSpec(addon);
-    return [crds, k3s?.chart.folder ?? '', ...local.parts.flatMap(({ webhooks }) => webhooks?.manifests ?? [])].filter(
-      (path) => isAbsolute(path),
-    );
+    const spec = addonSpec(addon);
+    return [...manifestsOfAddon(spec), spec.k3s?.chart.folder ?? ''].filter(isAbsolute);
   });
   return [...addonFiles, ...manifests].map((path) => locationOf(root, path));
 }

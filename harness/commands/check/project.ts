@@ -122,7 +122,7 @@ export function fixtureFilesOf({ workspace, crds, setup }: Project): string[] {
   return [...crds, ...setup].flatMap((location) => (location.outside ? [] : filesAt(workspace, location)));
 }
 
-/** What every verdict rests on: the config, the lock, the CRDs, the set-up manifests and the user's own add-ons. */
+/** What any verdict may rest on: the config, the lock, the CRDs, the set-up manifests and the user's own add-ons. */
 export function sharedInputsOf(project: Project): Inputs {
   const { configFile, options } = project;
   const inputs = new Inputs();

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Addons } from '../../addons/addons.js';
 import type { Task } from '../../base/task.js';
+import { CORE_ABSENCES } from '../../cluster/absences.js';
 import { type Purpose, starterOf } from '../../cluster/start.js';
 import { type Judged, judgeTrial } from '../../judge/result.js';
 import type { Run } from '../../model/result/schema.js';
@@ -21,6 +22,7 @@ import { overridesOf } from './overrides.js';
 import { addonsOf } from './own-addons.js';
 import { clusterOptionsOf, fixtureFilesOf, type Project } from './project.js';
 import { factsOf } from './repository-facts.js';
+import { verdictsOf } from './verdicts.js';
 
 /** What came of trying some pages. */
 export interface Tried {
@@ -39,6 +41,8 @@ const NO_ENVIRONMENT = { name: 'none', versions: {}, simulated: [], absent: [] }
 export interface RunnerOptions {
   /** With `person`, the cluster is left as its trial leaves it. Default: `trials`. */
   purpose?: Purpose;
+  /** Whether an interrupted run gives the results that it has, with the rest inconclusive. */
+  keepsPartial?: boolean;
   /** A cluster that is the caller's to close, used whatever the project asks for. */
   session?: Session;
 }
@@ -71,11 +75,11 @@ export class Runner {
     return pages;
   }
 
-  /** `isWanted` chooses among the trials, each of which is known by the id of its first example. `adjust` may then alter them. */
+  /** `isWanted` chooses among the trials, going by the ids of their examples. `adjust` may then alter them. */
   async try(
     project: Project,
     pages: Page[],
-    isWanted: (id: string) => boolean = () => true,
+    isWanted: (ids: string[]) => boolean = () => true,
     adjust: (trial: Trial, all: Trial[]) => Trial = (trial) => trial,
   ): Promise<Tried> {
     for (const path of [...fixtureFilesOf(project), ...pages.flatMap(({ texts }) => [...texts.keys()])])
@@ -92,24 +96,21 @@ export class Runner {
     const rendered = jobs ? await renderPages(pages, this.askerFor(jobs.first)) : pages;
     const drafts = rendered.flatMap((page) =>
       planPage(page, snapshot)
-        .filter(({ stages }) => isWanted(stages[0]?.example.id ?? ''))
+        .filter(({ stages }) => isWanted(stages.map(({ example }) => example.id)))
         .map((trial) => ({ page, trial })),
     );
     const all = drafts.map(({ trial }) => trial);
     const planned = drafts.map(({ page, trial }) => ({ page, trial: adjust(trial, all) }));
-    const trials = planned.map(({ trial }) => trial).filter(hasSteps);
-    for (const trial of trials) this.task.debug?.(describeTrial(trial));
-    const seen = jobs && prepared ? await this.run(jobs, prepared, trials) : [];
-    const observations = new Map(trials.map((trial, index) => [trial, seen[index] ?? { stages: [] }]));
     const repository = factsOf(project.workspace);
-    const judged = planned.flatMap(({ page, trial }) => {
-      const policy = {
-        severities: project.config.rules ?? {},
-        isProposal: project.isProposal(page.path),
-        guessed,
-        repository,
-      };
-      return judgeTrial(trial, observations.get(trial) ?? { stages: [] }, page, snapshot.addons, policy);
+    const { judged, observations } = await verdictsOf(planned, {
+      observe: async (trials) => {
+        for (const trial of trials) this.task.debug?.(describeTrial(trial));
+        return jobs && prepared ? this.run(jobs, prepared, trials) : [];
+      },
+      judge({ page, trial }, observation) {
+        const [severities, isProposal] = [project.config.rules ?? {}, project.isProposal(page.path)];
+        return judgeTrial(trial, observation, page, snapshot.addons, { severities, isProposal, guessed, repository });
+      },
     });
     for (const { result, stack } of judged) if (stack) this.task.debug?.(`${result.id}: ${stack}`);
     return {
@@ -123,7 +124,8 @@ export class Runner {
   }
 
   private run(jobs: Jobs, prepared: Prepared, trials: Trial[]): Promise<Observation[]> {
-    if (this.options.purpose !== 'person') return runTrials(jobs, prepared, trials, this.known);
+    if (this.options.purpose !== 'person')
+      return runTrials(jobs, prepared, trials, this.known, this.options.keepsPartial);
     return Promise.all(trials.map((trial) => runAndLeave(jobs.first, trial)));
   }
 
@@ -169,7 +171,10 @@ export class Runner {
 
 /** The environment, less the absences that no example could notice. */
 function bearingOn(pages: Page[], environment: Run['environment'], addons: Addons): Run['environment'] {
-  const words: Record<string, string> = Object.assign({}, ...addons.all.map(({ absences }) => absences));
+  const words: Record<string, string> = Object.assign(
+    { ...CORE_ABSENCES },
+    ...addons.all.map(({ absences }) => absences),
+  );
   const isNamed = (word = ''): boolean =>
     pages.some(({ examples }) => examples.some(({ text }) => text.includes(word)));
   return { ...environment, absent: environment.absent.filter((each) => isNamed(words[each])) };
@@ -179,8 +184,6 @@ function unmentionedSchedulers(pages: Page[], addons: Addons): string[] {
   const mentioned = schedulersIn(pages.flatMap(({ examples }) => examples.map(({ text }) => text)).join(), addons);
   return addons.schedulers.filter((scheduler) => !mentioned.includes(scheduler)).map(({ name }) => name);
 }
-
-const hasSteps = ({ stages }: Trial): boolean => stages.some(({ steps }) => steps.length > 0);
 
 /** A plan, for --verbose. */
 function describeTrial({ stages }: Trial): string {
@@ -192,8 +195,12 @@ function describeTrial({ stages }: Trial): string {
 }
 
 /** Leaves no cluster behind, however `work` ends. */
-export async function withRunner<T>(task: Task, work: (runner: Runner) => Promise<T>, purpose?: Purpose): Promise<T> {
-  const runner = new Runner(task, { purpose });
+export async function withRunner<T>(
+  task: Task,
+  work: (runner: Runner) => Promise<T>,
+  options: RunnerOptions = {},
+): Promise<T> {
+  const runner = new Runner(task, options);
   try {
     return await work(runner);
   } finally {

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { InputError } from '../../base/errors.js';
 import { requireFiles } from '../../read/config/manifests.js';
 import type { Page } from '../../read/reader/example.js';
-import { extractPage, readPage } from '../../read/reader/extract.js';
+import { extractPage, readPage, unreadPage } from '../../read/reader/extract.js';
+import { withInstalled } from '../../read/reader/installed.js';
 import { KUSTOMIZATION_FILES, patchFilesOf } from '../../read/reader/kustomization.js';
 import { Neighbours } from '../../read/reader/neighbours.js';
 import { hasObject } from '../../read/reader/yaml/shape.js';
@@ -59,22 +60,33 @@ export class Site {
   /** Throws for a page or a fixture that cannot be read, before any cluster is started for the rest. */
   validate(): this {
     const { workspace, crds, setup } = this.project;
-    for (const path of this.listing.pages) readPage(this.files, path);
+    for (const path of this.listing.pages) this.unlessOverLimit(path, () => readPage(this.files, path));
     for (const location of [...crds, ...setup]) requireFiles(workspace, location);
     return this;
   }
 
   /** Every page, and then each manifest file that is tried by itself. */
   *pages(): Generator<Page> {
-    for (const path of this.listing.pages) yield this.page(path);
+    for (const path of this.listing.pages) yield this.unlessOverLimit(path, () => this.page(path));
     for (const path of this.listing.manifests) if (this.isLoose(path)) yield this.page(path);
+  }
+
+  /** One page of a site that is past a limit gets a row, and does not end the run. */
+  private unlessOverLimit<T>(path: string, read: () => T): T | Page {
+    const result = attempt(read);
+    if (!(result instanceof InputError)) return result;
+    const isOneOfMany = !this.project.targets.includes(path) && this.listing.pages.size > 1;
+    if (isOneOfMany && ['TOO_LARGE', 'TOO_DEEP'].includes(result.code)) return unreadPage(path, result.message);
+    throw result;
   }
 
   page(path: string): Page {
     const known = this.extracted.get(path);
     if (known) return known;
     const alone = this.pageAlone(path);
-    const page = isManifestFile(path) ? this.neighbours.addTo(alone) : withBorrowed(alone, this.others);
+    const page = isManifestFile(path)
+      ? this.neighbours.addTo(alone)
+      : withInstalled(withBorrowed(alone, this.others), this.project.pinned?.files);
     this.extracted.set(path, page);
     return page;
   }

@@ -1,5 +1,6 @@
 import { codeOf, DocprobeError, EnvironmentError, messageOf } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
+import { scaled } from '../../base/wait.js';
 import { plain, plainLines } from '../../report/text.js';
 import type { Flags } from './flags.js';
 
@@ -7,7 +8,10 @@ const CLEAR_LINE = '\r\x1b[2K';
 // With wrapping off, a long line is cut by the terminal, whatever the width of its characters.
 const [WRAP_OFF, WRAP_ON] = ['\x1b[?7l', '\x1b[?7h'];
 
-/** Live progress goes to a terminal only, and an empty line clears it. Notices are always written. */
+/** How often a log that is no terminal gets a line of progress. */
+const LOG_MS = 30_000;
+
+/** A terminal shows progress live, and an empty line clears it. Notices are always written. */
 export function startProgress(): Omit<Task, 'signal'> {
   const isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
   let [current, since] = ['', 0];
@@ -20,7 +24,7 @@ export function startProgress(): Omit<Task, 'signal'> {
     process.stderr.write(`${isLive ? CLEAR_LINE : ''}${lines.join('\n')}\n`);
     if (current) draw();
   };
-  setInterval(() => current && draw(), 1000).unref();
+  setInterval(() => current && (isLive ? draw() : write([`${current}…`])), isLive ? 1000 : scaled(LOG_MS)).unref();
   return {
     progress(line) {
       if (!line && !current) return;

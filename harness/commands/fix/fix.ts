@@ -1,11 +1,12 @@
 // A bounded loop above check: edit an overlay, try it, and keep what is proved.
 
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../base/group.js';
 import type { Judged } from '../../judge/result.js';
 import type { Repair } from '../../model/result/fault.js';
 import type { Comparison, Result } from '../../model/result/schema.js';
 import { LIMITS } from '../../model/source/limits.js';
-import { type Example, manifestsOf, type Page, trialsIn } from '../../read/reader/example.js';
+import { type Example, manifestsOf, type Page } from '../../read/reader/example.js';
 import { overlay, type Workspace } from '../../read/workspace/workspace.js';
 import { compare } from '../../report/compare/compare.js';
 import { basisOf } from '../check/basis.js';
@@ -15,6 +16,7 @@ import type { Runner } from '../check/runner.js';
 import { Site } from '../check/site.js';
 import { toRun, withRevision } from '../check/to-run.js';
 import { doubtAbout } from './meaning.js';
+import { withRealOutputs } from './outputs.js';
 import { flawOfEdit, isSameDocument } from './proof.js';
 import { pageWithShiftedRange } from './ranges.js';
 import { NoEdit, repairedFile } from './repair.js';
@@ -60,6 +62,7 @@ export async function fixProject(runner: Runner, given: Project): Promise<Fixed>
     }
   }
 
+  for (const { path } of pages) draft = await fixOutputs(runner, project, draft, path);
   const before = withRevision(toRun(first), project, pages);
   const after = { ...before, examples: [...draft.judged.values()].flat().map(({ result }) => result) };
   if (after.revision && draft.edits.size > 0) after.revision = { ...after.revision, dirty: true };
@@ -124,8 +127,7 @@ async function fixExample(
     if (flaw) return new NoEdit(flaw);
     page = next;
     const example = page.examples[position];
-    const trial = trialsIn(page.examples).find((examples) => example && examples.includes(example));
-    const { judged } = await runner.try(edited, [page], (id) => id === trial?.[0]?.id);
+    const { judged } = await runner.try(edited, [page], (ids) => ids.includes(example?.id ?? ''));
     current = judged.find(({ result }) => result.id === example?.id);
   }
 
@@ -150,6 +152,22 @@ async function fixExample(
   }
   const named = [...retried].filter(([each]) => draft.judged.has(each));
   return { edits, judged: new Map([...draft.judged, ...named]), others: [...draft.others, ...others] };
+}
+
+/** The draft with a page's stale outputs rewritten, if the page then has fewer warnings and the same examples. */
+async function fixOutputs(runner: Runner, project: Project, draft: Draft, path: string): Promise<Draft> {
+  const before = draft.judged.get(path) ?? [];
+  const bytes = withRealOutputs(overlay(project.workspace, draft.edits), path, before);
+  if (!bytes) return draft;
+  const edits = new Map(draft.edits).set(project.workspace.resolve(path).real, bytes);
+  const site = new Site({ ...project, workspace: overlay(project.workspace, edits) });
+  const { judged } = await runner.try(site.project, [site.page(path)]);
+  const [old = [], next = []] = [before, judged].map((all) =>
+    all.map(({ result: { status, text } }) => [status, text]),
+  );
+  const faultsIn = (all: Judged[]): number => all.flatMap(({ faults }) => faults).length;
+  const isProved = isDeepStrictEqual(old, next) && faultsIn(judged) < faultsIn(before);
+  return isProved ? { ...draft, edits, judged: new Map(draft.judged).set(path, judged) } : draft;
 }
 
 /** The example that first shows the manifest, which may be another than the one that fails by it. */

@@ -2,7 +2,7 @@
 import { stringify } from 'yaml';
 import { defaultVersions } from '../../cluster/versions.js';
 import { count, plain } from '../../report/text.js';
-import type { MissingGroup, Survey } from './survey.js';
+import type { Survey } from './survey.js';
 
 const MOST_LISTED = 8;
 
@@ -11,7 +11,8 @@ const scalar = (text: string): string =>
   /^[\w/][\w./*-]*$/.test(text) ? stringify(text).trimEnd() : JSON.stringify(text);
 const comments = (...lines: string[]): string[] => lines.map((line) => `# ${plain(line)}`);
 
-export function configText({ pages, exclude, proposals, crds, missing, addons, urls, charts }: Survey): string {
+export function configText(survey: Survey): string {
+  const { pages, exclude, proposals, crds, missing, addons, urls, charts } = survey;
   const section = (about: string, key: string, entries: string[]): string[] =>
     entries.length > 0 ? [...comments(about), `${key}:`, ...entries.map((entry) => `  ${entry}`)] : [];
   const items = (paths: string[]): string[] => paths.map((path) => `- ${scalar(path)}`);
@@ -33,7 +34,7 @@ export function configText({ pages, exclude, proposals, crds, missing, addons, u
       'crds',
       items(crds),
     ),
-    missing.length > 0 ? comments(...adviceOnMissing(missing)) : [],
+    missing.length > 0 ? comments(...adviceOnMissing(survey)) : [],
     section(
       'The add-ons that the examples need. One that is on by default, and that no example uses, is turned off.',
       'addons',
@@ -63,7 +64,7 @@ export function configText({ pages, exclude, proposals, crds, missing, addons, u
     .join('\n\n')}\n`;
 }
 
-export function adviceOnMissing(missing: MissingGroup[]): string[] {
+export function adviceOnMissing({ missing, codeRepository }: Survey): string[] {
   const lines = missing.map(
     ({ group, examples, unusable }) =>
       `${group} (${count(examples, 'example')})${unusable ? `: ${unusable} has them, but not as plain v1 CRDs` : ''}`,
@@ -73,7 +74,7 @@ export function adviceOnMissing(missing: MissingGroup[]): string[] {
     ...listed(lines),
     '`docprobe lock` takes them from what the pages install, or else from a public catalogue. Only',
     "the project's own CRDs can fail an example, so list its code repository under `crds`, as in",
-    'https://HOST/ORG/REPO//config/crd/bases?ref=TAG',
+    `${codeRepository ?? 'https://HOST/ORG/REPO'}//config/crd/bases?ref=TAG`,
   ];
 }
 

@@ -26,6 +26,7 @@ const BY_NAME: [name: RegExp, why: string][] = [
   ],
   [/^(?:vendor|third[-_]party|themes)$/, "other projects' files"],
   [/^(?:tests?|testdata|e2e)$/, 'tests'],
+  [/^archetypes$|\.(?:go)?te?mpl(?:ate)?\.md$/, 'a template'],
 ];
 
 const DESIGN_FOLDER = /^(?:design(?:[-_]?docs?)?|adrs?|[a-jl-z]eps|decisions)\/$/i;
@@ -39,12 +40,17 @@ export function exclusionsFor(pages: string[]): Exclusion[] {
   const old = oldVersionsAmong(folders);
   const reasonFor = (path: string): string | undefined =>
     old.has(path) ? 'old versions' : BY_NAME.find(([name]) => name.test(posix.basename(path)))?.[1];
-  const guides = new Set(folders.filter((folder) => isNoTranslation(folder, pages)));
+  const guides = new Set(folders.filter((folder) => isNoTranslation(folder, pages) || isGuideToTesting(folder)));
   const all = new Set(pages);
   const found = pages.flatMap((page): Exclusion[] => {
     for (const path of [page, ...ancestorsOf(page)].reverse()) {
       const why = guides.has(path) ? undefined : reasonFor(path);
-      if (why) return [{ pattern: `/${old.get(path) ?? path}`, why }];
+      const [all, newest] = old.get(path) ?? [path];
+      if (why)
+        return [
+          { pattern: `/${all}`, why },
+          ...(newest ? [{ pattern: `!/${newest}`, why: 'the newest is kept' }] : []),
+        ];
     }
     const suffix = LANGUAGE_SUFFIX.exec(page)?.[0];
     const hasOriginal = suffix && all.has(page.slice(0, -suffix.length) + posix.extname(page));
@@ -61,20 +67,31 @@ function isNoTranslation(folder: string, pages: string[]): boolean {
   return !near.some((page) => isWithin(page, folder) && originals.has(posix.basename(page)));
 }
 
-/** Of folders that are named as versions and stand side by side, all but the present one, each with a pattern for it. */
-function oldVersionsAmong(folders: string[]): Map<string, string> {
+/** Within the docs, a folder named `test` holds guides. */
+const isGuideToTesting = (folder: string): boolean =>
+  /\/(?:tests?|e2e)$/.test(folder) && /^(?:docs?|documentation|site|website|content)\//.test(folder);
+
+/** Of folders that are named as versions and stand side by side, all but the present one, each with a pattern and its exception. */
+function oldVersionsAmong(folders: string[]): Map<string, [pattern: string, newest?: string]> {
   const old = [...groupBy(folders, (folder) => posix.dirname(folder)).values()].flatMap((siblings) => {
     const named = (name: RegExp): string[] => siblings.filter((folder) => name.test(posix.basename(folder)));
-    const versions = named(VERSION_FOLDER).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-    if (named(CURRENT_FOLDER).length === 0) return versions.slice(0, -1).map((folder) => [folder, folder] as const);
-    return versions.map((folder) => [folder, folder.replace(/\d+\.[\dx.]+$/, '[0-9]*.*')] as const);
+    const numberOf = (folder: string): string => posix.basename(folder).replace(/^\D+/, '');
+    const versions = named(VERSION_FOLDER).sort((a, b) =>
+      numberOf(a).localeCompare(numberOf(b), 'en', { numeric: true }),
+    );
+    const newest = named(CURRENT_FOLDER).length === 0 ? versions.pop() : undefined;
+    return versions.map((folder): [string, [string, string?]] => [
+      folder,
+      [folder.replace(/\d+\.[\dx.]+$/, '[0-9]*.*'), newest],
+    ]);
   });
   return new Map(old);
 }
 
-/** The entries of `pages` that cover these pages. */
-export function entriesFor(pages: string[]): string[] {
-  const entries = pages.map((page) => {
+/** The entries of `pages` that cover these pages, and the examples among the `manifests` that stand apart from any. */
+export function entriesFor(pages: string[], manifests: string[]): string[] {
+  const examples = manifests.filter((path) => /^(?:examples?|samples?)\//.test(path));
+  const entries = [...pages, ...examples].map((page) => {
     const [top = '', below] = page.split('/');
     return below === undefined || DOCS_FOLDER.test(top) ? `/${top}` : `/${top}/**/*${posix.extname(page)}`;
   });

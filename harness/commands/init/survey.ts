@@ -9,16 +9,17 @@ import { addonSpec, builtIn } from '../../cluster/addon-spec.js';
 import { needsCrds } from '../../model/kube/groups.js';
 import { apiVersionOf, groupKindOf, groupOf } from '../../model/kube/objects.js';
 import { type Example, manifestsOf, type Page } from '../../read/reader/example.js';
-import { isDocsPage, isManifestFile, isUnreadPage } from '../../read/workspace/file-types.js';
+import { extractPage, readPage } from '../../read/reader/extract.js';
+import { isDocsPage, isManifestFile, isUnreadPage, isYaml } from '../../read/workspace/file-types.js';
 import { filesUnder } from '../../read/workspace/find-files.js';
 import { listMatcher } from '../../read/workspace/patterns.js';
 import { restricted } from '../../read/workspace/restricted.js';
 import { customObjectsOf } from '../check/custom-objects.js';
 import { findCrds } from '../check/find-crds.js';
 import { type Unconfigured, withConfig } from '../check/project.js';
-import { attempt, Site } from '../check/site.js';
+import { attempt } from '../check/site.js';
 import { type Exclusion, entriesFor, exclusionsFor, proposalsAmong } from './pages.js';
-import { findUrls } from './urls.js';
+import { findCodeRepository, findUrls } from './urls.js';
 
 export interface Survey {
   exampleCount: number;
@@ -29,7 +30,8 @@ export interface Survey {
   crds: string[];
   /** The API groups that examples use and nothing here serves, the most used first. */
   missing: MissingGroup[];
-  /** Only those that differ from the default. */
+  /** The repository that most likely has the CRDs of the first of those. */
+  codeRepository?: string;
   /** The version of each add-on that is on, and `false` for one that is on by default and not needed. */
   addons: Record<string, string | false>;
   urls: Record<string, string>;
@@ -48,28 +50,25 @@ export interface MissingGroup {
 /** `remotes` is the text of the repository's remote URLs. */
 export function survey(project: Unconfigured, remotes: string): Survey {
   const { root, workspace } = project;
-  const site = new Site(withConfig(project, {}));
-  const files = filesUnder(restricted(workspace, site.project.readable), '.');
+  const readable = restricted(workspace, withConfig(project, {}).readable);
+  const files = filesUnder(readable, '.');
   const exclude = exclusionsFor(files.filter(isDocsPage));
   const isExcluded = listMatcher(
     exclude.map(({ pattern }) => pattern),
     workspace,
   );
   const current = files.filter((file) => !isExcluded(file));
-  const texts = current.filter(isDocsPage).flatMap((path) => {
-    const page = attempt(() => site.page(path));
-    if (!(page instanceof InputError)) return [page.texts.get(path) ?? ''];
-    exclude.push({ pattern: `/${path}`, why: 'docprobe cannot read it' });
-    return [];
-  });
+  const docs = current.filter(isDocsPage);
+  const texts = docs.map((path) => attempt(() => readPage(readable, path))).filter((text) => typeof text === 'string');
   const isOwn = (name: string): boolean => name === basename(root) || remotes.split(/\.git\b|[/\s]/).includes(name);
   const urls = findUrls(texts, current.filter(isManifestFile), (name) => name !== '' && isOwn(name));
 
   // With the URLs mapped, the files behind them count too.
-  const config = { urls, exclude: exclude.map(({ pattern }) => pattern) };
-  const pages = new Site(withConfig(project, config))
-    .pagesWhere(() => true)
-    .filter(({ examples }) => examples.length > 0);
+  const pages = docs.flatMap((path) => {
+    const page = attempt(() => extractPage(readable, path, { urls }));
+    if (page instanceof InputError) exclude.push({ pattern: `/${path}`, why: 'docprobe cannot read it' });
+    return page instanceof InputError || page.examples.length === 0 ? [] : [page];
+  });
   const examples = pages.flatMap((page) => page.examples);
   const addons = builtInAddons([...ADDON_NAMES]);
   const uses = groupBy(
@@ -80,15 +79,20 @@ export function survey(project: Unconfigured, remotes: string): Survey {
   const crds = findCrds(workspace, files, (group) => needsCrds(group) && allText.includes(`${group}/v`));
   const missing = [...uses]
     .filter(([group]) => !crds.groups.has(group))
-    .map(([group, { length }]) => ({ group, examples: length, unusable: crds.unusable.get(group) }));
+    .map(([group, { length }]) => ({ group, examples: length, unusable: crds.unusable.get(group) }))
+    .sort((a, b) => b.examples - a.examples);
   return {
     exampleCount: examples.length,
     pageCount: pages.length,
-    pages: entriesFor(pages.map(({ path }) => path)),
+    pages: entriesFor(
+      pages.map(({ path }) => path),
+      current.filter(isYaml),
+    ),
     exclude,
     proposals: proposalsAmong(pages.map(({ path }) => path)),
     crds: crds.paths,
-    missing: missing.sort((a, b) => b.examples - a.examples),
+    missing,
+    codeRepository: missing[0] && findCodeRepository(texts, missing[0].group),
     addons: addonsFor(examples, allText),
     urls,
     charts: current.filter((file) => posix.basename(file) === 'Chart.yaml').map((file) => posix.dirname(file)),

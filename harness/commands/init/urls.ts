@@ -1,5 +1,6 @@
 // The URLs under which a project publishes its own files.
 import { posix } from 'node:path';
+import { groupBy } from '../../base/group.js';
 
 const MANIFEST_URL = /https?:\/\/[\w.-]+\/[\w./~-]+\.ya?ml\b/g;
 
@@ -32,4 +33,23 @@ function onSite(url: string, files: string[]): [string, string][] {
       return [[`${parts.slice(0, start + 1).join('/')}/`, posix.join(file.slice(0, -tail.length), parts[start] ?? '')]];
   }
   return [];
+}
+
+/** The repository on GitHub that the pages name most, of those whose owner or name is part of an API group. */
+export function findCodeRepository(texts: string[], group: string): string | undefined {
+  const words = group
+    .split('.')
+    .slice(0, -1)
+    .filter((word) => !/^(?:x-)?k8s$|^sigs$/.test(word));
+  const names = texts.flatMap((text) =>
+    [...text.matchAll(/https:\/\/(?:raw\.)?github(?:usercontent)?\.com\/([\w-]+\/[\w-]+)/g)].map(
+      ([, name = '']) => name,
+    ),
+  );
+  const scoreOf = ([name, { length }]: [string, string[]]): number =>
+    words.filter((word) => name.toLowerCase().includes(word)).length * length;
+  const isCode = (name: string): boolean =>
+    !/\/(?:.*[-.])?(?:docs?|website|site|user-guide|community|charts?)$/.test(name);
+  const [best] = [...groupBy(names.filter(isCode), (name) => name)].sort((a, b) => scoreOf(b) - scoreOf(a));
+  return best && scoreOf(best) > 0 ? `https://github.com/${best[0]}` : undefined;
 }

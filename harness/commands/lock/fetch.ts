@@ -51,7 +51,9 @@ function placeInGit({ section, name, commit }: Wanted): { url: string; ref: stri
   if (section === 'catalog')
     return { url: catalogUrl() ?? '', ref: commit ?? 'HEAD', path: `definitions/${name}.yaml` };
   const [, url, path, ref = 'HEAD'] = /^(\w+:\/\/.+?)\/\/([^?]*)(?:\?ref=(\w[\w./+-]*))?$/.exec(name) ?? [];
-  return section === 'crds' && url ? { url, ref: commit ?? ref, path: path || '.' } : undefined;
+  return (section === 'crds' || section === 'kustomizations') && url
+    ? { url, ref: commit ?? ref, path: path || '.' }
+    : undefined;
 }
 
 /** One failure does not keep the others from being fetched. A repository is fetched once for all of its entries. */
@@ -68,8 +70,12 @@ export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Prom
       place.ref,
       first.section === 'catalog' ? undefined : hosts,
       task,
-      async ({ commit, read }) => {
-        for (const each of group) results.set(each, keep(await read(placeInGit(each)?.path ?? ''), commit));
+      async ({ commit, read, readFolder }) => {
+        for (const each of group) {
+          const path = placeInGit(each)?.path ?? '';
+          const bytes = await (each.section === 'kustomizations' ? readFolder(path.replace(/\/.*/, '')) : read(path));
+          results.set(each, keep(bytes, commit));
+        }
       },
     );
   };

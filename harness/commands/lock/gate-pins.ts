@@ -1,5 +1,6 @@
 // The pins of the gate's sides. A stranger's lock must not lead the gate to a host that the base does not know.
 
+import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
 import { type Lock, lockOrNone, readLock } from '../../read/config/lock.js';
@@ -22,7 +23,9 @@ export async function gatePins(
     withCrdsOf(readLock(workspaces.head), config),
   ];
   const hostOf = (url: string): string => new URL(url).hostname;
-  const urls = [tip, old].flatMap((lock) => Object.keys({ ...lock.manifests, ...lock.charts, ...lock.crds }));
+  const urls = [tip, old].flatMap((lock) =>
+    Object.keys({ ...lock.manifests, ...lock.charts, ...lock.kustomizations, ...lock.crds }),
+  );
   const known = new Set([...hosts, ...urls.map(hostOf)]);
   const allowed = (pins: Lock['manifests']): Lock['manifests'] =>
     Object.fromEntries(
@@ -34,8 +37,15 @@ export async function gatePins(
         return known.has(hostOf(url));
       }),
     );
-  const next = { ...head, manifests: allowed(head.manifests), charts: allowed(head.charts), crds: allowed(head.crds) };
+  const next = {
+    ...head,
+    manifests: allowed(head.manifests),
+    charts: allowed(head.charts),
+    kustomizations: allowed(head.kustomizations),
+    crds: allowed(head.crds),
+  };
   const pinned = await pinnedBy(next, hosts, isOffline, task);
+  if (isDeepStrictEqual(old, next)) return { old: pinned, head: pinned };
   // A change that renews a pin must not fail because the old file is gone from its address.
   const before = await pinnedBy(old, hosts, isOffline, task).catch((error) => {
     if (codeOf(error) !== 'LOCK') throw error;

@@ -14,6 +14,8 @@ export interface Remote {
   commit: string;
   /** The manifests at or below `path`, as one stream of YAML. Undefined if there are none. */
   read(path: string): Promise<Buffer | undefined>;
+  /** The same files as one JSON map, by path. */
+  readFolder(path: string): Promise<Buffer | undefined>;
 }
 
 const TIMEOUT_MS = 5 * 60_000;
@@ -46,18 +48,25 @@ export function withRemote<T>(
     task.progress(`Fetching ${url}`);
     await git(['fetch', '--depth=1', '--filter=blob:none', '--no-tags', '--end-of-options', 'origin', ref]);
     const commit = await text('rev-parse', 'FETCH_HEAD^{commit}');
-    const read = async (path: string): Promise<Buffer | undefined> => {
+    const readFiles = async (path: string, format: string): Promise<{ names: string[]; bytes: Buffer } | undefined> => {
       const entries = (await text('ls-tree', '-r', '-z', commit, '--', path)).split('\0');
-      const ids = entries.flatMap((entry) => {
+      const files = entries.flatMap((entry) => {
         const [, id, name = ''] = /^100\d+ blob (\w+)\t(.*)/s.exec(entry) ?? [];
-        return id && isManifestFile(name) ? [id] : [];
+        return id && isManifestFile(name) ? [{ id, name }] : [];
       });
-      if (ids.length === 0) return undefined;
+      if (files.length === 0) return undefined;
+      const ids = files.map(({ id }) => id).join('\n');
       // Left alone, git would ask for each file by itself.
-      await git(['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', '--no-tags', '--stdin', 'origin'], ids.join('\n'));
-      return git(['cat-file', '--batch=---'], ids.join('\n'));
+      await git(['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', '--no-tags', '--stdin', 'origin'], ids);
+      return { names: files.map(({ name }) => name), bytes: await git(['cat-file', `--batch=${format}`], ids) };
     };
-    return work({ commit, read });
+    const readFolder = async (path: string): Promise<Buffer | undefined> => {
+      // No file can hold the name of its own commit.
+      const { names, bytes } = (await readFiles(path, commit)) ?? {};
+      const texts = bytes?.toString().split(`${commit}\n`).slice(1) ?? [];
+      return names && Buffer.from(JSON.stringify(Object.fromEntries(names.map((name, index) => [name, texts[index]]))));
+    };
+    return work({ commit, read: async (path) => (await readFiles(path, '---'))?.bytes, readFolder });
   });
 }
 

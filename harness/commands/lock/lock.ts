@@ -51,10 +51,11 @@ export async function lockFor(
     'manifests',
     bare.flatMap(({ urls = [] }) => urls),
   );
-  await pin(
-    'charts',
-    bare.flatMap(({ charts = [] }) => charts),
-  );
+  for (const section of ['charts', 'kustomizations'] as const)
+    await pin(
+      section,
+      bare.flatMap((page) => page[section] ?? []),
+    );
   await pin('crds', remoteCrdsOf(config));
   // What was just pinned may both define kinds and use them.
   const pinned = await pinnedBy(lock, hosts, Boolean(options.offline), task);

@@ -96,11 +96,13 @@ export async function vary(runner: Runner, project: Project, line: number, rows:
             ...withValues(example, values),
             id: `${example.id}#${row + 1}`,
             directives: { needs: example.directives.needs, expect: [] },
+            // It joins no chain, so that the rows differ in nothing but their values.
+            kubectl: example.kubectl && { ...example.kubectl, reach: undefined },
           }
         : each,
     ),
   }));
-  const tried = await runner.try(project, pages, (id) => id.startsWith(`${example.id}#`), withSameProbes);
+  const tried = await runner.try(project, pages, ([id = '']) => id.startsWith(`${example.id}#`), withSameProbes);
   return withRevision(toRun(tried), project, [page]);
 }
 

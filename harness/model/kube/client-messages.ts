@@ -15,6 +15,14 @@ export const KUBECTL = {
     pattern: /^(?:Unable to connect to the server|The connection to the server \S* ?was refused)/,
     recorded: 'The connection to the server 127.0.0.1:1 was refused - did you specify the right host or port?',
   },
+  timedOut: {
+    pattern: /^(?:timed out waiting for|condition not met for)/,
+    recorded: 'timed out waiting for the condition on deployments/organ',
+  },
+  rollingOut: {
+    pattern: /^Waiting for /m,
+    recorded: 'Waiting for deployment "mill" rollout to finish: 0 of 2 updated replicas are available...',
+  },
   noKind: {
     pattern: /Object 'Kind' is missing/,
     recorded: 'unable to decode "input": Object \'Kind\' is missing in \'{"args":["a","b"]}\'',

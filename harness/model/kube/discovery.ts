@@ -17,6 +17,8 @@ export interface Kind extends APIResource {
   schema: Schema;
   /** The name of its CRD, unless it is built in. */
   crd?: string;
+  /** For a custom kind, whether it has a `scale` subresource. */
+  isScalable?: boolean;
   /** Who brought its CRD. Absent for a built-in kind. */
   source?: 'install' | 'project' | 'page';
 }
@@ -90,5 +92,6 @@ function kindsOfCrd(crd: unknown, objectMeta: Schema): Kind[] {
       names: [kind.toLowerCase(), plural, ...listAt(names, 'shortNames').map(String)],
       schema: customSchema(version, objectMeta),
       crd: nameOf(crd),
+      isScalable: at(version, 'subresources', 'scale') !== undefined || undefined,
     }));
 }

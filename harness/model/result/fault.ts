@@ -3,7 +3,7 @@
 import { messageOf } from '../../base/errors.js';
 import type { Path } from '../../base/json.js';
 import type { Manifest } from '../source/manifest.js';
-import type { Place } from '../source/snippet.js';
+import type { Place, Snippet } from '../source/snippet.js';
 import type { ReasonCode, RuleId } from './rules.js';
 
 /** A change to a manifest that may mend a fault. `fix` tries it before offering it. */
@@ -26,6 +26,8 @@ export interface Fault {
   brief?: string;
   quote?: string;
   repair?: Repair;
+  /** The lines that kubectl prints, to stand in place of the output that the page shows. */
+  rewrite?: { shown: Snippet; lines: string[] };
   /** What the API server or a decoder objected to: a key that it did not know, or one that it missed. */
   field?: { type: string; key: string };
 }

@@ -22,7 +22,7 @@ export const findingRules = {
   'file-missing': {
     title: 'a file is missing',
     cause:
-      'The page applies or includes a file that is not in the repository, though it links to it, a near name exists, its folder holds other manifests, or the page saved it under another letter case.',
+      'The page applies or includes a file that is not in the repository, though it links to it, a near name exists, its folder holds other manifests, or the page saved it under another letter case. A script or a `make` target that is gone is a warning.',
     remedy: 'Correct the path, or add the file.',
   },
   'file-unreadable': {
@@ -61,6 +61,11 @@ export const findingRules = {
     title: 'unknown field',
     cause: 'The kind has no such field, or not at this depth.',
     remedy: 'Rename, move or remove it. `docprobe fix` mends a near miss.',
+  },
+  'dropped-field': {
+    title: 'the server drops a field',
+    cause: 'A key is empty, and a field that it requires stands below it, one level too far out. This is a warning.',
+    remedy: 'Indent the field, or remove the empty key.',
   },
   'wrong-type': {
     title: 'wrong type',

@@ -60,8 +60,18 @@ export const reasonRules = {
   },
   'no-target': {
     title: 'its object is not on the page',
-    cause: 'The command changes an object that neither the page nor the install makes.',
+    cause: 'The command names an object that neither the page nor the install makes.',
     remedy: 'Define the object on the page, or in `setup` in the config.',
+  },
+  'needs-container': {
+    title: 'needs a container',
+    cause: 'The command reads a log, enters a container, or waits for what only a container could do.',
+    remedy: 'None is needed. `--env k3s --run-images` runs containers.',
+  },
+  'not-reached': {
+    title: 'in a branch',
+    cause: 'The command runs only if an earlier one fails, and the page has already made its object.',
+    remedy: 'None is needed.',
   },
   'no-answer': {
     title: 'no answer',
@@ -85,12 +95,14 @@ export const reasonRules = {
   },
   'remote-file': {
     title: 'applies a URL',
-    cause: 'The command applies a URL that no lock pins. A kustomization or an include by URL is never pinned.',
+    cause:
+      'The command applies a URL that no lock pins. An include by URL, and a remote base of a kustomization, are never pinned.',
     remedy: "Run `docprobe lock`. Map your own site's URLs to the repository with `urls` in the config.",
   },
   'remote-install': {
     title: 'installs a project',
-    cause: 'The command applies a pinned manifest that has CRDs. Those serve every page, and the rest is not tried.',
+    cause:
+      'The command applies a pinned manifest that has CRDs. Those serve every page, and so do its objects that a command changes.',
     remedy: 'None is needed.',
   },
   'catalog-crd': {
@@ -139,8 +151,9 @@ export const reasonRules = {
   },
   'page-unreadable': {
     title: 'its page could not be read',
-    cause: 'Only in saved comparisons: the page was too large or not text before the change.',
-    remedy: 'None is needed.',
+    cause:
+      'The result is inconclusive: the page is past a limit on its size or nesting. The other pages are still tried.',
+    remedy: 'Split the page, or add it to `exclude`.',
   },
   'newer-crd': {
     title: 'newer than the programs',
@@ -174,6 +187,11 @@ export const reasonRules = {
     title: 'waived by the config',
     cause: 'The example failed only rules that the config rates as `warning` or `off`.',
     remedy: 'Mend it, or take the rule out of `rules`.',
+  },
+  interrupted: {
+    title: 'interrupted',
+    cause: 'The result is inconclusive: `check` was stopped, as by Ctrl-C, before it came to the example.',
+    remedy: 'Run again.',
   },
   'cluster-failed': {
     title: 'the cluster failed',

@@ -45,6 +45,10 @@ const resultSchema = z.looseObject({
     .boolean()
     .optional()
     .describe('It has a placeholder or an ellipsis, and passed by a strict dry run of the rest.'),
+  outputCompared: z
+    .boolean()
+    .optional()
+    .describe('The output that the page shows was compared with what kubectl printed.'),
   reason: z
     .looseObject({
       code: z.string(),

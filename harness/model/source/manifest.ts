@@ -35,6 +35,8 @@ export interface Manifest {
   excuse?: string;
   /** Words that are placeholders here: those of the config, and those that its page replaces. */
   placeholders?: string[];
+  /** Words that look like placeholders, and that the reader's shell sends as they are. */
+  literals?: string[];
 }
 
 export interface Written {

@@ -38,7 +38,12 @@ export function stripPrefix(snippet: Snippet, prefix: RegExp): Snippet {
 
 /** `row` and `column` count from 0 within the snippet. */
 export function placeAt(snippet: Snippet, row: number, column = 0): Place {
-  return { file: snippet.file, line: snippet.line + row, column: (snippet.margins[row] ?? 0) + column + 1 };
+  // A site's tool may put lines before a file's first.
+  return {
+    file: snippet.file,
+    line: Math.max(snippet.line + row, 1),
+    column: (snippet.margins[row] ?? 0) + column + 1,
+  };
 }
 
 /** The row and column of an offset into the snippet's text. */

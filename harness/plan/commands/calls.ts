@@ -1,9 +1,10 @@
 // From a page's command to the arguments that kubectl gets.
 
 import { type Discovery, findType, type Kind } from '../../model/kube/discovery.js';
+import type { KubectlCommand, Target } from '../../read/reader/commands.js';
+import { flagIn } from '../../read/reader/commands.js';
 import { verbBelow } from '../../read/reader/kubectl/table.js';
 import { PLACEHOLDER } from '../../read/reader/placeholders.js';
-import type { KubectlCommand, Target } from '../../read/reader/shell/tried.js';
 import { resourceOf } from '../subjects/object.js';
 import { nameFor } from '../subjects/placeholders.js';
 import type { Edit, KubectlRun, Step } from '../trial.js';
@@ -11,7 +12,9 @@ import type { Edit, KubectlRun, Step } from '../trial.js';
 const BLANKS = new RegExp(PLACEHOLDER, 'g');
 
 /** The same placeholder gets the same name as in a manifest, so that the two still meet. */
-const filled = (word: string): string => word.replace(BLANKS, nameFor);
+export const filled = (word: string): string => word.replace(BLANKS, nameFor);
+
+const AUTOSCALER = { group: 'autoscaling', kind: 'HorizontalPodAutoscaler' };
 
 /** Any object will do for `-f` where only the rest of the command is checked. */
 const ANY_OBJECT = JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'checked' } });
@@ -23,6 +26,7 @@ export function argsOf(command: KubectlCommand, operands: string[], namespace: s
     ...flags,
     // No container runs here, so there is nothing to wait for, and kubectl looks once.
     ...(verb === 'wait' && command.effect === 'reads' ? ['--timeout=0'] : []),
+    ...(verb === 'rollout status' && command.effect === 'reads' ? ['--watch=false'] : []),
     ...(namespace === undefined ? [] : [`--namespace=${filled(namespace)}`]),
     // An operand must not be read as a flag, nor as a verb below this one.
     ...operands.map(filled).filter((word) => !word.startsWith('-') && !verbBelow(verb, word)),
@@ -30,7 +34,7 @@ export function argsOf(command: KubectlCommand, operands: string[], namespace: s
   ];
 }
 
-function runOf(command: KubectlCommand, args: string[], kind: Kind | undefined, hasFile: boolean): KubectlRun {
+function runOf(command: KubectlCommand, args: string[], kinds: Kind[], hasFile: boolean): KubectlRun {
   const files = {
     ...(hasFile && { filename: ANY_OBJECT }),
     ...(command.patch?.file && { 'patch-file': command.patch.file }),
@@ -40,7 +44,9 @@ function runOf(command: KubectlCommand, args: string[], kind: Kind | undefined, 
     program: 'kubectl',
     args: args.toSpliced(command.verb.split(' ').length, 0, ...named),
     files,
-    serves: kind?.crd ? [{ ...resourceOf(kind), names: kind.names }] : [],
+    serves: kinds
+      .filter(({ crd }) => crd)
+      .map((kind) => ({ ...resourceOf(kind), names: kind.names, scalable: kind.isScalable })),
   };
 }
 
@@ -53,13 +59,43 @@ export function checkStep(command: KubectlCommand, discovery: Discovery): Step {
     command.operands,
     command.namespace,
   );
-  const kubectl = runOf(command, args, findType(discovery, command.targets[0]?.type ?? ''), command.takesFile);
+  const kubectl = runOf(
+    command,
+    args,
+    command.targets.slice(0, 1).flatMap((each) => kindsOf(each, discovery)),
+    command.takesFile,
+  );
   const label = `kubectl ${command.verb}`;
   return { role: 'subject', mode: 'dry-run', call: { verb: 'check', kubectl }, label, command: summaryOf(command) };
 }
 
+/** The kinds that a target such as `pods,svc` names. Empty unless the cluster serves them all. */
+export function kindsOf({ type }: Target, discovery: Discovery): Kind[] {
+  const kinds = type.split(',').map((each) => findType(discovery, each === 'all' ? 'pods' : each));
+  return kinds.every((kind) => kind !== undefined) ? kinds : [];
+}
+
+/** A step for each of the command's targets whose kind is served. */
+export function readStepsOf(command: KubectlCommand, discovery: Discovery): Step[] {
+  return command.targets.flatMap((target) => {
+    const [kind, ...others] = kindsOf(target, discovery);
+    return kind ? [targetStep(command, target, kind, others)] : [];
+  });
+}
+
+/** The step, with what some of kubectl's answers would say of the page. */
+export const accusing = (step: Step, more: Partial<Step['command']>): Step => ({
+  ...step,
+  command: step.command && { ...step.command, ...more },
+});
+
 /** The step that runs the command on one of its targets. */
-export function targetStep(command: KubectlCommand, target: Target, kind: Kind): Step & { call: Edit } {
+export function targetStep(
+  command: KubectlCommand,
+  target: Target,
+  kind: Kind,
+  others: Kind[] = [],
+): Step & { call: Edit } {
   const { verb, effect, patch, isDryRun } = command;
   const given = target.namespace ?? command.namespace;
   const name = filled(target.name);
@@ -67,7 +103,7 @@ export function targetStep(command: KubectlCommand, target: Target, kind: Kind):
     resource: resourceOf(kind),
     namespace: kind.namespaced ? filled(given ?? 'default') : '',
     name,
-    kubectl: runOf(command, argsOf(command, target.operands, given), kind, false),
+    kubectl: runOf(command, argsOf(command, target.operands, given), [kind, ...others], false),
   };
   const other = effect === 'reads' ? 'read' : verb === 'delete' ? 'remove' : verb === 'taint' ? verb : 'change';
   const isPatch = patch && name !== '' && !isDryRun;
@@ -84,7 +120,9 @@ export function targetStep(command: KubectlCommand, target: Target, kind: Kind):
     placeholders: [],
   };
   const label = `${kind.kind} ${name}`.trimEnd();
-  return { role: 'subject', mode: 'observe', call, label, origin, command: summaryOf(command) };
+  const product = { group: '', kind: 'Service', namespace: on.namespace, name: flagIn(command, 'name') ?? name };
+  const makes = verb === 'expose' ? product : verb === 'autoscale' ? { ...product, ...AUTOSCALER } : undefined;
+  return { role: 'subject', mode: 'observe', call, label, origin, makes, command: summaryOf(command) };
 }
 
 export const argumentsOf = ({ kubectl }: { kubectl: KubectlRun }): string[] => kubectl.args;

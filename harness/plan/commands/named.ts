@@ -1,12 +1,23 @@
 // Whether a command names what the page made. Where it does not, only the page's own evidence can make that a fault,
 // since the object may come from an install or from another page.
-import { fieldsAt } from '../../base/json.js';
-import { kindOf, nameOf, namespaceOf, type ObjectRef } from '../../model/kube/objects.js';
+
+import { isTypoOfName } from '../../base/typos.js';
+import { needsCrds } from '../../model/kube/groups.js';
+import type { ObjectRef } from '../../model/kube/objects.js';
+import { apiVersionOf, groupOf, keyOf, kindOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
-import type { KubectlCommand } from '../../read/reader/shell/tried.js';
+import type { Manifest } from '../../model/source/manifest.js';
+import type { KubectlCommand } from '../../read/reader/commands.js';
+import { flagIn } from '../../read/reader/commands.js';
+import { manifestsOf } from '../../read/reader/example.js';
 import type { Entry } from '../journal.js';
+import { outOfOrder } from '../order/faults.js';
+import type { Maker } from '../order/makers.js';
+import { isMaker, isSent, makersBehind, unfollowedBefore } from '../order/makers.js';
 import type { PageIndex } from '../page-index.js';
-import { type Edit, isEdit, isInstalled, isWrite, keyOfStep, type Step, targetOf, type Write } from '../trial.js';
+import { exampleAt } from '../page-index.js';
+import type { Accusation, Earlier, Edit, Step } from '../trial.js';
+import { isInstalled, isWrite, keyOfStep, targetOf } from '../trial.js';
 
 /** Kinds that authors take for one another. Between others, one name for both is common, and means nothing. */
 const FAMILIES = [
@@ -16,14 +27,14 @@ const FAMILIES = [
   ['PersistentVolume', 'PersistentVolumeClaim'],
 ];
 
-type Maker = Entry & { step: { call: Write } };
-
-/** An object that the page makes whole. A CronJob's Job is docprobe's. */
-const isMaker = (entry: Entry): entry is Maker =>
-  isWrite(entry.step.call) &&
-  !entry.step.skip &&
-  !entry.step.origin?.isExcerpt &&
-  entry.step.origin?.within.length === 0;
+/** A command on one of its targets, and where it stands. */
+export interface Naming {
+  step: Step & { call: Edit };
+  command: KubectlCommand;
+  position: number;
+  trial: Earlier;
+  page: PageIndex;
+}
 
 export function isMadeBefore({ call }: Step, position: number, { journal }: PageIndex): boolean {
   const target = targetOf(call);
@@ -33,44 +44,97 @@ export function isMadeBefore({ call }: Step, position: number, { journal }: Page
 /** Whether the page defines the object anywhere, or the cluster has it. */
 export function isToBeHad(step: Step, { journal, snapshot }: PageIndex): boolean {
   const state = journal.stateOf(targetOf(step.call) as ObjectRef, -1);
-  return state.is === 'later' || isInstalled(step, snapshot);
+  const isExposed = journal.entries.some(({ step: { makes } }) => makes && keyOf(makes) === keyOfStep(step));
+  return state.is === 'later' || isExposed || isInstalled(step, snapshot);
 }
 
-/** The step, marked as a fault should it find nothing, if the page made that name as another kind or in another namespace. */
-export function withNamesake(step: Step, command: KubectlCommand, position: number, page: PageIndex): Step {
+/** What is wrong with the page if the command finds no object of that name. */
+export function ifNameless(naming: Naming): Accusation | undefined {
+  const { step, command, page } = naming;
+  const isExcused = ['ignore-not-found', 'for'].some((name) =>
+    /^(?:|true|delete|create)$/.test(flagIn(command, name) ?? '-'),
+  );
+  if (isExcused || command.takesFile || page.isPasted || command.reach === 'tested' || isInstalled(step, page.snapshot))
+    return undefined;
+  if (isToBeHad(step, page)) return command.reach === 'always' ? ofOrder(naming) : undefined;
+  return (
+    ofNamesake(naming) ??
+    (command.reach === 'always' && !command.isLoose ? (ofInstall(naming) ?? ofStranger(naming)) : undefined)
+  );
+}
+
+function ofOrder({ step, command, position, trial, page }: Naming): Accusation | undefined {
+  const example = exampleAt(position, page);
+  const target = targetOf(step.call) as ObjectRef;
+  const state = page.journal.stateOf(target, position);
+  const start = `${step.label} is not found`;
+  const unfollowed = unfollowedBefore(position, page);
+  if (state.is === 'deleted') {
+    const deletion = page.journal.deletionOf(state.by, { position }) as Entry;
+    const deleter = exampleAt(deletion.position, page);
+    // A page may look for an object to show that it is gone.
+    const isProof = command.effect === 'reads' && (example.speaksOfGone || example.blockLine === deleter.blockLine);
+    const isSure = keyOfStep(deletion.step) === keyOfStep(step) && isSent(deletion, page);
+    if (!isSure || (isProof && example.directives.expect.length === 0)) return undefined;
+    if (unfollowed.some(({ place }) => place.line > deleter.place.line)) return undefined;
+    return outOfOrder(`${start}: ${deletion.where} has deleted it`, position, deletion, trial.order, page);
+  }
+  const sender = page.journal.stateOf(target, position, (each) => isSent(each, page));
+  const mayExist = page.journal.stateOf(target, position, (each) => !isShownForLater(each, page)).is !== 'later';
+  if (sender.is !== 'later' || mayExist || command.verb === 'delete' || unfollowed.length > 0) return undefined;
+  // `apply` may be meant to update a setting that an install has made.
+  const isNew =
+    sender.by.step.call.verb === 'create' ||
+    templateOf(step.call.resource) ||
+    page.snapshot.addons.owns(step.call.resource);
+  if (!isNew && trial.order !== 'walkthrough') return undefined;
+  return outOfOrder(`${start}: the page makes it only at ${sender.by.where}`, position, sender.by, trial.order, page);
+}
+
+/** Whether the entry only shows the very lines that a command sends. */
+function isShownForLater({ step, position }: Entry, page: PageIndex): boolean {
+  const { file, line } = step.origin?.manifest.snippet ?? {};
+  const isSame = ({ snippet }: Manifest): boolean => snippet.file === file && snippet.line === line;
+  return (
+    !page.stages[position]?.example.kubectl &&
+    page.stages.some(({ example }) => example.kubectl && manifestsOf(example).some(isSame))
+  );
+}
+
+/** The page made that name as another kind or in another namespace, or made one that is a letter away. */
+function ofNamesake(naming: Naming): Accusation | undefined {
+  const { step, position, page } = naming;
   const { call } = step;
-  const key = keyOfStep(step);
-  if (
-    !isEdit(call) ||
-    key === undefined ||
-    command.flags.includes('--ignore-not-found') ||
-    command.takesFile ||
-    page.isPasted
-  )
-    return step;
-  if (isToBeHad(step, page)) return step;
-
-  const namesake = page.journal
-    .history({ position })
-    .filter(isMaker)
-    .findLast((maker) => isNamesake(maker, call, command, page));
-  if (!namesake || mayComeFromElsewhere(call, namesake, position, page)) return step;
+  const history = page.journal.history({ position });
+  const makers = history.filter(isMaker);
+  const ofKind = makers.filter(
+    ({ step: { call: made } }) => made.resource.kind === call.resource.kind && made.namespace === call.namespace,
+  );
+  const isCrossed = ({ step: each }: Entry): boolean => {
+    const made = each.makes ?? (isWrite(each.call) ? targetOf(each.call) : undefined);
+    return made?.name === call.name && made.namespace === call.namespace && ofKind.some((other) => isSent(other, page));
+  };
+  const namesake =
+    makers.findLast((maker) => isNamesake(maker, naming)) ??
+    (history.some(isCrossed) ? ofKind.at(-1) : undefined) ??
+    ofKind.findLast(({ step: each }) => isTypoOfName(call.name, nameOf(each.call.object)));
+  if (!namesake || mayComeFromElsewhere(call, namesake, position, page)) return undefined;
   const made = namesake.step.call;
-  const isElsewhere = made.resource.kind === call.resource.kind;
-  const [wanted, found] = [call, made].map(({ namespace }) => (isElsewhere ? ` in namespace ${namespace}` : ''));
-  const ifNothing = `there is no ${step.label}${wanted}: ${namesake.where} makes ${namesake.step.label}${found}`;
-  // With no name, nothing is supplied in the object's place.
-  return { ...step, call: { ...call, name: '' }, command: step.command && { ...step.command, ifNothing } };
+  const [wanted, found] = [call, made].map(({ namespace }) =>
+    made.namespace !== call.namespace && made.resource.kind === call.resource.kind ? ` in namespace ${namespace}` : '',
+  );
+  const message = `${step.label} is not found${wanted}: ${namesake.where} makes ${namesake.step.label}${found}`;
+  return { rule: 'names-nothing', message };
 }
 
-function isNamesake({ step, position }: Maker, call: Edit, command: KubectlCommand, { stages }: PageIndex): boolean {
+function isNamesake({ step, position }: Maker, { step: { call }, command, page }: Naming): boolean {
   const { object, namespace, resource } = step.call;
   if (nameOf(object) !== call.name) return false;
   if (resource.kind !== call.resource.kind) {
     const isRelated = FAMILIES.some((kinds) => kinds.includes(resource.kind) && kinds.includes(call.resource.kind));
     return isRelated && (namespace === call.namespace || !namespace || !call.namespace);
   }
-  const maker = stages[position]?.example.kubectl;
+  const maker = page.stages[position]?.example.kubectl;
   const given = maker?.namespace ?? namespaceOf(step.origin?.manifest.value);
   // A manifest that names no namespace, and has no command, goes wherever its reader puts it.
   const isFixed = given ? given === namespace : maker !== undefined;
@@ -103,36 +167,43 @@ function mayComeFromElsewhere(
   });
 }
 
-/** For `get pods -l`, the step that tries the selector on the workload whose pods the page shows as its rows. */
-export function withShownRows(
-  step: Step & { call: Edit },
-  command: KubectlCommand,
-  position: number,
-  page: PageIndex,
-): Step | undefined {
-  const selector = command.flags.findLast((flag) => flag.startsWith('--selector='))?.slice('--selector='.length);
-  const isFiltered = command.flags.some((flag) => flag.startsWith('--field-selector='));
-  const isRelabelled = page.journal.history({ position }).some((each) => each.step.call.verb === 'patch');
-  if (!selector || step.call.resource.kind !== 'Pod' || command.isLoose || isFiltered || isRelabelled) return undefined;
+/** The name is one that the page's chart or operator would give, and neither has made it. */
+function ofInstall({ step, command, position, trial, page }: Naming): Accusation | undefined {
+  const { name, resource } = step.call;
+  if (['Pod', 'ReplicaSet', 'Endpoints', 'PersistentVolumeClaim'].includes(resource.kind)) return undefined;
+  const operated = makersBehind(step, command, position, page).find(
+    (each) => each.step.podSets && trial.positions.includes(each.position) && !page.snapshot.addons.owns(resource),
+  );
+  if (operated) {
+    const message = `${step.label} is not found: the operator has made none for ${operated.step.label} (${operated.where})`;
+    return { rule: 'names-nothing', message, severity: trial.order === 'walkthrough' ? undefined : 'warning' };
+  }
+  const unfollowed = unfollowedBefore(position, page);
+  const install = unfollowed.findLast(({ helm }) => helm?.release && name.startsWith(`${helm.release}-`));
+  const objects = unfollowed.flatMap(({ helm }) => helm?.installed ?? []);
+  const isKnown = unfollowed.every(({ helm }) => helm?.installed && helm.isWhole);
+  // A chart's own controller or hook may make anything.
+  const mayMakeMore = objects.some((each) => kindOf(each).endsWith('Role') || needsCrds(groupOf(apiVersionOf(each))));
+  if (
+    !install ||
+    !isKnown ||
+    mayMakeMore ||
+    objects.some((each) => kindOf(each) === resource.kind && nameOf(each) === name)
+  )
+    return undefined;
+  const message = `${step.label} is not found: the chart does not render it with the values of line ${install.place.line}`;
+  return { rule: 'names-nothing', severity: 'warning', message };
+}
 
-  const maker = page.journal
-    .history({ position })
-    .filter(isMaker)
-    .findLast(({ step: { call } }) => {
-      const [name, template] = [nameOf(call.object), templateOf(call.object)];
-      const isShown = command.rows?.some((row) => row === name || row.startsWith(`${name}-`));
-      if (!template || !isShown || call.namespace !== step.call.namespace || call.resource.kind === 'CronJob')
-        return false;
-      // A label that shares nothing with the page's own may be one that a controller or a webhook adds.
-      const words = Object.entries(fieldsAt(call.object, ...template.path, 'metadata', 'labels')).flat();
-      return selector.split(',').every((term) => term.split(/!?=+/).some((word) => words.includes(word)));
-    });
-  if (!maker) return undefined;
-  const { resource, object } = maker.step.call;
-  const ifNothing = `\`${selector}\` selects no pod, though the page shows those of ${maker.step.label} (${maker.where})`;
-  return {
-    ...step,
-    call: { ...step.call, resource, name: nameOf(object) },
-    command: step.command && { ...step.command, ifNothing },
-  };
+/** The example just before makes the page's only object of the kind, and the command names one that it never speaks of. */
+function ofStranger({ step, command, position, page }: Naming): Accusation | undefined {
+  const { name, namespace, resource } = step.call;
+  const [only, another] = page.journal.standing({ position }, resource.kind).filter((each) => isSent(each, page));
+  if (!only || another || only.position !== position - 1 || targetOf(only.step.call)?.namespace !== namespace)
+    return undefined;
+  const isSameSection = exampleAt(only.position, page).section === exampleAt(position, page).section;
+  const mayBeKnown = page.mentions.countOf(name) > 1 || makersBehind(step, command, position, page).length > 0;
+  if (!isSameSection || mayBeKnown || unfollowedBefore(position, page).length > 0) return undefined;
+  const message = `${step.label} is not found: the page's only one is ${only.step.label} (${only.where})`;
+  return { rule: 'names-nothing', severity: 'warning', message };
 }

@@ -1,7 +1,7 @@
 // The steps of a command that other examples can build on: what it sends, and what it changes.
 
 import { type Discovery, findType } from '../../model/kube/discovery.js';
-import type { KubectlCommand } from '../../read/reader/shell/tried.js';
+import type { KubectlCommand } from '../../read/reader/commands.js';
 import type { Part } from '../subjects/object.js';
 import { isWrite, type Step } from '../trial.js';
 import { argsOf, summaryOf, targetStep } from './calls.js';

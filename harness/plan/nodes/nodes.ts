@@ -1,7 +1,7 @@
 // Gives a stage the nodes that it names or needs.
 
 import type { Addons } from '../../addons/addons.js';
-import { podTotalOf } from '../../addons/operator-workloads.js';
+import { looseWorkloadsOf, podTotalOf } from '../../addons/operator-workloads.js';
 import { at, type Fields, fieldsAt, listAt } from '../../base/json.js';
 import { nameOf } from '../../model/kube/objects.js';
 import { combine, covers, type ResourceList } from '../../model/kube/quantity.js';
@@ -98,7 +98,7 @@ class NodePlanner {
     this.world = [...objects, ...objectsOf(this.allSteps())];
     this.model = objects.find(isNode) ?? {};
     const needsOf = (step: Step): NodeNeeds[][] =>
-      partsOf(step)
+      [...partsOf(step), ...(step.podSets ? objectsOf([step]).flatMap(looseWorkloadsOf) : [])]
         .filter(templateOf)
         .map((workload) => nodeNeedsOf(workload, this.world, fieldsAt(this.model, 'metadata', 'labels'), addons));
     const sent = steps.filter(({ mode }) => mode !== 'dry-run').map((step) => ({ step, needs: needsOf(step) }));

@@ -12,7 +12,7 @@ const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { st
 export const STUB = 'stand-in';
 
 /** Every cluster has these, so no reader would make them. */
-const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
+export const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 
 export function stubStep(object: Fields, discovery: Discovery, label: string = labelOf(object)): Step[] {
   const kind = findKind(discovery, apiVersionOf(object), kindOf(object));

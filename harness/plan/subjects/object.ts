@@ -35,7 +35,7 @@ export const resourceOf = ({ apiVersion, kind, plural, namespaced }: APIResource
 });
 
 export function objectPart(
-  { manifest, verb, namespace: flag }: Action,
+  { manifest, verb, namespace: flag, isDefault }: Action,
   written: Fields,
   kind: Kind,
   snapshot: ClusterSnapshot,
@@ -52,7 +52,8 @@ export function objectPart(
   ]);
   const isExcerpt = manifest.elided || manifest.role === 'outline' || Boolean(how.isExcerpt);
   const whole = isExcerpt ? complete(filled, kind.schema, snapshot) : filled;
-  const given = flag !== undefined && PLACEHOLDER.test(flag) ? namespaceOf(whole) || nameFor(flag) : flag;
+  const isBlank = flag !== undefined && PLACEHOLDER.test(flag);
+  const given = isBlank || isDefault ? namespaceOf(whole) || (isBlank ? nameFor(flag) : flag) : flag;
   const namespace = kind.namespaced ? (given ?? (namespaceOf(whole) || 'default')) : '';
   const object =
     namespace && !namespaceOf(whole) && isFields(whole.metadata)

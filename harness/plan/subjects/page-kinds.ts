@@ -20,6 +20,10 @@ export function pageKindsOf(page: Page, { discovery }: ClusterSnapshot): (line: 
   const mentioned = discovery.kinds.filter(
     ({ crd, kind, names }) => crd && (page.mentions.hasWord(kind) || names.some((name) => types.has(name))),
   );
+  const named = discovery.kinds.filter(
+    ({ crd, kind }) =>
+      !crd && kind === 'PersistentVolumeClaim' && (page.mentions.hasWord(kind) || page.mentions.hasWord('PVC')),
+  );
   const hasUnservedKinds = shown.some(({ kind }) => !kind);
   return (line) => {
     const ordered = [
@@ -27,7 +31,7 @@ export function pageKindsOf(page: Page, { discovery }: ClusterSnapshot): (line: 
       ...shown.filter((each) => each.line > line),
     ];
     return {
-      onPage: [...new Set<Kind>([...ordered.flatMap(({ kind }) => kind ?? []), ...mentioned])],
+      onPage: [...new Set<Kind>([...ordered.flatMap(({ kind }) => kind ?? []), ...mentioned, ...named])],
       hasUnservedKinds,
     };
   };

@@ -6,7 +6,7 @@ import type { Manifest } from '../../model/source/manifest.js';
 import { hasMark, isLeftOpen, PLACEHOLDER } from '../../read/reader/placeholders.js';
 
 /** Fields that hold a program's own input, where `$VAR` and `<tag>` mean what they say. */
-const FREE_TEXT = /^(args|command|value|data|stringData|annotations|subPathExpr)$/;
+const FREE_TEXT = /^(args|command|value|data|stringData|annotations|subPathExpr|description)$/;
 const WHOLE_PLACEHOLDER = /^<[^<>]+>$/;
 const NAME_FIELD = /^(name|namespace|\w+Name|host|hosts|ip|server)$/;
 const TYPE_WORD =
@@ -34,7 +34,7 @@ export function fillPlaceholders(
     const isOpen =
       isField && mayBeOpen && isLeftOpen(manifest, writtenAt(path), written === null ? 'comment' : 'letter');
     const value = isOpen ? '<value>' : unbraced(written, here);
-    if (typeof value === 'string' && (isSites(value) || isPlaceholder(value, here, path))) {
+    if (typeof value === 'string' && (isSites(value) || isPlaceholder(withoutLiterals(value, manifest), here, path))) {
       placeholders.push(path);
       return isText(here) ? nameFor(value) : REMOVED;
     }
@@ -54,6 +54,9 @@ export function fillPlaceholders(
   };
   return { filled: fill(object, schema, []) as Fields, placeholders };
 }
+
+export const withoutLiterals = (value: string, { literals = [] }: Manifest): string =>
+  literals.reduce((rest, literal) => rest.replaceAll(literal, 'a'), value);
 
 /** YAML reads `{name}` as a map and `[NAME]` as a list. Where neither belongs, they are placeholders. */
 function unbraced(value: unknown, schema: Schema | undefined): unknown {

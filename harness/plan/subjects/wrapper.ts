@@ -43,16 +43,22 @@ export function findWrapper(
   // `metadata` is the same in every kind, but a custom kind may have other `labels` of its own.
   if (keys.length === 0 || (isOnlyMetadata && keys[0] !== 'metadata' && hasUnservedKinds)) return undefined;
 
+  // A claim's `resources` have the shape of a container's, which cannot ask for this.
+  const asksForStorage = at(fragment, 'resources', 'requests', 'storage') !== undefined;
   let best: (Wrapper & { score: number }) | undefined;
   for (const kind of new Set([...(isOnlyMetadata ? [] : onPage), ...others])) {
     const isOnPage = onPage.includes(kind);
     for (const [schema, path] of placesIn(kind)) {
       const fields = (Array.isArray(fragment) ? schema.items : schema)?.properties;
       if (!fields || (schema.type === 'array') !== Array.isArray(fragment)) continue;
-      const matched = keys.filter((key) => Object.hasOwn(fields, key)).length;
+      // `describe` capitalises too, but puts spaces between the words.
+      const isMiscased = (key: string): boolean =>
+        isOnPage && /^[A-Z][a-z]+[A-Z]/.test(key) && Object.hasOwn(fields, key.charAt(0).toLowerCase() + key.slice(1));
+      const matched = keys.filter((key) => Object.hasOwn(fields, key) || isMiscased(key)).length;
       if (matched * 2 <= keys.length) continue;
       // Anything fits a spec that has no fields.
       if (keys.includes('spec') && !fields.spec?.properties) continue;
+      if (asksForStorage && (fields.image || fields.containers)) continue;
       const { known, typos, unknown } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
       if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;

@@ -29,6 +29,8 @@ const lockSchema = z.strictObject({
   manifests: byUrl,
   /** Each as its repository's URL and its name, and then `#` and the version, if the page asks for one. */
   charts: z.record(z.url({ protocol: /^(?:https?|oci)$/ }), pinSchema).default({}),
+  /** Each as `URL//PATH?ref=REF`. Its pin has the YAML of PATH's top folder, where its bases are. */
+  kustomizations: byUrl,
   /** The URLs among the config's `crds`. */
   crds: byUrl,
   /** The catalogue's files, as GROUP/KIND in lower case. */
@@ -39,7 +41,14 @@ export type Pin = z.infer<typeof pinSchema>;
 export type Lock = z.infer<typeof lockSchema>;
 export type Section = Exclude<keyof Lock, 'version'>;
 
-export const emptyLock = (): Lock => ({ version: 1, manifests: {}, charts: {}, crds: {}, catalog: {} });
+export const emptyLock = (): Lock => ({
+  version: 1,
+  manifests: {},
+  charts: {},
+  kustomizations: {},
+  crds: {},
+  catalog: {},
+});
 
 /** For a lock that is being replaced. A later release's is still refused. */
 export function lockOrNone(workspace: Workspace): Lock {

@@ -1,14 +1,17 @@
 // A page of any format, as blocks with the prose, heading and directives that stand before each.
 import type { Snippet } from '../../model/source/snippet.js';
-import { isRst } from '../workspace/file-types.js';
 import { type Comment, commentsIn } from './directives.js';
+import { formatOf } from './formats.js';
 import type { Piece } from './items.js';
-import { markdownItems } from './markdown/items.js';
 import { headingText } from './markdown/tree.js';
-import { rstItems } from './rst/items.js';
+import type { Tab } from './tabs.js';
+import { tabsOf } from './tabs.js';
 
 export type Block = Piece & {
   heading: () => string;
+  /** The line of that heading. */
+  section: number;
+  tab?: Tab;
   /** The prose just before it. */
   lead: string;
   comments: Comment[];
@@ -21,23 +24,25 @@ const LEAD_CHARACTERS = 2000;
 export function findBlocks(
   page: Snippet,
   pasted: boolean,
-  inRst = isRst(page.file),
+  format = formatOf(page.file),
 ): { blocks: Block[]; trailing: Comment[] } {
   const blocks: Block[] = [];
   let heading = (): string => '';
   let comments: Comment[] = [];
-  let proseStart = 0;
-  for (const item of inRst ? rstItems(page) : markdownItems(page, pasted)) {
+  let [proseStart, section] = [0, 0];
+  const tabs = tabsOf(page.lines);
+  for (const item of format(page, pasted)) {
     if (item.type === 'comment') {
       for (const comment of commentsIn(item.text, item.place)) comments.push(comment);
     } else if (item.type === 'heading') {
       // A comment in loose YAML looks like a heading.
       if (item.place.line <= proseStart) continue;
       heading = once(() => headingText(item.text));
-      proseStart = item.place.line - 1;
+      [proseStart, section] = [item.place.line - 1, item.place.line];
     } else {
       const prose = page.lines.slice(proseStart, item.place.line - 1).filter((line) => line.trim());
-      blocks.push({ ...item, heading, comments, lead: prose.slice(-LEAD_LINES).join('\n').slice(-LEAD_CHARACTERS) });
+      const lead = prose.slice(-LEAD_LINES).join('\n').slice(-LEAD_CHARACTERS);
+      blocks.push({ ...item, heading, section, tab: tabs[item.place.line - page.line], comments, lead });
       [comments, proseStart] = [[], item.lastLine];
     }
   }

@@ -27,6 +27,20 @@ export const PHRASES = {
     'you should see': /\byou(?:'ll| should| will) see\b/i,
     输出如下: /输出(?:如下|类似)/,
   },
+  /** These announce a command's output, and say nothing of a manifest. */
+  prints: { 'The output is:': /\b(?:outputs?|prints?|returns)\b[\w ]{0,30}[:：]\W*$/i },
+  alternative: {
+    'Or, with a file:': /(?:^|[.#] |\n)\W*or\b/i,
+    'You can also':
+      /\b(?:alternative(?:ly)?|(?:can|could|may) also|instead|another (?:way|example|option)|equivalent|same (?:as|thing))\b/i,
+    'Option 2': /\b(?:option|method|approach|example) (?:\d|[A-D]\b)/i,
+  },
+  gone: {
+    'check that it is gone': /\b(?:gone|no longer|not found|deleted|removed|cleaned|terminat\w+|re-?created?)\b/i,
+  },
+  emptyCluster: {
+    'Start from a new cluster': /\b(?:from|on|with) an? (?:(?:new|fresh|empty|clean),? ){1,2}(?:\w+ )?cluster\b/i,
+  },
   result: {
     'the generated Job looks':
       /\b(?:resulting|generated|rendered|mutated|converted) (?:[\w`-]+ ){0,4}(?:looks?|will|would|is|are)\b/i,
@@ -144,6 +158,8 @@ export interface Mentions {
   speaksOf(kind: string): boolean;
   /** Whether it has the name in a code span. */
   hasName(name: string): boolean;
+  /** How often it has the text, in any letter case. */
+  countOf(text: string): number;
 }
 
 export function mentionsIn(text: string): Mentions {
@@ -157,5 +173,6 @@ export function mentionsIn(text: string): Mentions {
     hasWord: (kind) => words.has(kind),
     speaksOf: (kind) => prose().toLowerCase().replaceAll(' ', '').includes(kind.toLowerCase().replace(/y$/, '')),
     hasName: (name) => text.includes(`\`${name}\``),
+    countOf: (part) => text.toLowerCase().split(part.toLowerCase()).length - 1,
   };
 }

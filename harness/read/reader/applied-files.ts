@@ -6,16 +6,21 @@ import { Unreadable, type Workspace } from '../workspace/workspace.js';
 import { type Content, emptyContent, faulty, joinContents, type Placed, skipped } from './example.js';
 import { isUrl, type PageFiles } from './files.js';
 import { PLACEHOLDER } from './placeholders.js';
-import { isFetchable, type RemoteFile, unpinned } from './remote.js';
+import { installed, isFetchable, type RemoteFile, unpinned } from './remote.js';
 import type { Saved, SavedFiles } from './saved.js';
+import type { WorkingFolder } from './shell/folder.js';
+import type { Kubeconfig } from './shell/kubeconfig.js';
+import type { Variables } from './shell/variables.js';
 import { type Reading, readYaml } from './yaml/read.js';
 
 /** What a page has shown so far, and what it can read. */
 export interface Surroundings {
   files: PageFiles;
   saved: SavedFiles;
-  /** The folder that an earlier block changed to. */
-  folder: string;
+  folder: WorkingFolder;
+  pageText: string;
+  variables: Variables;
+  kubeconfig: Kubeconfig;
   /** The targets of the page's links. */
   links: string[];
   /** Whether this is a bug report, where YAML stands among logs and output is meant to be tried. */
@@ -28,6 +33,7 @@ export interface Surroundings {
   urls: string[];
   /** The same for the charts that it has installed. */
   charts: string[];
+  kustomizations: string[];
   /** The Helm repositories that the page adds, by the names that it gives them. */
   repositories: ReadonlyMap<string, string>;
   inputs: Inputs;
@@ -61,25 +67,31 @@ export function readSnippet(snippet: Snippet, reading: Reading, place: Place): C
 
 /** What `kubectl … -f reference` would read. */
 export function readReference(
-  reference: string,
+  written: string,
   reading: Reading & { recursive?: boolean },
   place: Place,
   around: Surroundings,
 ): Content {
   const { files, saved, links, folder } = around;
+  const reference = folder.locate(written);
   return guarded(place, () => {
     const candidates = files.candidates(reference);
     if (candidates.length === 0 && isFetchable(reference) && !PLACEHOLDER.test(reference))
       return readRemote(reference, reading, place, around);
     const known = isUrl(reference) ? undefined : saved.find(reference);
-    const afterCd = folder === '.' || candidates.length === 0 ? [] : files.candidates(posix.join(folder, reference));
+    const afterCd = folder.candidates(written);
     // The reader may be in another folder, from which the path leads to a file that the page links to.
     const isMeant = (link: string): boolean => !known && link.endsWith(`/${posix.normalize(reference)}`);
     const linked = links.filter(isMeant).flatMap((link) => files.candidates(link));
-    const file = known?.isCertain ? undefined : files.open([...candidates, ...afterCd, ...linked]);
+    const file = known?.isCertain ? undefined : files.open([...afterCd, ...linked]);
+    const ignored = file && !known && linked.length === 0 && folder.ignoredFor(written, file.file);
+    if (ignored) {
+      const message = `\`${written}\` does not exist in \`${ignored}\`, where an earlier \`cd\` has led`;
+      return faulty('', { rule: 'file-missing', message, place });
+    }
     if (file) return readFile(file, reading);
     if (known) return readSaved(known, reference, reading, place, around);
-    const inFolder = files.filesIn(candidates, reading.recursive ?? false) ?? [];
+    const inFolder = files.filesIn(afterCd, reading.recursive ?? false) ?? [];
     if (inFolder.length > 0) {
       return joinContents(inFolder.flatMap((path) => files.open([path]) ?? []).map((each) => readFile(each, reading)));
     }
@@ -94,11 +106,12 @@ function readRemote(url: string, reading: Reading, place: Place, { pinned, urls,
   switch (file?.is) {
     case undefined:
     case 'chart':
+    case 'folder':
       return { ...emptyContent(''), skip: unpinned(url) };
     case 'absent':
       return faulty('', { rule: 'file-missing', message: `${url} gave "not found" when the lock was written`, place });
     case 'install':
-      return skipped('', 'remote-install', `${url} is an install: its CRDs are served, and its workloads are not run`);
+      return installed(url);
     case 'text':
       files.charge(file.text);
       files.texts.set(url, file.text);
@@ -125,7 +138,7 @@ function meantBy(reference: string, reading: Reading, place: Place, around: Surr
   const message = `\`${reference}\` does not exist: the page saved \`${name}\`, and on Linux letter case counts`;
   if (name) return faulty('', { rule: 'file-missing', message, place });
   const above = around.saved.tieToLast(reference);
-  return above && readSaved(above, reference, reading, place, around);
+  return above && { ...readSaved(above, reference, reading, place, around), isFileGuessed: true };
 }
 
 /** A missing file is the page's fault only with a sign that the repository was meant to have it. */

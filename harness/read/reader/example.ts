@@ -6,8 +6,9 @@ import type { Place, Snippet } from '../../model/source/snippet.js';
 import type { Include } from '../page/dialects/dialect.js';
 import type { Directives } from '../page/directives.js';
 import type { Mentions } from '../page/hints.js';
+import type { Tab } from '../page/tabs.js';
 import type { Inputs } from '../workspace/inputs.js';
-import type { HelmUse, KubectlCommand, Printing, Sending } from './shell/tried.js';
+import type { HelmUse, KubectlCommand, Printing, Sending } from './commands.js';
 
 export type ManifestVerb = Sending['verb'];
 
@@ -23,6 +24,12 @@ export interface Content {
   files: string[];
   /** Faults that are plain without a cluster. */
   faults: Fault[];
+  /** Whether its file is found nowhere, and is taken to be the block above. */
+  isFileGuessed?: boolean;
+  /** Objects that the page shows as a server would print them. They are only held to their schemas. */
+  printedObjects?: Manifest[];
+  /** Those that do not keep it from being tried. */
+  warnings?: Fault[];
   /** Set when some of it cannot be tried. The rest still is, but the example cannot pass. */
   skip?: Skip;
   kubectl?: KubectlCommand;
@@ -55,12 +62,23 @@ export interface Example extends Content {
   directives: Directives;
   /** Whether its heading, its lead or a comment speaks of a mistake. That excuses no fault, but `fix` leaves it alone. */
   mayBeLesson?: boolean;
+  /** The line of its heading. */
+  section?: number;
+  tab?: Tab;
+  /** Whether the words before it offer it in place of an earlier example. */
+  isAlternative?: boolean;
+  /** Whether those words speak of something that is gone by then. */
+  speaksOfGone?: boolean;
+  /** What the page shows as its command's output. */
+  shownOutput?: Snippet;
 }
 
 export interface Page {
   path: string;
   /** Whether it is a bug report, which takes for granted what a docs page must show. */
   isPasted?: boolean;
+  /** The line from which it has its reader on a new cluster, if it says so. */
+  emptySince?: number;
   /** The text of the page and of each file that it read, by path. */
   texts: Map<string, string>;
   /** All that was read to make the page. A change to anything else cannot change its examples. */
@@ -69,6 +87,8 @@ export interface Page {
   urls?: string[];
   /** The same for the charts that it installs. */
   charts?: string[];
+  /** And for its kustomizations. */
+  kustomizations?: string[];
   /** The files of which the page includes only some lines. */
   ranges: { file: string; select: NonNullable<Include['select']> }[];
   examples: Example[];
@@ -77,10 +97,19 @@ export interface Page {
   linked: Manifest[];
 }
 
-export function needsCluster({ actions, faults, skip, kubectl, helm, printings = [] }: Example): boolean {
+export function needsCluster({
+  actions,
+  faults,
+  skip,
+  kubectl,
+  helm,
+  printings = [],
+  printedObjects = [],
+}: Example): boolean {
   const isSettled = faults.some((fault) => !printings.some(({ doubted }) => doubted === fault));
   const isPrinted = printings.some(({ doubted }) => !doubted || faults.includes(doubted));
-  const hasWork = actions.length > 0 || isPrinted || kubectl !== undefined || helm?.chart !== undefined;
+  const hasWork =
+    actions.length + printedObjects.length > 0 || isPrinted || kubectl !== undefined || helm?.chart !== undefined;
   return hasWork && !isSettled && skip?.code !== 'directive';
 }
 
@@ -114,6 +143,8 @@ export function joinContents(contents: Content[]): Content {
       .join('\n'),
     files: contents.flatMap((each) => each.files),
     faults: contents.flatMap((each) => each.faults),
+    isFileGuessed: contents.some((each) => each.isFileGuessed),
+    warnings: contents.flatMap((each) => each.warnings ?? []),
     skip: contents.find((each) => each.skip)?.skip,
     printings: contents.flatMap((each) => each.printings ?? []),
   };

@@ -115,6 +115,31 @@ export class PageFiles {
     return candidates.map((path) => this.lookalikeOf(path)).find(Boolean);
   }
 
+  /** Whether the folder in which the site's own settings have it look for includes is under the root. */
+  hasIncludeFolder(): boolean {
+    const folders = ancestorsOf(this.page).flatMap((ancestor) =>
+      this.includeFolders.map((each) => posix.join(ancestor, each)),
+    );
+    return confined(folders).some((path) => this.isFolder(path));
+  }
+
+  isFolder(path: string): boolean {
+    return typeAt(this.workspace, path) === 'folder';
+  }
+
+  /** The names that a shell's pattern of one `*` matches, in the first candidate that is a folder. */
+  matching(candidates: string[], pattern: string): string[] {
+    const [start = '', end, more] = pattern.split('*');
+    const folder = candidates.find((path) => this.isFolder(path));
+    if (folder === undefined || end === undefined || more !== undefined) return [];
+    const isMatch = (name: string): boolean =>
+      name.startsWith(start) && name.slice(start.length).endsWith(end) && !name.startsWith('.');
+    return this.entriesOf(folder)
+      .map(({ name }) => name)
+      .filter(isMatch)
+      .sort();
+  }
+
   isBeside(name: string): boolean {
     return typeAt(this.workspace, posix.join(posix.dirname(this.page), name)) === 'file';
   }

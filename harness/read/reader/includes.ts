@@ -6,7 +6,13 @@ import { type Content, faulty, skipped } from './example.js';
 import { isUrl } from './files.js';
 
 /** The lines between two ranges are emptied, so that each line keeps its number. */
-export function selectedIn(whole: Snippet, { select }: Include): Snippet {
+export function selectedIn(whole: Snippet, include: Include): Snippet {
+  const { before = [], after = [] } = include;
+  const { file, line, lines } = rangesIn(whole, include);
+  return { file, line: line - before.length, lines: [...before, ...lines, ...after], margins: [] };
+}
+
+function rangesIn(whole: Snippet, { select }: Include): Snippet {
   const ranges = select?.(whole.lines);
   if (!ranges) return whole;
   const lines = whole.lines.map((line, row) => (isInRanges(row, ranges) ? line : ''));
@@ -30,7 +36,7 @@ export function readInclude(include: Include, place: Place, { files, saved }: Su
     }
     if (candidates.length === 0)
       return skipped('', isUrl(path) ? 'remote-file' : 'outside-root', `${path} is not under the root`);
-    if (!candidates.some((each) => files.hasManifests(posix.dirname(each))))
+    if (!files.hasIncludeFolder() && !candidates.some((each) => files.hasManifests(posix.dirname(each))))
       return skipped('', 'outside-root', `the folder of ${path} is not under the root; set --root to the site's`);
     return faulty('', { rule: 'file-missing', message: `the included file \`${path}\` does not exist`, place });
   });

@@ -1,8 +1,8 @@
 // What the reader does at an example. Planning goes by these, and never by the page's text.
 
 import type { Fields } from '../../base/json.js';
+import type { KubectlCommand, Target } from './commands.js';
 import type { Action, Example, Page } from './example.js';
-import type { KubectlCommand, Target } from './shell/tried.js';
 
 export type Operation =
   | ({ is: 'send' } & Action)
@@ -63,3 +63,7 @@ export function namespacesChosenOn({ texts, path }: Page): string[] {
     [...(texts.get(path) ?? '').matchAll(pattern)].map(([, name = '']) => name),
   );
 }
+
+/** The first word of each line of the output that the page shows, which in a table is a name. */
+export const namesShownBy = ({ shownOutput }: Example): string[] =>
+  shownOutput?.lines.map((line) => line.trim().split(' ')[0] ?? '') ?? [];

@@ -6,11 +6,12 @@ import { LIMITS } from '../../model/source/limits.js';
 import { type Snippet, sliceLines, textOf, wholeFile } from '../../model/source/snippet.js';
 import { type Block, findBlocks } from '../page/blocks.js';
 import { type Directives, readDirectives } from '../page/directives.js';
-import { hintsOf, speaksOfMistake } from '../page/hints.js';
+import { hintsOf, says, speaksOfMistake } from '../page/hints.js';
 import type { Surroundings } from './applied-files.js';
 import { type Content, type Example, emptyContent, type Placed } from './example.js';
 import { readBlock } from './read-block.js';
 import { mutatorIn, substitutedIn, withRoles } from './role.js';
+import { shownOutputOf } from './shell/shown-output.js';
 
 export const overLimit = (path: string, what: string): InputError =>
   new InputError('TOO_LARGE', `${path} is over a limit: it has ${what}. Split or exclude it.`);
@@ -32,35 +33,41 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
   const mutators: string[] = [];
   const examples: UnnamedExample[] = [];
   let walkthrough: number | undefined;
-  for (const { block, placed, asides } of read) {
+  for (const [at, { block, placed, asides }] of read.entries()) {
     const { directives, faults } = readDirectives(block.comments, walkthrough);
     walkthrough = directives.walkthrough;
     const shown = block.type === 'code' ? block.snippet : sliceLines(source, block.place.line - 1, block.lastLine);
     // What a sentence calls wrong may be a command as well as a manifest.
     const excuse = around.pasted ? undefined : hintsOf(block.lead, '').wrong;
-    for (const [index, { place, content: written, source }] of placed.entries()) {
-      const content = withRoles(source ? { ...written, excuse } : written, {
-        ...page,
-        mutators,
-        lead: source ? undefined : block.lead,
-      });
+    const setting = {
+      heading: placed.length + asides.length > 0 ? block.heading() : '',
+      blockLine: block.place.line,
+      section: block.section,
+      tab: block.tab,
+      isAlternative: says('alternative', block.lead),
+      speaksOfGone: says('gone', block.lead),
+    };
+    // A block of several commands is named and judged by its last, and by one that only reads if it has no other.
+    const last = placed.at(-1) ?? asides.at(-1);
+    for (const [index, each] of [...placed, ...asides].entries()) {
+      const { place, content: written, source } = each;
+      const excused = source ? { ...written, excuse: written.excuse ?? excuse } : written;
+      const content = written.isAside
+        ? excused
+        : withRoles(excused, { ...page, mutators, lead: source ? undefined : block.lead });
       mutators.push(...mutatorIn(content));
-      // A block of several commands is named and judged by its last.
-      const own = index === placed.length - 1 ? directives : { ...directives, id: undefined, expect: [] };
-      const where = { place, source: source ?? shown, heading: block.heading(), blockLine: block.place.line };
+      const own = each === last ? directives : { ...directives, id: undefined, expect: [] };
       examples.push({
         ...underDirectives(content, own, index === 0 ? faults : []),
-        ...where,
-        directives: own,
-        mayBeLesson: speaksOfMistake(block.heading(), block.lead, textOf(shown)),
+        ...setting,
+        place,
+        source: source ?? shown,
+        directives: written.isAside && each !== last ? { ...own, needs: [] } : own,
+        mayBeLesson: speaksOfMistake(setting.heading, block.lead, textOf(shown)),
+        shownOutput: source && shownOutputOf(source, block, blocks[at + 1]),
       });
     }
-    if (placed.length === 0) examples.push(...strayDirectives(directives, faults, block.heading));
-    for (const { place, content, source = shown } of asides) {
-      const own = { ...directives, id: undefined, needs: [], expect: [] };
-      const where = { place, source, heading: block.heading(), blockLine: block.place.line };
-      examples.push({ ...underDirectives(content, own, []), ...where, excuse, directives: own });
-    }
+    if (!last) examples.push(...strayDirectives(directives, faults, block.heading));
   }
   const { directives, faults } = readDirectives(trailing);
   return [...examples, ...strayDirectives(directives, faults, blocks.at(-1)?.heading)];
@@ -71,6 +78,8 @@ function readBlocks(blocks: Block[], around: Surroundings): { block: Block; plac
   let count = 0;
   return blocks.map((block) => {
     around.saved.noteProse(block.lead, block.type === 'code' && /^(?:ya?ml|json)/.test(block.language));
+    around.folder.startBlock(block.section);
+    if (says('emptyCluster', block.lead)) around.kubeconfig.emptySince ??= block.place.line;
     const placed = readSafely(block, around);
     const asides = around.asides?.splice(0) ?? [];
     count += placed.length + asides.length;
@@ -90,7 +99,9 @@ function readSafely(block: Block, around: Surroundings): Placed[] {
 
 function underDirectives(content: Content, { skip }: Directives, faults: Fault[]): Content {
   if (faults.length > 0) return { ...content, faults };
-  return skip === undefined ? content : { ...content, faults: [], skip: { code: 'directive', message: skip } };
+  return skip === undefined
+    ? content
+    : { ...content, faults: [], warnings: [], skip: { code: 'directive', message: skip } };
 }
 
 /** A faulty directive, or an expectation with no example to hold it against, must not pass unseen. */

@@ -19,6 +19,7 @@ export const MARKS = {
     POD_NAME: /\b(?:[A-Z]+_[A-Z_]+|YOUR\w*|REPLACE\w*|CHANGE_?ME|__[A-Z][A-Z_]*)\b/,
     xxx: /\b[xX]{3,}\b|\.\.\.|…/,
     'paste it here': /^(?=.*\b(?:your|here|paste|insert|replace|encoded|base64)\b)[a-z][\w'-]*(?: [\w'.-]+)+$/i,
+    '8 / 4 = 2': /^\d\w* [*/+x-] \d.* = /,
     'YYYY-MM-DD': /^YYYY-MM/i,
   },
   /** Only in a value that its field refuses, so these can be wide. */

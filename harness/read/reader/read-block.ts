@@ -3,6 +3,7 @@ import { type Place, type Snippet, textOf } from '../../model/source/snippet.js'
 import { type Block, findBlocks } from '../page/blocks.js';
 import type { Include } from '../page/dialects/dialect.js';
 import type { CodeBlock } from '../page/items.js';
+import { rstItems } from '../page/rst/items.js';
 import { isManifestFile } from '../workspace/file-types.js';
 import { guarded, type Surroundings } from './applied-files.js';
 import { type Content, emptyContent, joinContents, type Placed, skipped } from './example.js';
@@ -37,7 +38,7 @@ function readMarkup(include: Include, place: Place, around: Surroundings): Place
   const contents: Content[] = [];
   const refusal = guarded(place, () => {
     const file = around.files.open(around.files.includeCandidates(include));
-    const blocks = file ? findBlocks(selectedIn(file, include), false, true).blocks : [];
+    const blocks = file ? findBlocks(selectedIn(file, include), false, rstItems).blocks : [];
     // Only code is read, so that a file which includes itself ends.
     for (const block of blocks)
       if (block.type === 'code') contents.push(...readCode(block, around).map(({ content }) => content));

@@ -96,7 +96,9 @@ export function withRoles(read: Content, evidence: Evidence): Content {
   });
   // Another tool's settings may share a block with an object, and take nothing from its verdict.
   const why = tried.length > 0 ? untried.find((role) => role === 'output' || role === 'patch') : untried[0];
-  return why ? { ...content, actions: [], skip: skip ?? skipFor(why) } : { ...content, actions: tried };
+  const printedObjects =
+    why === 'output' ? actions.map(({ manifest }) => manifest).filter(({ value }) => kindOf(value)) : [];
+  return why ? { ...content, actions: [], printedObjects, skip: skip ?? skipFor(why) } : { ...content, actions: tried };
 }
 
 /** Undefined for YAML that a reader would use, and that therefore has to parse. */
@@ -108,7 +110,8 @@ function roleOfUnparsed(text: string, { output, result, isChartValues }: Hints):
     .split('\n')
     .filter((line) => /^\s*[^\s#]/.test(line))
     .map((line) => line.search(/\S/));
-  return !hasObject(text) && indents.some((indent) => indent <= first - 2) ? 'cutOut' : undefined;
+  const breaksOff = /,\s*$/.test(text) && text.split('[').length > text.split(']').length;
+  return !hasObject(text) && (breaksOff || indents.some((indent) => indent <= first - 2)) ? 'cutOut' : undefined;
 }
 
 /** The first piece of evidence that holds decides. */

@@ -1,7 +1,7 @@
 // What a chart's own files say of a key, before anything is rendered.
 import { at, isFields, listAt, stringAt, walk } from '../../base/json.js';
 import { nearest } from '../../base/typos.js';
-import type { HelmUse, HelmValues } from '../reader/shell/tried.js';
+import type { HelmUse, HelmValues } from '../reader/commands.js';
 import { decode } from '../workspace/encoding.js';
 
 export type CopiedChart = NonNullable<HelmUse['chart']>;

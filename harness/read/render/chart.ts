@@ -1,11 +1,11 @@
 // Renders a chart with a page's values, and finds the keys that make no difference to it.
 
-import { type Fields, fieldsAt, walk, withValue } from '../../base/json.js';
+import { fieldsAt, walk, withValue } from '../../base/json.js';
 import { HELM, KUBECTL } from '../../model/kube/client-messages.js';
 import type { Fault, Skip } from '../../model/result/fault.js';
 import { type Ask, type Output, OVER_CAP } from '../../model/source/invocation.js';
 import { type Place, wholeFile } from '../../model/source/snippet.js';
-import type { ChartKey, HelmUse } from '../reader/shell/tried.js';
+import type { ChartKey, HelmUse } from '../reader/commands.js';
 import { readYaml } from '../reader/yaml/read.js';
 import { ChartText, type CopiedChart } from './chart-text.js';
 
@@ -20,7 +20,7 @@ export async function renderChart(
   chart: CopiedChart,
   place: Place,
   ask: Ask,
-): Promise<{ faults: Fault[]; skip?: Skip; rendered?: Fields[] }> {
+): Promise<{ faults: Fault[]; skip?: Skip } & Pick<HelmUse, 'rendered' | 'installed'>> {
   for (const name of use.rareFlags?.names.slice(0, MAX_SUSPECTS) ?? []) {
     const args = [use.rareFlags?.verb ?? '', '--help', name.length === 1 ? `-${name}` : `--${name}`];
     const { complaint = '' } = await ask({ program: 'helm', args, files: {}, isOffline: true });
@@ -57,11 +57,17 @@ export async function renderChart(
   if (!use.isWhole) return { faults };
   // Many commands install one chart, so each with values answers only for the objects that those change.
   const defaults = use.values.keys.length > 0 ? (await bare()).stdout : '';
-  const changed = stdout.split(/^---\n/m).filter((document) => !defaults.includes(document));
-  const actions = changed.flatMap(
-    (document) => readYaml(wholeFile(place.file, document), { verb: 'show', inFile: true }).actions,
+  const objects = stdout.split(/^---\n/m).flatMap((document) => {
+    const { actions } = readYaml(wholeFile(place.file, document), { verb: 'show', inFile: true });
+    return actions.map(({ manifest }) => ({
+      object: fieldsAt(manifest.value),
+      isChanged: !defaults.includes(document),
+    }));
+  });
+  const [rendered, installed] = [objects.filter(({ isChanged }) => isChanged), objects].map((some) =>
+    some.map(({ object }) => object),
   );
-  return { faults, rendered: actions.map(({ manifest }) => fieldsAt(manifest.value)) };
+  return { faults, rendered, installed };
 }
 
 function templateOf(

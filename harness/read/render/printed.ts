@@ -4,8 +4,8 @@ import { KUBECTL } from '../../model/kube/client-messages.js';
 import type { Skip } from '../../model/result/fault.js';
 import { type Ask, OVER_CAP } from '../../model/source/invocation.js';
 import { textOf, wholeFile } from '../../model/source/snippet.js';
+import type { Printing } from '../reader/commands.js';
 import type { Content } from '../reader/example.js';
-import type { Printing } from '../reader/shell/tried.js';
 import { readYaml } from '../reader/yaml/read.js';
 import { hasObject } from '../reader/yaml/shape.js';
 

@@ -10,6 +10,12 @@ import { type Answer, type Asked, NOT_FOUND } from './server.js';
 
 const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 
+const SCALE = {
+  subresource: 'scale',
+  responseKind: { group: 'autoscaling', version: 'v1', kind: 'Scale' },
+  verbs: ['get', 'patch', 'update'],
+};
+
 type Served = KubectlRun['serves'];
 
 export function resourcesFor({ discovery }: Connection, serves: Served): APIResource[] {
@@ -34,6 +40,9 @@ export async function answerDiscovery(
   }
   if (path === '/version' || builtIn.some(({ apiVersion }) => rootOf(apiVersion) === path))
     return { code: 200, body: await remembered(connection.api, path) };
+  // `autoscale` and `scale` ask for a custom kind's subresources in this older way.
+  const inVersion = serves.filter(({ apiVersion }) => rootOf(apiVersion) === path);
+  if (inVersion.length > 0) return { code: 200, body: resourceListOf(inVersion) };
   return segments.length > (segments[0] === 'api' ? 2 : 3) ? undefined : NOT_FOUND;
 }
 
@@ -63,6 +72,14 @@ function groupsOf(serves: Served): unknown[] {
   }));
 }
 
+function resourceListOf(serves: Served): unknown {
+  const resources = serves.flatMap(({ plural: name, kind, namespaced, scalable }) => [
+    { name, kind, namespaced },
+    ...(scalable ? [{ name: `${name}/scale`, namespaced, ...SCALE.responseKind }] : []),
+  ]);
+  return { kind: 'APIResourceList', apiVersion: 'v1', groupVersion: serves[0]?.apiVersion, resources };
+}
+
 function entryOf(served: Served[number]): unknown {
   return {
     resource: served.plural,
@@ -71,6 +88,7 @@ function entryOf(served: Served[number]): unknown {
     responseKind: gvkOf(served),
     scope: served.namespaced ? 'Namespaced' : 'Cluster',
     verbs: ['create', 'delete', 'get', 'list', 'patch', 'update', 'watch'],
+    subresources: served.scalable ? [SCALE] : [],
   };
 }
 

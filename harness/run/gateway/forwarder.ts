@@ -1,6 +1,7 @@
 // Takes kubectl's requests about objects to the cluster. None is passed on as it came: each is rebuilt from its parts.
 import { at, type Fields, fieldsAt, listAt, withValue } from '../../base/json.js';
 import { APPLY_PATCH, type Reply, type StatusError } from '../../model/kube/api.js';
+import { KUBECTL } from '../../model/kube/client-messages.js';
 import { type APIResource, pathOf, rootOf } from '../../model/kube/objects.js';
 import type { Output } from '../../model/source/invocation.js';
 import { LIMITS } from '../../model/source/limits.js';
@@ -27,9 +28,11 @@ export class Forwarder {
   /** What came of the writes so far. */
   private sent: Sent | undefined;
   private hasAsked = false;
+  /** Whether kubectl has asked for anything but a table of a whole kind. */
+  private hasNamed = false;
   /** Whether the first thing that kubectl looked for was there. */
   private wasFound: boolean | undefined;
-  private note: string | undefined;
+  private needsContainer: true | undefined;
   /** The objects whose deletion was only a dry run. kubectl would wait for ever for them to go. */
   private readonly spared = new Set<string>();
 
@@ -50,6 +53,13 @@ export class Forwarder {
       this.wasFound ??= false;
       return NOT_FOUND;
     }
+    // A page gets no credential, so its command ends once the account is found.
+    if (address.subresource === 'token') {
+      this.wasFound ??= Boolean(
+        await this.context.connection.api.get(pathOf(address.resource, address.namespace, address.name)),
+      );
+      return undefined;
+    }
     if (address.subresource === 'eviction') {
       this.record(dryRunOnly('it would evict pods'));
       return undefined;
@@ -58,22 +68,23 @@ export class Forwarder {
     if (address.subresource === 'log' && nodes.isReal && cluster.capabilities.images === 'as-written')
       return this.readLog(address, asked);
     if (address.subresource && !SUBRESOURCES.includes(address.subresource)) {
-      this.note = 'was tried as far as its container, which does not run here';
+      this.needsContainer = true;
       return undefined;
     }
     return asked.method === 'GET' ? this.read(address, asked) : this.change(address, asked);
   }
 
   /** What the run comes to. The gateway's own record counts before kubectl's words, which call a dry run "created". */
-  resultWith({ complaint, isOverCap }: Output): Sent {
+  resultWith({ stdout, complaint, isOverCap }: Output): Sent {
     const { sent } = this;
     if (isOverCap) return { ...sent, is: 'over-cap' };
-    if (!sent && this.wasFound === false) return ABSENT;
+    if (!sent && this.wasFound === false && !KUBECTL.badOutput.pattern.test(complaint ?? ''))
+      return complaint === undefined ? ABSENT : { ...ABSENT, hasFailed: true };
     // After a write that was not stored, kubectl may only be objecting to the gateway's answer.
     const counts = !sent || (sent.is === 'done' && sent.stored && !sent.isGuarded);
     if (complaint !== undefined && counts)
       return { ...sent, is: 'complaint', message: complaint, isOfUsage: !this.hasAsked };
-    return sent ?? { ...DONE, note: this.note };
+    return sent ?? { ...DONE, stdout, needsContainer: this.needsContainer };
   }
 
   private async read(
@@ -90,7 +101,10 @@ export class Forwarder {
     const isEmpty = ['items', 'rows'].some(
       (key) => at(reply.object, key) !== undefined && listAt(reply.object, key).length === 0,
     );
-    this.wasFound ??= reply.statusError?.code !== 404 && !(isEmpty && !name);
+    const isFound = reply.statusError?.code !== 404 && !(isEmpty && !name);
+    // A command that lists several kinds has found something if any list has.
+    this.wasFound = !name && isFound && !this.hasNamed ? true : (this.wasFound ?? isFound);
+    this.hasNamed ||= name !== '' || !table;
     // A manifest that docprobe sent for the reader lacks the copy that their `kubectl apply` would have left.
     const { applied } = cleaner.get(path) ?? {};
     if (!reply.object || !applied || table || at(reply.object, ...LAST_APPLIED)) return answerOf(reply);

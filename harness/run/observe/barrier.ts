@@ -7,7 +7,7 @@ import type { Cluster } from '../../cluster/cluster.js';
 import type { Api } from '../../model/kube/api.js';
 import { NODES, nameOf, OWN_PREFIX, PODS, pathOf } from '../../model/kube/objects.js';
 import type { Node, Pod } from '../../model/kube/types.js';
-import type { PodInformer } from './pod-informer.js';
+import type { PodInformer } from './informer.js';
 import { stateOf } from './pod-state.js';
 import { QUIET_MS, type Toucher } from './toucher.js';
 

@@ -1,14 +1,14 @@
 import type { Addons } from '../../addons/addons.js';
-import type { ObjectState, Observer, Stored } from '../../addons/observer.js';
+import type { ObjectState, Observer, ObserverContext, Stored } from '../../addons/observer.js';
 import { podTotalOf } from '../../addons/operator-workloads.js';
 import { Stillness } from '../../addons/stillness.js';
+import { at } from '../../base/json.js';
 import type { WorkloadKind } from '../../cluster/addon-schema.js';
-import type { Api } from '../../model/kube/api.js';
 import { OPERATORS } from '../../model/kube/messages.js';
 import { labelOf } from '../../model/kube/objects.js';
 import { type Event, isOwnedBy, type KubeObject } from '../../model/kube/types.js';
 import { isSuspended } from '../../model/kube/workloads.js';
-import type { PodInformer } from './pod-informer.js';
+import type { PodInformer } from './informer.js';
 import type { PodObserver } from './pod-observer.js';
 
 /** Follows an operator's workload down to its pods, and hands it to the pod observer once they are all made. */
@@ -17,7 +17,7 @@ export class OperatorObserver implements Observer {
   private readonly stillness = new Stillness();
 
   constructor(
-    private readonly api: Api,
+    private readonly watched: ObserverContext['watched'],
     private readonly informer: PodInformer,
     private readonly addons: Addons,
     private readonly pods: PodObserver,
@@ -34,7 +34,7 @@ export class OperatorObserver implements Observer {
     const wanted = kind.replicas && !isSuspended(object, kind.suspendedBy) ? podTotalOf(object, kind) : 0;
     if (pods.length >= wanted) return this.pods.stateFrom(object, { pods });
 
-    const failedCreate = await this.readFailure(object, family);
+    const failedCreate = await this.readFailure(family);
     const hasStalled = this.stillness.hasStalled(object, pods.length);
     // The rest may be waiting for these, as workers do for their leader.
     const isWaiting = pods.some(({ phase }) => phase === 'waiting');
@@ -55,7 +55,7 @@ export class OperatorObserver implements Observer {
 
   /** The uids of the object and of all that it owns, at any depth. */
   private async familyOf({ metadata }: KubeObject, { through = [] }: WorkloadKind): Promise<Set<string>> {
-    const owners = (await Promise.all(through.map((path) => this.api.list(path)))).flat();
+    const owners = (await Promise.all(through.map((path) => this.watched(path)))).flat();
     const candidates = [...owners, ...this.informer.live.values()];
     const family = new Set([metadata.uid]);
     // A set is iterated with what is added to it meanwhile.
@@ -65,15 +65,15 @@ export class OperatorObserver implements Observer {
     return family;
   }
 
-  private async readFailure({ metadata }: KubeObject, family: Set<string>): Promise<string | undefined> {
-    const events = await this.api.list<Event>(
-      `/api/v1/namespaces/${metadata.namespace}/events?fieldSelector=type=Warning`,
-    );
-    return events.findLast(
-      ({ involvedObject, reason = '', message = '' }) =>
-        family.has(involvedObject.uid ?? '') &&
-        OPERATORS.makesNoPods.pattern.test(reason) &&
-        !OPERATORS.race.pattern.test(message),
-    )?.message;
+  private async readFailure(family: Set<string>): Promise<string | undefined> {
+    const events = (await this.watched('/api/v1/events')) as (KubeObject & Event)[];
+    return events
+      .filter((event) => at(event, 'type') === 'Warning')
+      .findLast(
+        ({ involvedObject, reason = '', message = '' }) =>
+          family.has(involvedObject.uid ?? '') &&
+          OPERATORS.makesNoPods.pattern.test(reason) &&
+          !OPERATORS.race.pattern.test(message),
+      )?.message;
   }
 }

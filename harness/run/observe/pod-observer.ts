@@ -12,8 +12,8 @@ import type { Node } from '../../model/kube/types.js';
 import { type Controller, isOwnedBy, type KubeObject, type Pod } from '../../model/kube/types.js';
 import { DEFAULT_SCHEDULER, isSuspended, podCountOf, templateOf } from '../../model/kube/workloads.js';
 import type { SchedulerBarrier } from './barrier.js';
+import type { PodInformer } from './informer.js';
 import { unlessStuck, withLastWords } from './kubelet.js';
-import type { PodInformer } from './pod-informer.js';
 import { evictedState, stateOf } from './pod-state.js';
 import type { Toucher } from './toucher.js';
 

@@ -4,7 +4,7 @@ import { at, type Fields, listAt } from '../../base/json.js';
 import { type Api, MERGE_PATCH } from '../../model/kube/api.js';
 import { PODS, pathOf } from '../../model/kube/objects.js';
 import type { Pod } from '../../model/kube/types.js';
-import type { PodInformer } from './pod-informer.js';
+import type { PodInformer } from './informer.js';
 
 /** A cluster in which no pod has changed for this long is waiting, and not working. */
 export const QUIET_MS = 30;

@@ -98,8 +98,8 @@ async function start(
   // The cap on CPU kills, but so does a machine that is out of memory. On two threads the cap takes at least this long.
   const isOverCpu = isTerminated && !timedOut && durationMs >= (LIMITS.programCpuSeconds * 1000) / 2;
   if (isMaxBuffer || isOverCpu || GO.starved.pattern.test(stderr)) return { stdout: '', isOverCap: true };
-  // Both programs answer a fault of their input with 1.
-  if (exitCode !== 1 || /^(?:unshare|setpriv|prlimit): /.test(stderr))
+  // Both programs answer a fault of their input with 1, but for `kubectl diff`, which keeps that for differences.
+  if (exitCode !== (args[0] === 'diff' ? 2 : 1) || /^(?:unshare|setpriv|prlimit): /.test(stderr))
     throw new EnvironmentError(
       'PROGRAM',
       `${name} did not run to its end: ${stderr.slice(0, COMPLAINT_CHARACTERS) || shortMessage}`,

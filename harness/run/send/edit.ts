@@ -1,8 +1,10 @@
 // Patches, replaces or deletes an object, within the guard.
+
+import { podTotalOf } from '../../addons/operator-workloads.js';
 import { type Fields, listAt, numberAt, withValue } from '../../base/json.js';
 import { APPLY_PATCH, type Api, type Reply, type Request } from '../../model/kube/api.js';
 import { deleteNow } from '../../model/kube/delete.js';
-import { type APIResource, nameOf, namespaceOf, pathOf } from '../../model/kube/objects.js';
+import { type APIResource, nameOf, namespaceOf, PODS, pathOf } from '../../model/kube/objects.js';
 import type { Pod } from '../../model/kube/types.js';
 import { podCountOf, templateOf } from '../../model/kube/workloads.js';
 import { LIMITS } from '../../model/source/limits.js';
@@ -52,15 +54,20 @@ export async function edit(call: Change, dryRun: boolean, context: StageContext)
 
   const isDeletion = method === 'DELETE';
   const isWorkload = templateOf(current) !== undefined && !isDeletion;
+  // A pod's controller would replace it, which would read as an eviction.
+  const isDerived = !(isDeletion && resource.kind === PODS.kind) && (await cleaner.isDerived(current));
   const why =
-    guardEdit(call, path, preview, context) ?? (isWorkload ? await guardScaling(current, preview, context) : undefined);
+    guardEdit(call, path, preview, isDerived, context) ??
+    (isWorkload ? await guardScaling(current, preview, context) : undefined);
   if (why) return { ...dryRunOnly(why), warnings };
   if (dryRun) return { ...DONE, warnings };
   const preflight = isDeletion ? undefined : await runPreflight(preview, connection);
   if (preflight) return preflight;
 
   if (isWorkload) budget.pods -= growthOf(current, preview);
-  cleaner.add({ resource, path, before: current });
+  const operated = isDeletion ? undefined : connection.addons.workloadKindOf(resource);
+  if (operated) budget.pods -= podTotalOf(preview, operated);
+  cleaner.add({ resource, path, before: isDerived ? undefined : current });
   if (isDeletion) {
     await deleteNow(api, path);
     await awaitAdmission(connection, resource, path, undefined);
@@ -77,11 +84,13 @@ function guardEdit(
   { method, resource, namespace, name }: Change,
   path: string,
   preview: Fields,
-  { connection, cleaner }: StageContext,
+  isDerived: boolean,
+  { connection, cleaner, budget }: StageContext,
 ): string | undefined {
   const isDeletion = method === 'DELETE';
   const tracked = cleaner.get(path);
-  const wasInstalled = !tracked || tracked.before !== undefined;
+  const wasInstalled = !isDerived && (!tracked || tracked.before !== undefined);
+  const operated = isDeletion ? undefined : connection.addons.workloadKindOf(resource);
   const reasons = [
     guardByName(resource, namespace, name, connection),
     connection.addons.running.some((each) => each.sanitize?.({ ...resource }))
@@ -91,7 +100,9 @@ function guardEdit(
       ? 'it could not then run here'
       : undefined,
     ...(wasInstalled ? [guardExisting(resource, name, isDeletion), guardOwners(preview)] : []),
-    !isDeletion && connection.addons.workloadKindOf(resource) ? 'its operator could pass the cap on pods' : undefined,
+    operated && (isPausing(connection) || podTotalOf(preview, operated) > budget.pods)
+      ? 'its operator could pass the cap on pods'
+      : undefined,
     ...(isDeletion ? [] : [guardByContent(resource, preview), guardByReference(preview, connection)]),
   ];
   return reasons.find(Boolean);

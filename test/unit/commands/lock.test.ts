@@ -8,7 +8,7 @@ import { tarGz } from '../../support/archives.js';
 import { docprobe } from '../../support/cli.js';
 import { describeUnless, lacking } from '../../support/extras.js';
 import { serveFiles, sha256 } from '../../support/file-server.js';
-import { folderWith } from '../../support/folder.js';
+import { folderWith, writeFiles } from '../../support/folder.js';
 import { repositoryWith } from '../../support/git.js';
 import { crdOf } from '../../support/locks.js';
 import { pod, shell } from '../../support/pages.js';
@@ -95,6 +95,35 @@ it('pins a folder of a repository, and gets the same commit again', async () => 
 });
 
 const chartOf = (version: string) => tarGz({ 'kiln/Chart.yaml': `apiVersion: v2\nname: kiln\nversion: ${version}\n` });
+
+it("pins a kustomization with its bases, and a remote dependency of the repository's own chart", async () => {
+  const repository = repositoryWith({
+    'config/base/kustomization.yaml': 'resources: [pod.yaml]',
+    'config/base/pod.yaml': POD,
+    'config/eu/kustomization.yaml': 'resources: [../base]',
+  });
+  const wick = tarGz({ 'wick/Chart.yaml': 'name: wick\nversion: 1.0.0' });
+  server.files.set('/deps/wick.tgz', wick);
+  server.files.set('/deps/index.yaml', stringify({ entries: { wick: [{ version: '1.0.0', urls: ['wick.tgz'] }] } }));
+  const { root, run, lock } = project([], undefined, {
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: `url.file://${repository}.insteadOf`,
+    GIT_CONFIG_VALUE_0: 'https://github.com/pottery/kiln',
+  });
+  const dependencies = [{ name: 'wick', version: '^1.0.0', repository: `${server.address}/deps` }];
+  const folders = ['eu', 'us'].map((each) => `kubectl apply -k github.com/pottery/kiln/config/${each}?ref=main`);
+  writeFiles(root, {
+    'lamp/Chart.yaml': stringify({ name: 'lamp', version: '1.0.0', dependencies }),
+    'page.md': shell([...folders, 'helm install a ./lamp'].join('\n')),
+  });
+  await run('lock');
+  expect(Object.keys(lock().kustomizations)[0]).toBe('https://github.com/pottery/kiln//config/eu?ref=main');
+  expect(lock().charts).toEqual({ [`${server.address}/deps/wick#^1.0.0`]: { sha256: sha256(wick), version: '1.0.0' } });
+  expect((await run('list')).stdout.split('\n').slice(0, 2)).toEqual([
+    'page.md:2  apply',
+    expect.stringContaining('had no kustomization'),
+  ]);
+});
 
 it("pins the version of a repository's chart that helm would choose", async () => {
   const versions = ['1.0.0', '1.10.0', '1.9.0', '2.0.0-rc.1'];

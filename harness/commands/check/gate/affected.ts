@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { InputError } from '../../../base/errors.js';
 import type { Page } from '../../../read/reader/example.js';
+import { needsCluster } from '../../../read/reader/example.js';
 import { isKustomization } from '../../../read/reader/kustomization.js';
 import { isDocsPage, isManifestFile } from '../../../read/workspace/file-types.js';
 import type { Changes } from '../../../read/workspace/git/changes.js';
@@ -27,6 +28,8 @@ export interface GateScope {
   changes: Changes;
   /** Whether to try the unchanged pages too. */
   all: boolean;
+  /** Narrows `all` to the unchanged pages that it accepts, where only CRDs and pins have changed. */
+  usesCrds?: (page: Page) => boolean;
   willExclude: Matcher;
   warnings: string[];
 }
@@ -36,7 +39,7 @@ const SITE_SETTINGS = /(^|\/)mkdocs\.ya?ml$/;
 
 /** The pages with examples that read differently on the two sides or, with `all`, every page with examples. */
 export function affectedPages(scope: GateScope): Affected[] {
-  const { before, after, own, changes, all } = scope;
+  const { before, after, own, changes, all, usesCrds } = scope;
   const listed = (site: Site): string[] => [...site.listing.pages, ...site.listing.manifests];
   const newPathOf = (path: string): string => changes.renames.get(path) ?? path;
   const oldPaths = new Map(listed(before).map((path) => [newPathOf(path), path]));
@@ -44,12 +47,18 @@ export function affectedPages(scope: GateScope): Affected[] {
   const isSiteChanged = [...changes.paths.keys()].some((path) => SITE_SETTINGS.test(path));
   const suspects = all || isSiteChanged ? undefined : suspectsIn(scope, keys);
 
-  return keys.flatMap((key) => {
-    if (suspects && !suspects.has(key)) return [];
-    const pair = readPair(key, oldPaths.get(key), scope);
-    const hasExamples = [pair?.before, pair?.after, pair?.own].some((page) => page?.examples.length);
-    return pair && hasExamples && (all || readingOf(pair.before) !== readingOf(pair.after)) ? [pair] : [];
+  const pairs = keys.flatMap((key) => {
+    const pair = suspects && !suspects.has(key) ? undefined : readPair(key, oldPaths.get(key), scope);
+    return pair && [pair.before, pair.after, pair.own].some((page) => page?.examples.length) ? [pair] : [];
   });
+  if (all && !usesCrds) return pairs;
+  const affected = pairs.filter(
+    ({ before, after }) => (after && usesCrds?.(after)) || readingOf(before) !== readingOf(after),
+  );
+  // Only a cluster can say that it refuses a changed CRD, and one starts only for a page.
+  const needsOne = ({ after }: Affected): boolean => Boolean(after?.examples.some(needsCluster));
+  const spare = usesCrds && !affected.some(needsOne) ? pairs.find(needsOne) : undefined;
+  return spare ? [...affected, spare] : affected;
 }
 
 /** All that a page's verdicts follow from, given the cluster. */

@@ -6,9 +6,10 @@ import { InputError } from '../../../base/errors.js';
 import { LIMITS } from '../../../model/source/limits.js';
 import { filesAt } from '../../../read/config/manifests.js';
 import { isManifestFile } from '../../../read/workspace/file-types.js';
+import { filesUnder } from '../../../read/workspace/find-files.js';
 import type { Changes } from '../../../read/workspace/git/changes.js';
 import { locationOf } from '../../../read/workspace/location.js';
-import { isWithin, type Workspace } from '../../../read/workspace/workspace.js';
+import { isWithin, typeAt, type Workspace } from '../../../read/workspace/workspace.js';
 import { addonFilesOf, readAddonFiles } from '../own-addons.js';
 import type { Options, Unconfigured } from '../project.js';
 import { attempt } from '../site.js';
@@ -26,7 +27,7 @@ export async function withBaseAddons(
 
   // The old file may name other paths, and what was at those has then changed too.
   for (const file of [
-    ...places.flatMap((path) => filesAt(old, { path })),
+    ...places.flatMap((path) => (typeAt(old, `${path}/Chart.yaml`) ? filesUnder(old, path) : filesAt(old, { path }))),
     ...[...paths.keys()].filter(isManifestFile),
   ]) {
     const bytes = attempt(() => old.read(file, LIMITS.fileBytes));

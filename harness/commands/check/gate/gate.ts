@@ -1,5 +1,6 @@
 // `compare --base`: the table of a git revision and the work tree.
 
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../../base/errors.js';
 import { withScratch } from '../../../base/scratch.js';
 import type { Comparison } from '../../../model/result/schema.js';
@@ -20,6 +21,7 @@ import { isFactFile } from '../repository-facts.js';
 import type { Runner } from '../runner.js';
 import { toRun, withOmissions, withRevision } from '../to-run.js';
 import { type Affected, affectedPages } from './affected.js';
+import { affectedByCrds } from './changed-crds.js';
 import { withOwnConfig } from './own-config.js';
 import { SearchedSite } from './searched-site.js';
 import { readSides, type Sides } from './sides.js';
@@ -68,12 +70,29 @@ async function compareSides(
   }
   const [before, after] = sitesOf(sides.before, sides.after, changes, warnings);
   const own = sides.own && new SearchedSite(sides.own.project, changes);
-  const affectsAll =
-    own !== undefined ||
-    [...changes.paths.keys()].some(isFactFile) ||
-    [sides.before, sides.after].some((side) => sharedInputsOf(side).includeAny(changes.paths.keys()));
-  const affected = affectedPages({ before, after, own, changes, all: all || affectsAll, willExclude, warnings });
-
+  const paths = [...changes.paths.keys()];
+  const touchesSetUp = [sides.before, sides.after].some((side) => sharedInputsOf(side).includeAny(paths));
+  const affectsAll = own !== undefined || paths.some(isFactFile) || touchesSetUp;
+  const isOnlyCrds =
+    touchesSetUp &&
+    !all &&
+    !own &&
+    !paths.some(isFactFile) &&
+    isDeepStrictEqual(sides.before.config, sides.after.config);
+  const usesCrds =
+    isOnlyCrds && !paths.includes(sides.after.configFile.path)
+      ? await affectedByCrds(sides.before, sides.after)
+      : undefined;
+  const affected = affectedPages({
+    before,
+    after,
+    own,
+    changes,
+    all: all || affectsAll,
+    usesCrds,
+    willExclude,
+    warnings,
+  });
   const judged = [before, after, own].flatMap((site) => site?.project ?? []);
   const share =
     shard &&

@@ -29,6 +29,8 @@ export const check: CommandAction = async (paths, flags, task) => {
   const [run, outlet] = await withRunner(
     task,
     async (runner) => [await checkProject(runner, project, flags.shard), outletOf(project, flags, runner)] as const,
+    // A baseline must not lose the failures that were never reached.
+    { keepsPartial: !updated },
   );
   if (run.examples.length === 0 && !flags.shard) {
     warn(omissionsOf(run), task);

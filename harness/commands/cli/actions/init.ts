@@ -8,6 +8,7 @@ import { writeUserFile } from '../../../read/workspace/write-file.js';
 import { count, plain } from '../../../report/text.js';
 import { asTyped, findProject } from '../../check/project.js';
 import { attempt } from '../../check/site.js';
+import { ADDON_FILE, addonFileText } from '../../init/addon-file.js';
 import { adviceOnMissing, configText, listed } from '../../init/config-text.js';
 import { survey } from '../../init/survey.js';
 import type { CommandAction } from '../main.js';
@@ -22,7 +23,7 @@ export const init: CommandAction = async (_, flags, task) => {
   const unread =
     found.unread.length > 0
       ? [
-          `${count(found.unread.length, 'page')} cannot be read, being neither Markdown nor reStructuredText:`,
+          `${count(found.unread.length, 'page')} cannot be read, being in a format that docprobe does not know:`,
           ...listed(found.unread),
         ]
       : [];
@@ -34,20 +35,23 @@ export const init: CommandAction = async (_, flags, task) => {
     );
   }
 
+  const addon = addonFileText(workspace);
   const paragraphs = [
     [
       `Found ${count(found.exampleCount, 'example')} on ${count(found.pageCount, 'page')}.`,
       writeNew(root, [CONFIG_FILES[0], ...configFilesIn(workspace)], configText(found)),
       writeNew(root, WORKFLOWS, workflowText(root)),
+      ...(addon ? [writeNew(root, [ADDON_FILE], addon)] : []),
     ],
     found.exclude.length > 0
       ? ['Left out, under `exclude`:', ...found.exclude.map(({ pattern, why }) => `  ${pattern} (${why})`)]
       : [],
-    found.missing.length > 0 ? adviceOnMissing(found.missing) : [],
+    found.missing.length > 0 ? adviceOnMissing(found) : [],
     unread,
     [
       'Next steps:',
       '  Read the config, then run `docprobe check`.',
+      ...(addon ? [`  To try the examples on your operator too, follow the top of ${ADDON_FILE}.`] : []),
       "  In the workflow, replace YOUR-ORG and COMMIT-SHA with docprobe's repository and a commit of it.",
     ],
   ];

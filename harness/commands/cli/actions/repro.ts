@@ -67,7 +67,7 @@ export const repro: CommandAction = async (paths, flags, task) => {
       );
       return 2;
     },
-    'person',
+    { purpose: 'person' },
   );
 };
 

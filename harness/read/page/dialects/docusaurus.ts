@@ -1,4 +1,5 @@
 import type { Dialect } from './dialect.js';
+import { rangeOf } from './dialect.js';
 
 const RAW_IMPORT = /^import (\w+) from ['"]!{0,2}raw-loader!(?:@site\/)?([^'"]+)/;
 
@@ -19,8 +20,13 @@ export const docusaurus: Dialect = {
   },
 
   fenceInclude(meta) {
-    const [, path, first, last] = /\bfile=["']?(?:<rootDir>\/)?([^\s"'#]+)(?:#L(\d+)-L(\d+))?/.exec(meta) ?? [];
+    const [, path, first, dash, last = ''] =
+      /\bfile=["']?(?:<rootDir>\/)?([^\s"'#]+)(?:#L(\d+)(-)?(?:L(\d+))?)?/.exec(meta) ?? [];
     if (!path) return undefined;
-    return { path, folders: ['.'], select: first ? () => [[Math.max(Number(first) - 1, 0), Number(last)]] : undefined };
+    return {
+      path,
+      folders: ['.'],
+      select: first ? (lines) => [rangeOf(`${first}:${dash ? last : first}`, lines)] : undefined,
+    };
   },
 };

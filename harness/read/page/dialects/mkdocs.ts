@@ -1,26 +1,36 @@
 import type { Dialect, Include } from './dialect.js';
-import { rangeOf } from './dialect.js';
+import { rangeBetween, rangeOf } from './dialect.js';
 
 /** The forms of pymdownx.snippets, markdown-include, and the macros and include-markdown plugins. */
 const INCLUDE = /^\s*(?:-+8<-+\s+["'](.+)["']|\{!\s*(\S+?)\s*!\}|\{%-?\s*include\s+["']([^"']+)["'].*%\})\s*$/;
 
+const BLOCK_MARK = /^\s*-+8<-+\s*$/;
+const FOLDERS = ['.', 'docs', 'snippets', 'includes'];
+
+/** Whether the line is one of the paths between two marks. */
+function isInBlock(line: string, page: string[]): boolean {
+  if (!/^\s*[\w./-]+\.(?:ya?ml|json)(?::[\w:,-]+)?\s*$/.test(line)) return false;
+  const row = page.findIndex((each) => each.trim() === line.trim());
+  return row > 0 && page.slice(0, row).filter((each) => BLOCK_MARK.test(each)).length % 2 === 1;
+}
+
 /** MkDocs. Its tabs and admonitions only indent their fences, and fences are found at any depth. */
 export const mkdocs: Dialect = {
-  includes: () => (line) => {
-    const match = INCLUDE.exec(line);
-    const reference = match?.slice(1).find(Boolean);
+  shown: (line) => (BLOCK_MARK.test(line) ? '' : line),
+  includes: (page) => (line) => {
+    const reference = INCLUDE.exec(line)?.slice(1).find(Boolean) ?? (isInBlock(line, page) ? line.trim() : undefined);
     if (!reference) return undefined;
+    const [start, end] = ['start', 'end'].map((edge) => new RegExp(`\\s${edge}=(["'])(.+?)\\1`).exec(line)?.[2]);
+    if (start ?? end)
+      return { path: reference, folders: FOLDERS, select: (lines) => [rangeBetween(start, end, lines)] };
     const [path = '', ...range] = reference.includes('://') ? [reference] : reference.split(':');
-    return { path, folders: ['.', 'docs', 'snippets', 'includes'], select: selector(range.join(':')) };
+    return { path, folders: FOLDERS, select: selector(range.join(':')) };
   },
 };
 
 /** "4:9,12:14" is ranges of lines, and a name is a marked section. */
 function selector(part: string): Include['select'] {
   if (part === '') return undefined;
-  if (/^[\d:,]+$/.test(part)) return (lines) => part.split(',').map((range) => rangeOf(range, lines));
-  return (lines) => {
-    const find = (edge: string): number => lines.findIndex((line) => line.includes(`[${edge}:${part}]`));
-    return [[find('start') + 1, Math.max(find('end'), 0)]];
-  };
+  if (/^[\d:,-]+$/.test(part)) return (lines) => part.split(',').map((range) => rangeOf(range, lines));
+  return (lines) => [rangeBetween(`[start:${part}]`, `[end:${part}]`, lines)];
 }

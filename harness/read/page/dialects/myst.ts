@@ -9,7 +9,8 @@ const CONTAINER =
 
 /** MyST, the Markdown of Sphinx. It writes each directive as a fence. */
 export const myst: Dialect = {
-  maskPage(lines) {
+  maskPage(written) {
+    const lines = withBackticks(written);
     const masked = [...lines];
     const open: { marks: string; isContainer: boolean }[] = [];
     for (const [row, line] of lines.entries()) {
@@ -38,6 +39,16 @@ export const myst: Dialect = {
     return path ? literalInclude(path, options) : undefined;
   },
 };
+
+/** A directive may be fenced with colons too. Those that hold Markdown need no fence at all. */
+function withBackticks(lines: string[]): string[] {
+  let isOpen = false;
+  return lines.map((line) => {
+    const isFence = isOpen ? /^\s*:{3,}\s*$/.test(line) : /^\s*:{3,}\{(?:code|code-block|literalinclude)\}/.test(line);
+    if (isFence) isOpen = !isOpen;
+    return isFence ? line.replace(/:+/, (colons) => '`'.repeat(colons.length)) : line;
+  });
+}
 
 function optionsBelow(row: number, lines: string[]): [string, string][] {
   const [, name, value = ''] = OPTION.exec(lines[row + 1] ?? '') ?? [];

@@ -7,7 +7,8 @@ import type { Range } from '../dialects/dialect.js';
 /** Sphinx's `literalinclude` and `include`. A path with a leading slash is from the site's source folder. */
 export function literalInclude(path: string, options: Map<string, string>): Include {
   const isPart = RANGE_OPTIONS.some((name) => options.has(name));
-  return { path, folders: ['.'], select: isPart ? (lines) => rangesOf(lines, options) : undefined };
+  const [before, after] = ['prepend', 'append'].map((name) => options.get(name)?.split('\n'));
+  return { path, folders: ['.'], before, after, select: isPart ? (lines) => rangesOf(lines, options) : undefined };
 }
 
 /** Sphinx applies the markers first, and counts `lines` within them. */

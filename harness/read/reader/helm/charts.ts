@@ -7,7 +7,7 @@ import { decode } from '../../workspace/encoding.js';
 import { filesUnder } from '../../workspace/find-files.js';
 import { ancestorsOf, readText, typeAt, Unreadable, type Workspace } from '../../workspace/workspace.js';
 import type { Surroundings } from '../applied-files.js';
-import type { Chart, HelmUse } from '../shell/tried.js';
+import type { Chart, HelmUse } from '../commands.js';
 import { parseYaml, YamlProblem } from '../yaml/parse.js';
 
 /** Charts in such folders are not the ones that a project publishes. */
@@ -44,13 +44,21 @@ export function chartAt(workspace: Workspace, folder: string): Chart | undefined
   return { folder, name, version, metadata, values: dataOf('values.yaml') };
 }
 
+/** Gives the files of a published chart, if the lock has it. */
+type Pinning = (reference: string, repo: string, version: string | undefined, around: Surroundings) => HelmUse['chart'];
+
 /** The chart with copies of its files. They join the page's texts, so that a change to one tries it again. */
-export function withFiles(chart: Chart, around: Surroundings): NonNullable<HelmUse['chart']> {
-  return { ...chart, files: Object.fromEntries(copiesOf(chart, around, [chart.folder])) };
+export function withFiles(chart: Chart, around: Surroundings, pinned: Pinning): NonNullable<HelmUse['chart']> {
+  return { ...chart, files: Object.fromEntries(copiesOf(chart, around, [chart.folder], pinned)) };
 }
 
-/** With what `helm dependency build` would add: each `file://` dependency, and a stand-in for each remote one. */
-function copiesOf({ folder, metadata }: Chart, around: Surroundings, above: string[]): [string, Uint8Array][] {
+/** With what `helm dependency build` would add: each dependency that is at a `file://` path or pinned, and a stub for any other. */
+function copiesOf(
+  { folder, metadata }: Chart,
+  around: Surroundings,
+  above: string[],
+  pinned: Pinning,
+): [string, Uint8Array][] {
   const own = filesOf(folder, around);
   const added = absentDependencies(
     metadata,
@@ -59,11 +67,15 @@ function copiesOf({ folder, metadata }: Chart, around: Surroundings, above: stri
     const [, relative] = /^file:\/\/(?!\/)(.+)/.exec(stringAt(dependency, 'repository') ?? '') ?? [];
     const path = posix.join(folder, relative ?? '.').replace(/\/$/, '');
     const local = above.includes(path) || path.startsWith('..') ? undefined : chartAt(around.workspace, path);
-    if (!local) return standInFor(dependency).map(([file, text]) => [file, Buffer.from(text)]);
-    return copiesOf(local, around, [...above, path]).map(([file, bytes]) => [
-      `charts/${stringAt(dependency, 'name')}/${file}`,
-      bytes,
-    ]);
+    const [name = '', repository = '', version] = ['name', 'repository', 'version'].map((key) =>
+      stringAt(dependency, key),
+    );
+    const reference = repository.startsWith('oci:') ? `${repository.replace(/\/$/, '')}/${name}` : name;
+    const files = local
+      ? copiesOf(local, around, [...above, path], pinned)
+      : Object.entries(pinned(reference, repository, version, around)?.files ?? {});
+    if (files.length === 0) return standInFor(dependency).map(([file, text]) => [file, Buffer.from(text)]);
+    return files.map(([file, bytes]) => [`charts/${name}/${file}`, bytes]);
   });
   if (own.length + added.length > LIMITS.filesPerChart) throw overLimit(folder);
   return [...own, ...added];

@@ -1,10 +1,9 @@
 // A chart that a page installs from a repository or a registry.
 import { decode } from '../../workspace/encoding.js';
-import { overlay, type Workspace } from '../../workspace/workspace.js';
 import type { Surroundings } from '../applied-files.js';
+import type { Chart } from '../commands.js';
 import { PLACEHOLDER } from '../placeholders.js';
-import { isFetchable } from '../remote.js';
-import type { HelmUse } from '../shell/tried.js';
+import { isFetchable, workspaceWith } from '../remote.js';
 import { chartAt } from './charts.js';
 
 const REPO_ADD = /\bhelm3? +repo +add +(?:--force-update +)?([\w.-]+)[ \\\n]+["']?(https?:\/\/[^\s"'`;&]+)/g;
@@ -12,15 +11,13 @@ const REPO_ADD = /\bhelm3? +repo +add +(?:--force-update +)?([\w.-]+)[ \\\n]+["'
 export const repositoriesIn = (text: string): Map<string, string> =>
   new Map([...text.matchAll(REPO_ADD)].map(([, name = '', url = '']) => [name, url]));
 
-const NOTHING: Workspace = { resolve: (real) => ({ real, links: [] }), read: () => undefined, list: () => undefined };
-
 /** Notes the chart for the lock, and gives it if it is pinned. `repo` and `version` are the command's flags. */
 export function pinnedChart(
   reference: string,
   repo: string | undefined,
   version: string | undefined,
   around: Surroundings,
-): HelmUse['chart'] {
+): (Chart & { files: Record<string, Uint8Array> }) | undefined {
   const [alias = '', ...rest] = reference.split('/');
   const below = (url: string | undefined, name: string): string => (url ? `${url.replace(/\/$/, '')}/${name}` : '');
   const address = /^oci:|^https?:.*\.tgz$/.test(reference)
@@ -36,7 +33,7 @@ export function pinnedChart(
   const name = wanted ? `${path}#${wanted}` : path;
   around.charts.push(name);
   const pinned = around.pinned.get(name);
-  const chart = pinned?.is === 'chart' && chartAt(overlay(NOTHING, new Map(Object.entries(pinned.files))), '.');
+  const chart = pinned?.is === 'chart' && chartAt(workspaceWith(pinned.files), '.');
   if (!chart) return undefined;
   // Under the gate, a page is tried again when one of its texts changes.
   around.files.texts.set(name, decode(pinned.files['Chart.yaml'] ?? new Uint8Array()));

@@ -3,13 +3,13 @@ import { posix } from 'node:path';
 import type { Skip } from '../../../model/result/fault.js';
 import type { Place } from '../../../model/source/snippet.js';
 import { guarded } from '../applied-files.js';
+import type { Chart, HelmValues } from '../commands.js';
 import { type Content, emptyContent, faulty, skipped } from '../example.js';
 import { splitPair } from '../kubectl/parse.js';
 import { isVague } from '../kubectl/vague.js';
 import { PLACEHOLDER } from '../placeholders.js';
-import { unwrapped } from '../shell/commands.js';
+import { unwrapped } from '../shell/programs.js';
 import type { Sources } from '../shell/sources.js';
-import type { Chart, HelmValues } from '../shell/tried.js';
 import { chartAt, withFiles } from './charts.js';
 import { pinnedChart } from './published.js';
 import { keysInFlag, readValues } from './values.js';
@@ -76,8 +76,13 @@ export function readHelm(words: string[], sources: Sources): Content | undefined
       rareFlags: { verb, names },
       release: second && isMeantAsName(first) ? first : undefined,
       namespace: plain(flag('namespace')),
+      makesNamespace: verb === 'template' || flag('create-namespace') !== undefined || flag('dry-run') !== undefined,
     };
-    return { ...emptyContent(''), skip, helm: { ...use, namedBy, chart: fetched ?? withFiles(chart, sources.around) } };
+    return {
+      ...emptyContent(''),
+      skip,
+      helm: { ...use, namedBy, chart: fetched ?? withFiles(chart, sources.around, pinnedChart) },
+    };
   });
 }
 

@@ -2,7 +2,7 @@
 import { isFields, walk } from '../../../base/json.js';
 import { locate } from '../../../model/source/manifest.js';
 import { placeOfOffset, type Snippet, textOf } from '../../../model/source/snippet.js';
-import type { ChartKey } from '../shell/tried.js';
+import type { ChartKey } from '../commands.js';
 import { readYaml } from '../yaml/read.js';
 
 /** A chart's README shows how to set a value with a key that stands for any. */

@@ -21,7 +21,7 @@ const VERBS: Record<Effect, string[]> = {
     uncordon`),
   // The last four only group other verbs, so kubectl is left to complain of the word after them.
   reads: list(`
-    attach, auth can-i, describe, events, exec, get, logs, port-forward, rollout history, rollout status, wait,
+    attach, auth can-i, describe, events, exec, get, logs, port-forward, rollout history, rollout status, wait, create token,
     create secret, create service, rollout, set`),
 };
 
@@ -32,9 +32,9 @@ const NEVER_RUN = list(`
 /** None takes a path, an address to dial, an identity or a program. */
 const PASSED = list(`
   address, aggregation-rule, all, all-containers, all-namespaces, all-pods, allow-missing-template-keys, annotation,
-  annotations, append-hash, cascade, chunk-size, class, cluster-ip, clusterip, clusterrole, command, container,
+  annotations, append-hash, audience, cascade, chunk-size, class, cluster-ip, clusterip, clusterrole, command, container,
   containers, cpu, cpu-percent, current-replicas, default-backend, delete-emptydir-data, description,
-  disable-eviction, docker-email, docker-password, docker-server, docker-username, dry-run, env, expose, external-ip,
+  disable-eviction, docker-email, docker-password, docker-server, docker-username, dry-run, duration, env, expose, external-ip,
   external-name, field-manager, field-selector, follow, for, force, force-conflicts, from, from-literal,
   global-default, grace-period, group, hard, ignore-daemonsets, ignore-errors, ignore-not-found, image,
   image-pull-policy, keys, label-columns, labels, limit-bytes, limits, list, load-balancer-ip, local, max,

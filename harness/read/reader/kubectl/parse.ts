@@ -1,5 +1,6 @@
 // Splits a kubectl command line into the parts from which it is rebuilt. Whether they make sense is for kubectl to say.
-import { unwrapped } from '../shell/commands.js';
+
+import { unwrapped } from '../shell/programs.js';
 import { type Flag, flagsOf, verbBelow } from './table.js';
 
 export interface Kubectl {
@@ -14,6 +15,8 @@ export interface Kubectl {
   unknownFlags: string[];
   /** Whether the line may be no complete kubectl command: it breaks off, or is for `oc`, which takes more. */
   isInexact: boolean;
+  /** Whether its `namespace` flag stands for that of the reader's context. */
+  hasContextNamespace?: boolean;
 }
 
 const NAMES = /^(?:.*\/|microk8s\.)?(?:kubectl(?:\.exe)?|k|(oc))$/;

@@ -1,9 +1,9 @@
 // What a command would patch into its object. Planning goes by this, and kubectl by the command's own words.
 import { type Snippet, sliceLines, textOf } from '../../../model/source/snippet.js';
+import type { KubectlCommand } from '../commands.js';
 import { type Content, emptyContent, skipped } from '../example.js';
 import { PLACEHOLDER } from '../placeholders.js';
 import type { Sources } from '../shell/sources.js';
-import type { KubectlCommand } from '../shell/tried.js';
 import { readYaml } from '../yaml/read.js';
 import { flagOf, type Kubectl, splitPair } from './parse.js';
 

@@ -2,11 +2,11 @@
 
 import { isTypo } from '../../../base/typos.js';
 import { LIMITS } from '../../../model/source/limits.js';
+import type { KubectlCommand } from '../commands.js';
 import { type Content, emptyContent, faulty, joinContents, skipped } from '../example.js';
 import { readKustomization } from '../kustomize/read.js';
 import { PLACEHOLDER } from '../placeholders.js';
 import type { Sources } from '../shell/sources.js';
-import type { KubectlCommand } from '../shell/tried.js';
 import { barredFlagOf, effectOf, isNeverRun, namesFiles, rebuiltFlags, usageFlags } from './allowed.js';
 import { flagOf, type Kubectl, valuesOf } from './parse.js';
 import { labelPatch, readPatch } from './patch.js';

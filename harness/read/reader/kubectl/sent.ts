@@ -1,9 +1,10 @@
 // The objects that a command sends: from files, from a kustomization, or from what kubectl itself prints.
+
+import type { KubectlCommand, Sending } from '../commands.js';
 import { type Content, emptyContent, joinContents, skipped } from '../example.js';
 import { readKustomization } from '../kustomize/read.js';
-import { unwrapped } from '../shell/commands.js';
+import { unwrapped } from '../shell/programs.js';
 import type { Sources } from '../shell/sources.js';
-import type { KubectlCommand, Sending } from '../shell/tried.js';
 import { barredFlagOf, effectOf } from './allowed.js';
 import { readGenerator } from './generator.js';
 import { flagOf, type Kubectl, parseKubectl, valuesOf } from './parse.js';
@@ -12,7 +13,11 @@ import { withPlainBlanks } from './vague.js';
 /** What `apply`, `create`, `replace` and the generators come to. */
 export function readSent(kubectl: Kubectl, command: KubectlCommand, sources: Sources): Content {
   const { verb, namespace } = command;
-  const sending: Sending = { verb: verb === 'apply' || verb === 'replace' ? 'apply' : 'create', namespace };
+  const sending: Sending = {
+    verb: verb === 'apply' || verb === 'replace' ? 'apply' : 'create',
+    namespace,
+    isDefault: kubectl.hasContextNamespace,
+  };
   if (effectOf(verb) === 'generates')
     return { ...readGenerator(kubectl, sending, sources), kubectl: { ...command, effect: 'generates' } };
   const folder = flagOf(kubectl, 'kustomize');

@@ -1,7 +1,7 @@
 // The objects that a command names, so that planning can put them in place first.
 import { apiVersionOf, groupOf, kindOf, nameOf, namespaceOf } from '../../../model/kube/objects.js';
 import type { Manifest } from '../../../model/source/manifest.js';
-import type { Target } from '../shell/tried.js';
+import type { Target } from '../commands.js';
 import type { Kubectl } from './parse.js';
 
 const ON_NODES = ['cordon', 'uncordon', 'drain'];
@@ -28,9 +28,11 @@ export function targetsOf(kubectl: Kubectl): Target[] {
     return [{ type, name, operands }];
   };
   if (ON_NO_OBJECT.includes(verb)) return [];
+  if (verb === 'create token') return one(first, 'serviceaccount');
   if (ON_ONE_POD.includes(verb)) return one(first, 'pod');
   if (ON_NODES.includes(verb))
     return others.length === 0 ? one(first, 'node') : named.map((name) => ({ type: 'node', name, operands: [name] }));
+  if (verb === 'get' && named.length === 1 && /^[\w.,-]+$/.test(first)) return [{ type: first, name: '', operands }];
   if (first === '' || first.includes(',') || others.some((word) => word.includes('/') !== first.includes('/')))
     return [];
 

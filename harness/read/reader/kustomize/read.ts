@@ -1,15 +1,20 @@
 // Copies a kustomization and all that it names, so that kustomize can build it offline and reach nothing else.
 import { posix } from 'node:path';
 import { withValue } from '../../../base/json.js';
+import type { Invocation } from '../../../model/source/invocation.js';
 import { locate } from '../../../model/source/manifest.js';
+import type { Place } from '../../../model/source/snippet.js';
 import { type Snippet, textOf } from '../../../model/source/snippet.js';
 import { inside, typeAt } from '../../workspace/workspace.js';
 import { guarded, type Surroundings } from '../applied-files.js';
+import type { Printing, Sending } from '../commands.js';
 import { type Content, emptyContent, faulty, skipped } from '../example.js';
+import { PageFiles } from '../files.js';
 import { KUSTOMIZATION_FILES } from '../kustomization.js';
 import { PLACEHOLDER } from '../placeholders.js';
+import { gitFolderOf, installed, unpinned, workspaceWith } from '../remote.js';
+import { SavedFiles } from '../saved.js';
 import type { Sources } from '../shell/sources.js';
-import type { Printing, Sending } from '../shell/tried.js';
 import { readYaml } from '../yaml/read.js';
 import { barredKeyOf, pathsIn } from './paths.js';
 
@@ -19,7 +24,7 @@ const REMOTE = /:\/\/|^git@|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|io|dev)\/|\?(?:ref|
 export function readKustomization(reference: string, sending: Sending | undefined, sources: Sources): Content {
   const { around, place, source } = sources;
   if (PLACEHOLDER.test(reference)) return skipped('', 'sketch', `${reference} has a placeholder`);
-  if (REMOTE.test(reference)) return skipped('', 'remote-file', `${reference} is a URL, and none is fetched`);
+  if (REMOTE.test(reference)) return readRemote(reference, sending, sources);
   return guarded(place, () => {
     const copy = new Copy(around, posix.dirname(place.file));
     const folder = sources.candidates(reference).find((path) => copy.kustomizationIn(path));
@@ -32,13 +37,42 @@ export function readKustomization(reference: string, sending: Sending | undefine
     const obstacle = copy.addFolder(folder);
     const files = copy.read.filter((path) => path !== place.file);
     if (obstacle) return { ...obstacle, text: '', files };
-    const printing: Printing = {
-      invocation: { program: 'kubectl', args: ['kustomize', `./root/${folder}`], files: copy.files, isOffline: true },
-      sending,
-      snippet: source,
-      refusal: { rule: 'render-fails', place },
+    return {
+      ...emptyContent(copy.texts.join('\n')),
+      files,
+      printings: [copy.printing(folder, sending, source, place)],
     };
-    return { ...emptyContent(copy.texts.join('\n')), files, printings: [printing] };
+  });
+}
+
+/** What stops a pinned kustomization cannot be mended on the page, so only its absence is a fault. */
+function readRemote(reference: string, sending: Sending | undefined, { around, place, source }: Sources): Content {
+  const name = gitFolderOf(reference);
+  if (name) around.kustomizations.push(name);
+  const pinned = name ? around.pinned.get(name) : undefined;
+  const folder = /[^:]\/\/([^?]*)/.exec(name ?? '')?.[1] ?? '.';
+  const missing = faulty('', {
+    rule: 'file-missing',
+    message: `${reference} had no kustomization when the lock was written`,
+    place,
+  });
+  if (pinned?.is === 'absent') return missing;
+  if (pinned?.is === 'install') return installed(reference);
+  if (!name || pinned?.is !== 'folder') return { ...emptyContent(''), skip: unpinned(reference) };
+  return guarded(place, () => {
+    const workspace = workspaceWith(pinned.files);
+    const copy = new Copy({ workspace, files: new PageFiles(workspace, name, {}), saved: new SavedFiles() }, '.');
+    if (!copy.kustomizationIn(folder)) return missing;
+    const obstacle = copy.addFolder(folder);
+    // Under the gate, a page is tried again when one of its texts changes.
+    around.files.texts.set(name, copy.texts.join('\n'));
+    if (obstacle)
+      return skipped(
+        '',
+        'remote-file',
+        `${reference} cannot be built: ${(obstacle.skip ?? obstacle.faults[0])?.message}`,
+      );
+    return { ...emptyContent(''), printings: [copy.printing(folder, sending, source, place)] };
   });
 }
 
@@ -50,9 +84,19 @@ class Copy {
   readonly texts: string[] = [];
 
   constructor(
-    private readonly around: Surroundings,
+    private readonly around: Pick<Surroundings, 'workspace' | 'files' | 'saved'>,
     private readonly pageFolder: string,
   ) {}
+
+  printing(folder: string, sending: Sending | undefined, snippet: Snippet, place: Place): Printing {
+    const invocation: Invocation = {
+      program: 'kubectl',
+      args: ['kustomize', `./root/${folder}`],
+      files: this.files,
+      isOffline: true,
+    };
+    return { invocation, sending, snippet, refusal: { rule: 'render-fails', place } };
+  }
 
   kustomizationIn(folder: string): Snippet | undefined {
     return KUSTOMIZATION_FILES.map((name) => this.open(posix.join(folder, name))).find(Boolean);

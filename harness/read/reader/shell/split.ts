@@ -2,20 +2,20 @@
 
 import type { Fault } from '../../../model/result/fault.js';
 import { LIMITS } from '../../../model/source/limits.js';
-import { placeAt, type Snippet, sliceLines, stripPrefix } from '../../../model/source/snippet.js';
+import { type Snippet, sliceLines, stripPrefix, textOf } from '../../../model/source/snippet.js';
+import { mistakeIn } from './mistakes.js';
+import { isPlainOutput, PROMPT, ROOT_COMMAND, ROOT_HEREDOC } from './prompts.js';
 
-const PROMPTS = [
-  String.raw`(?:\[[^\]]{1,80}\]|[\w.-]{1,40}@[\w.-]{1,80}(?:[: ]\S{1,80}?)?|[~/][\w./~-]{0,80}|(?:ba|z)?sh-[\d.]{1,8}) ?[$#%]`,
-  String.raw`➜ +\S{1,80}(?: git:\(\S{1,80}\))?(?: ✗)?(?= +(?:kubectl|k|cat|cd) )`,
-  '[$%❯➜λ>]',
-  String.raw`(?:PS|[A-Z]:\\)[^>]{0,80}>`,
-];
-const PROMPT = new RegExp(String.raw`^\s*(?:\([\w.-]{1,40}\) )?(?:${PROMPTS.join('|')})\s+(?=\S)|^\s*\$(?=kubectl )`);
-/** "#" is root's prompt, and not a comment, when the heredoc after it is not commented out. */
-const ROOT_HEREDOC = /^\s*# (?=(?:cat|kubectl|tee)\b.{0,200}<<)/;
 const HEREDOC = /(?<!<)<<-?[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|\\?([A-Za-z_!][\w.-]*))/g;
-const MATTERS = /\bkubectl\b|\bhelm3? +[a-z-]|^\s*--set|<<|^\s*(?:k|oc|cd|echo)\s|[|\\]\s*$|\.(?:ya?ml|json)\b/;
-
+/** A line that may talk to a cluster, make a file, or go on below. */
+const ACTS =
+  /\bkubectl\b|\bhelm3? +[a-z-]|^\s*--set|<<|[|\\]\s*$|\.(?:ya?ml|json)\b|\.sh\b|^\s*(?:k|oc|kubens|kubectx|make)\s/;
+/** A line that changes the shell's state, or the cluster that it points at. */
+const SETS =
+  /^\s*(?:(?:cd|pushd|popd|echo|export|unset|read|git clone|kind create|minikube start|k3d cluster)(?:\s|$)|[A-Za-z_]\w* ?=)/;
+const OPENS = /(?:^|;|&&|\bdo |\bthen |\belse )\s*(?:if|for|while|until)\s/g;
+const CLOSES = /(?:^|;)\s*(?:fi|done)(?![\w-])/gm;
+const KEYWORD = /^\s*(?:if|then|elif|else|fi|for|while|until|do|done)(?![\w-])/;
 const MAX_QUOTED_LINES = 200;
 
 /** A command as it would be typed. */
@@ -23,38 +23,72 @@ export interface Typed {
   source: Snippet;
   /** How many of its lines come before any heredoc. */
   headLines: number;
-  /** A space at the end of a line that makes the shell read the command otherwise. */
+  /** Why the shell would not read it as it is shown. */
   fault?: Fault;
 }
 
+/** One command, or those of a loop or a condition that spans lines. */
+export type Script = [Typed, ...Typed[]];
+
+export const headOf = ({ source, headLines }: Typed): Snippet => sliceLines(source, 0, headLines);
+
+export function* scriptsIn(block: Snippet): Generator<Script> {
+  let [open, depth]: [Typed[], number] = [[], 0];
+  for (const typed of splitCommands(block)) {
+    const head = textOf(headOf(typed));
+    open.push(typed);
+    depth += (head.match(OPENS)?.length ?? 0) - (head.match(CLOSES)?.length ?? 0);
+    if (depth > 0) continue;
+    yield open as Script;
+    [open, depth] = [[], 0];
+  }
+  // What opens and never closes is prose.
+  yield* open.map((typed): Script => [typed]);
+}
+
+/** The lines between two commands do nothing, and so each line keeps its number. */
+export function joinTyped([first, ...rest]: Script): Snippet {
+  const whole = { ...first.source, lines: [...first.source.lines], margins: [...first.source.margins] };
+  for (const { source } of rest) {
+    while (whole.line + whole.lines.length < source.line) whole.lines.push(':');
+    whole.margins.length = whole.lines.length;
+    whole.lines.push(...source.lines);
+    whole.margins.push(...source.margins);
+  }
+  return whole;
+}
+
 /** The commands of a block that could matter. */
-export function* splitCommands(block: Snippet): Generator<Typed> {
+function* splitCommands(block: Snippet): Generator<Typed> {
   // Spaces after a heredoc's closing word or a backslash would make the lines after it read as something else.
   const lines = block.lines.map((line) => (/^\s*\w+ +$|\\ +$/.test(line) ? line.trimEnd() : line));
+  const usual = isTypedAsRoot(lines) ? ROOT_COMMAND : PROMPT;
+  const isPrompted = lines.some((line) => /^\s*\$ /.test(line));
   for (let row = 0; row < lines.length; row++) {
     const isRoot = ROOT_HEREDOC.test(lines[row] ?? '') && /^\s*[^\s#]/.test(lines[row + 1] ?? '');
-    const prompt = isRoot ? ROOT_HEREDOC : PROMPT;
+    const prompt = isRoot ? ROOT_HEREDOC : usual;
     const line = (lines[row] ?? '').replace(prompt, '');
-    if (!MATTERS.test(line) || /^\s*#/.test(line)) continue;
+    const hasPrompt = line !== lines[row];
+    // Among prompts, `NAME=value` with none is what a command printed.
+    const matters = ACTS.test(line) || KEYWORD.test(line) || (SETS.test(line) && (hasPrompt || !isPrompted));
+    if (!matters || /^\s*#/.test(line)) continue;
     const headEnd = endOfHead(lines, row, line);
-    const end = endOfHeredocs(lines, headEnd, lines.slice(row, headEnd).join('\n'));
-    const isBreaking = (at: number): boolean =>
-      lines[at] !== block.lines[at] &&
-      (at < headEnd - 1 ? /\\$/.test(lines[at] ?? '') : at >= headEnd && at === end - 1);
-    const spaced = Array.from({ length: end - row }, (_, index) => row + index).find(isBreaking);
-    const message = 'a space ends this line, so the shell does not read the command as it is shown';
-    const fault =
-      spaced === undefined
-        ? undefined
-        : ({ rule: 'shell-syntax', message, place: placeAt(block, spaced, lines[spaced]?.length) } as const);
+    const head = lines.slice(row, headEnd).join('\n');
+    const delimiters = [...head.matchAll(HEREDOC)].map(([, ...forms]) => forms.find(Boolean));
+    const end = endOfHeredocs(lines, headEnd, delimiters);
     yield {
       source: withoutPrompts(sliceLines({ ...block, lines }, row, end), prompt),
       headLines: headEnd - row,
-      fault,
+      fault: mistakeIn(block, { start: row, headEnd, end, delimiter: delimiters.at(-1), hasPrompt }),
     };
     row = end - 1;
   }
 }
+
+/** Whether output follows a command after "#", as it would follow no comment. */
+const isTypedAsRoot = (lines: string[]): boolean =>
+  !lines.some((line) => PROMPT.test(line)) &&
+  lines.some((line, row) => ROOT_COMMAND.test(line) && isPlainOutput(lines[row + 1] ?? ''));
 
 /** The row after a command's continued lines and open quotes. */
 function endOfHead(lines: string[], start: number, first: string): number {
@@ -77,10 +111,9 @@ function endOfHead(lines: string[], start: number, first: string): number {
   return continued;
 }
 
-function endOfHeredocs(lines: string[], start: number, head: string): number {
+function endOfHeredocs(lines: string[], start: number, delimiters: (string | undefined)[]): number {
   let row = start;
-  for (const [, ...forms] of head.matchAll(HEREDOC)) {
-    const delimiter = forms.find(Boolean);
+  for (const delimiter of delimiters) {
     while (row < lines.length && lines[row++]?.replace(/^(?:heredoc)?> /, '').trim() !== delimiter);
   }
   return row;

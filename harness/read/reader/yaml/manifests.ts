@@ -6,8 +6,8 @@ import type { Fault } from '../../../model/result/fault.js';
 import type { Invocation } from '../../../model/source/invocation.js';
 import type { Manifest } from '../../../model/source/manifest.js';
 import { type Snippet, textOf } from '../../../model/source/snippet.js';
+import type { Sending } from '../commands.js';
 import { type Content, faulty } from '../example.js';
-import type { Sending } from '../shell/tried.js';
 import type { ParsedDocument, YamlProblem } from './parse.js';
 
 /** `source` is the text that was parsed. */
@@ -27,7 +27,7 @@ export function manifestsOf(
   }
   // From the start of the line, since the whole block may be indented.
   const start = source.lastIndexOf('\n', document.range[0]) + 1;
-  const text = hasMergeKey(document) ? undefined : source.slice(start, document.range[1]);
+  const text = hasRepeats(document) ? undefined : source.slice(start, document.range[1]);
   return [{ snippet, value, node, elided, text }];
 }
 
@@ -38,12 +38,13 @@ function typedBy(list: unknown, item: unknown): unknown {
   return isBare && kind ? { ...item, apiVersion: apiVersionOf(list), kind } : item;
 }
 
-/** kubectl merges before it sends. The server would take a key that overrides a merged one for a repeat. */
-function hasMergeKey(document: Document): boolean {
+/** kubectl merges keys before it sends. The server would refuse one that is repeated, or that overrides a merged one. */
+function hasRepeats(document: Document): boolean {
   let found = false;
   visit(document, {
-    Pair(_, { key }) {
-      found ||= isScalar(key) && key.source === '<<';
+    Map(_, { items }) {
+      const keys = items.map(({ key }) => (isScalar(key) ? key.source : key));
+      found ||= keys.includes('<<') || new Set(keys).size < keys.length;
     },
   });
   return found;

@@ -136,10 +136,12 @@ function checkKeysAndAliases(document: Document.Parsed): void {
     Value(_, node) {
       anchors.add(node.anchor);
       if (!isMap(node)) return;
-      const seen = new Set<unknown>();
-      for (const { key } of node.items) {
+      const seen = new Map<unknown, unknown>();
+      for (const { key, value } of node.items) {
         if (!isScalar(key)) continue;
-        if (seen.has(key.value)) {
+        // Nothing is lost where the two have one value.
+        const own = isScalar(value) ? value.value : value;
+        if (seen.has(key.value) && (seen.get(key.value) !== own || own === null)) {
           const type = node === document.contents ? 'repeated-top-key' : 'repeated-key';
           throw new YamlProblem(
             `the key "${key.source}" is repeated, and kubectl would keep only the last`,
@@ -147,7 +149,7 @@ function checkKeysAndAliases(document: Document.Parsed): void {
             type,
           );
         }
-        seen.add(key.value);
+        seen.set(key.value, own);
       }
     },
   });

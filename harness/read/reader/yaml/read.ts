@@ -1,22 +1,29 @@
 import { LIMITS } from '../../../model/source/limits.js';
 import { placeAt, placeOfOffset, type Snippet, textOf } from '../../../model/source/snippet.js';
-import { type Content, emptyContent, faulty, type ManifestVerb, skipped } from '../example.js';
+import type { Sending } from '../commands.js';
+import { type Content, emptyContent, faulty, joinContents, skipped } from '../example.js';
+import { problemBetweenDots } from './between-dots.js';
 import { entriesIn, TOO_MANY_ENTRIES } from './entries.js';
 import { manifestsOf, unparsed } from './manifests.js';
 import { unmark, withoutMarks } from './marks.js';
 import { parseYaml, YamlProblem } from './parse.js';
+import { hasObject, jsonStreamIn } from './shape.js';
 import { findBreakingSpace } from './spaces.js';
 
-export interface Reading {
-  verb: ManifestVerb;
-  /** From the command's --namespace. */
-  namespace?: string;
+export interface Reading extends Sending {
   /** Whether the snippet is a file of its own, not a block. */
   inFile?: boolean;
 }
 
 /** Turns YAML into an action for each of its documents, or says why it cannot. */
-export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: Reading): Content {
+export function readYaml(snippet: Snippet, reading: Reading): Content {
+  const objects = jsonStreamIn(snippet);
+  if (objects.length === 1 || objects.length > LIMITS.objectsPerExample) return readDocuments(snippet, reading);
+  return joinContents(objects.map((each) => readDocuments(each, reading)));
+}
+
+function readDocuments(snippet: Snippet, { verb, namespace, isDefault, inFile = false }: Reading): Content {
+  const sending = { verb, namespace, isDefault };
   const text = textOf(snippet);
   if (!inFile && text.length > LIMITS.blockCharacters) {
     return overLimit(snippet, `it is larger than ${LIMITS.blockCharacters / 1024} KB`);
@@ -36,7 +43,7 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
     if (manifests.length > LIMITS.objectsPerExample)
       return tooLarge(`it has more than ${LIMITS.objectsPerExample} objects`);
     if (manifests.length === 0) return skipped(text, elided ? 'sketch' : 'not-a-manifest', 'it holds no data');
-    return { ...emptyContent(text), actions: manifests.map((manifest) => ({ verb, manifest, namespace })) };
+    return { ...emptyContent(text), actions: manifests.map((manifest) => ({ ...sending, manifest })) };
   } catch (problem) {
     if (!(problem instanceof YamlProblem)) throw problem;
     if (problem.type === 'limit') return overLimit(snippet, problem.message);
@@ -46,13 +53,19 @@ export function readYaml(snippet: Snippet, { verb, namespace, inFile = false }: 
     if (isLoose && /^\s*[A-Z][\w -]{0,40}:/.test(snippet.lines.find((line) => !/^\s*(#|$)/.test(line)) ?? '')) {
       return skipped(text, 'output', 'it is what a command prints, not YAML');
     }
-    if (hasDots || isCausedByMark(snippet, problem)) {
+    const found = hasDots
+      ? hasObject(text)
+        ? problemBetweenDots(snippet, lines)
+        : undefined
+      : { part: snippet, problem };
+    if (!found || isCausedByMark(found.part, found.problem)) {
       return skipped(text, 'sketch', 'it has placeholders, and does not parse as it stands');
     }
-    const why = problem.message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+    const why = found.problem.message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
     const message = problem.type === 'syntax' ? `the YAML does not parse: ${why}` : why;
-    const place = placeOfOffset(snippet, problem.offset);
-    return unparsed(snippet, { verb, namespace }, problem, { rule: 'yaml-syntax', message, place });
+    const place = placeOfOffset(found.part, found.problem.offset);
+    if (hasDots) return faulty(text, { rule: 'yaml-syntax', message: `the YAML does not parse: ${why}`, place });
+    return unparsed(snippet, sending, problem, { rule: 'yaml-syntax', message, place });
   }
 }
 

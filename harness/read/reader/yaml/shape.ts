@@ -32,3 +32,12 @@ export function captionedPieces(snippet: Snippet): Snippet[] {
   const starts = lines.flatMap((line, row) => (row === 0 || isCaption(line, row) ? [row] : []));
   return starts.map((start, index) => sliceLines(snippet, start, starts[index + 1]));
 }
+
+/** kubectl takes JSON objects that follow one another with nothing between them. Any other text is one part. */
+export function jsonStreamIn(snippet: Snippet): Snippet[] {
+  const { lines } = snippet;
+  if (!lines[0]?.startsWith('{')) return [snippet];
+  const isStart = (line: string, row: number): boolean => line.startsWith('{') && /\}\s*$/.test(lines[row - 1] ?? '}');
+  const starts = lines.flatMap((line, row) => (isStart(line, row) ? [row] : []));
+  return starts.map((start, index) => sliceLines(snippet, start, starts[index + 1]));
+}

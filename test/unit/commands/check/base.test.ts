@@ -2,9 +2,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { stringify } from 'yaml';
 import { docprobe } from '../../../support/cli.js';
 import { folderWith, writeFiles } from '../../../support/folder.js';
 import { commit, git, repositoryWith } from '../../../support/git.js';
+import { crdOf } from '../../../support/locks.js';
 import { block, shell } from '../../../support/pages.js';
 
 const bad = (name: string) => `apiVersion: v1\nkind: Pod\nkind: ${name}\n`;
@@ -45,11 +47,14 @@ describe('compare --base', () => {
     ]);
   });
 
-  it('tries every page with --all, or when a CRD changed', async () => {
-    const root = repositoryWith({ ...OLD_FAILURES, 'crds/a.yaml': '' });
-    expect((await compare(root, '--all')).rows).toEqual(BOTH);
-    writeFiles(root, { 'crds/a.yaml': '# edited' });
-    expect((await compare(root, '--crds=crds')).rows).toEqual(BOTH);
+  it('tries every page with --all, and for a changed CRD those that name its kind', async () => {
+    const crd = (scope: string) =>
+      stringify({ ...crdOf('pottery.example', 'Kiln'), spec: { ...crdOf('pottery.example', 'Kiln').spec, scope } });
+    const kiln = block('kind: Kiln\nkind: Oven');
+    const root = repositoryWith({ ...OLD_FAILURES, 'docs/kiln.md': kiln, 'crds/a.yaml': crd('Namespaced') });
+    expect((await compare(root, '--all')).rows).toEqual([...BOTH, 'docs/kiln.md still-failing']);
+    writeFiles(root, { 'crds/a.yaml': crd('Cluster') });
+    expect((await compare(root, '--crds=crds')).rows).toEqual(['docs/kiln.md still-failing']);
   });
 
   it('blocks a new failure that is not even committed, and says so', async () => {

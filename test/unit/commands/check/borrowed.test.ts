@@ -58,9 +58,9 @@ it('depends on the page that it borrows from', async () => {
 });
 
 it('counts and names the pages of a format that is not read', async () => {
-  const { listing } = await siteOf({ 'a.rst': '', 'b.adoc': '', 'c.ipynb': '' });
+  const { listing } = await siteOf({ 'a.rst': '', 'b.org': '', 'c.ipynb': '' });
   expect([...listing.pages]).toEqual(['a.rst']);
-  expect(listing.warnings).toEqual([expect.stringContaining('2 pages: b.adoc, c.ipynb')]);
+  expect(listing.warnings).toEqual([expect.stringContaining('2 pages: b.org, c.ipynb')]);
 });
 
 it('depends on the other pages that take its class for granted', async () => {

@@ -34,7 +34,7 @@ describe('bad input', () => {
     ['check queue.md image.md', 'image.md has NUL bytes'],
     ['check huge.md', 'huge.md is larger than the limit'],
     ['check prose.md', 'no Kubernetes example'],
-    ['check empty', 'empty holds no Markdown, reStructuredText or YAML'],
+    ['check empty', 'empty holds no Markdown, reStructuredText, AsciiDoc or YAML'],
     ['check queue.md --frmat json', "unknown option '--frmat'"],
     ['check queue.md --format pdf', 'Allowed choices are terminal'],
     ['check queue.md --output json', 'Give FORMAT=FILE'],
@@ -72,7 +72,7 @@ describe('bad input', () => {
 
 describe('verdicts that need no cluster', () => {
   it('fails YAML that repeats a key, on its line', async () => {
-    const page = `# Title\n\n${block('apiVersion: v1\nkind: Pod\nkind: Pod')}`;
+    const page = `# Title\n\n${block('apiVersion: v1\nkind: Pod\nkind: Job')}`;
     const { exitCode, stdout } = await withoutCluster(['check', '-', '--format=json'], {}, page);
     expect(exitCode).toBe(1);
     expect(JSON.parse(stdout)).toMatchObject({

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { addonFileSchema } from '../../../../harness/addons/own/schema.js';
 import { addonSpec, builtIn } from '../../../../harness/cluster/addon-spec.js';
 import { defaultVersions } from '../../../../harness/cluster/versions.js';
 import { exclusionsFor } from '../../../../harness/commands/init/pages.js';
@@ -16,7 +17,7 @@ const POD = fence('yaml', yaml());
 const object = (apiVersion: string, kind: string) =>
   fence('yaml', `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: a}`);
 const crd = (group: string, extra = '') =>
-  `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: kilns.${group}\n${extra}spec:\n  group: ${group}\n  versions: [{name: v1}]\n`;
+  `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: kilns.${group}\n${extra}spec:\n  group: ${group}\n  versions: [{name: v1, storage: true, schema: {openAPIV3Schema: {type: object}}}]\n`;
 
 it('writes a config and a workflow for the repository, and says what it lacks', async () => {
   const root = folderWith({
@@ -26,7 +27,7 @@ it('writes a config and a workflow for the repository, and says what it lacks', 
     'docs/url.md': fence('sh', 'kubectl apply -f https://pottery.example/files/a.yaml'),
     'docs/zh-cn/own.md': object('kai.scheduler/v1', 'Topology'),
     'docs/design/a.md': POD,
-    'docs/old.adoc': '',
+    'docs/old.org': '',
     'static/files/a.yaml': yaml(),
     'config/crd/bases/kilns.yaml': crd('pottery.example'),
     'chart/Chart.yaml': 'name: a',
@@ -48,7 +49,7 @@ it('writes a config and a workflow for the repository, and says what it lacks', 
   });
   expect(text).toContain('#   chart\n');
   expect(stdout).toMatch(
-    /gateway.networking.k8s.io.*glaze.example \(1 example\): chart\/templates\/glaze.yaml.*docprobe lock.*docs\/old.adoc/s,
+    /gateway.networking.k8s.io.*glaze.example \(1 example\): chart\/templates\/glaze.yaml.*docprobe lock.*docs\/old.org/s,
   );
   expect(parse(readFileSync(join(root, WORKFLOW), 'utf8')).on.push.branches).toEqual(['main']);
   expect((await docprobe(root, ['list'])).stdout).toContain('8 examples on 6 of 6 pages');
@@ -76,7 +77,7 @@ it('writes nothing where there is no example', async () => {
 });
 
 it.each([
-  ['d/v1.9/a.md d/v1.10/a.md', '/d/v1.9'],
+  ['d/v1.9/a.md d/v1.10/a.md', '/d/v[0-9]*.* !/d/v1.10'],
   ['d/v1.8/a.md d/v1.9/a.md d/latest/a.md', '/d/v[0-9]*.*'],
   ['api/v1/a.md api/v2/a.md', ''],
   ['docs/a.md versioned_docs/version-1.0/a.md i18n/ja/a.md', '/versioned_docs /i18n'],
@@ -97,4 +98,30 @@ it('keeps guides whose names only look like news or a language, and says what it
   const { stdout } = await docprobe(root, ['init']);
   expect(stdout).toContain('Left out, under `exclude`:\n  /docs/zh-cn (a translation)\n\n');
   expect(stdout).not.toContain('will be skipped');
+});
+
+it("writes a kubebuilder project's add-on file, keeps its examples and guides, and names no CRD that is refused", async () => {
+  const root = folderWith({
+    PROJECT: 'projectName: kiln\n',
+    'cmd/main.go':
+      'flag.StringVar(&a, "health-probe-bind-address", "", "")\nflag.StringVar(&b, "metrics-bind-address")',
+    'config/crd/bases/kilns.yaml': crd('pottery.example').replace('storage: true', 'storage: false'),
+    'docs/test/guide.md': `${object('pottery.example/v1', 'Kiln')}[code](https://github.com/pottery/kiln-operator)`,
+    'docs/api.gotmpl.md': POD,
+    'examples/a.yaml': yaml(),
+  });
+  const { stdout } = await docprobe(root, ['init']);
+  const config = parseConfig(readFileSync(join(root, 'docprobe.yaml'), 'utf8'), 'docprobe.yaml');
+  expect([config.pages, config.exclude, config.crds]).toEqual([
+    ['/docs', '/examples'],
+    ['/docs/api.gotmpl.md'],
+    undefined,
+  ]);
+  expect(stdout).toContain('https://github.com/pottery/kiln-operator//config/crd/bases?ref=TAG');
+  expect(addonFileSchema.parse(parse(readFileSync(join(root, 'docprobe.addon.yaml'), 'utf8')))).toEqual({
+    name: 'kiln',
+    crds: 'config/crd/bases',
+    args: [`--health-probe-bind-address=127.0.0.1:\${healthPort}`, '--metrics-bind-address=0'],
+    env: { ENABLE_WEBHOOKS: 'false' },
+  });
 });

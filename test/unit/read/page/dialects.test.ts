@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { manifestsOf } from '../../../../harness/read/reader/example.js';
 import { extractPage } from '../../../../harness/read/reader/extract.js';
-import { workspaceOf } from '../reader/read.js';
+import { found, workspaceOf, yaml } from '../reader/read.js';
 
 const [HEAD, NAME] = ['apiVersion: v1\nkind: Namespace\nmetadata:', '  name: kiln'];
 const WHOLE = `${HEAD}\n${NAME}`;
@@ -40,4 +40,14 @@ it("leaves out the bold type of Sphinx's parsed-literal", () => {
   const page = `.. parsed-literal::\n\n${`${HEAD}\n  **name: kiln**`.replace(/^/gm, '   ')}\n`;
   const { examples } = extractPage(workspaceOf({ 'page.rst': page }), 'page.rst');
   expect(examples.flatMap(manifestsOf)).toMatchObject([{ value: { metadata: { name: 'kiln' } } }]);
+});
+
+it.each([
+  ['```yaml file=./two.yaml#L6-\n```', '1 show b'],
+  ['```yaml\n--8<-- "two.yaml:-4:"\n```', '1 show b'],
+  ['```yaml\n--8<--\ntwo.yaml\n--8<--\n```', '1 show a, show b'],
+  ['```yaml\n{% include "two.yaml" start="---" %}\n```', '1 show b'],
+  [`:::{code-block} yaml\n${yaml()}\n:::`, '1 show web'],
+])('takes the lines that the site shows for %j', (page, summary) => {
+  expect(found(page, { 'docs/two.yaml': `${yaml('a')}\n---\n${yaml('b')}` })).toEqual([summary]);
 });

@@ -35,7 +35,7 @@ it.each([
   ['-f .git/a.yaml', 'skip outside-root'],
   ['-f - < ../private.yaml', 'skip outside-root'],
   ['-f https://a.example/%2E%2E/private.yaml', 'skip remote-file'],
-  ['-f "$(echo own.yaml)"', 'skip sketch'],
+  ['-f "$(ls own.yaml)"', 'skip sketch'],
   ['-f alias.yaml', 'apply web'],
 ])('kubectl apply %s gives %s', (flags, expected) => {
   const { found } = extractBeside((outer) => fence('sh', `kubectl apply ${flags.replace('OUTER', outer)}`));

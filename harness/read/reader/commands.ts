@@ -1,16 +1,18 @@
 // What is tried for a kubectl or helm command. No word of the page reaches a program but through these.
 
-import type { Fields } from '../../../base/json.js';
-import type { Fault } from '../../../model/result/fault.js';
-import type { Invocation } from '../../../model/source/invocation.js';
-import type { Manifest } from '../../../model/source/manifest.js';
-import type { Place, Snippet } from '../../../model/source/snippet.js';
+import type { Fields } from '../../base/json.js';
+import type { Fault } from '../../model/result/fault.js';
+import type { Invocation } from '../../model/source/invocation.js';
+import type { Manifest } from '../../model/source/manifest.js';
+import type { Place, Snippet } from '../../model/source/snippet.js';
 
 /** How manifests reach the cluster. `show` is for one that the page gives no command for. */
 export interface Sending {
   verb: 'show' | 'create' | 'apply';
-  /** From the command's --namespace. */
+  /** From the command's --namespace, or else from the reader's context. */
   namespace?: string;
+  /** Whether it is the context's, which an object's own namespace outranks. */
+  isDefault?: boolean;
 }
 
 /** An object as a kubectl command names it. */
@@ -23,6 +25,17 @@ export interface Target {
   /** The command's operands, for this object alone. */
   operands: string[];
 }
+
+/**
+ * Whether a reader's shell comes to a command, and what its failure means.
+ * - `always`: it runs, and is meant to succeed.
+ * - `tolerated`: it runs, and stands before `||`.
+ * - `tested`: it runs, and the script asks whether it failed.
+ * - `maybe`: it is in a loop, or in a branch that the page does not settle.
+ * - `never`: its branch is not taken.
+ */
+export type Reach = (typeof REACHES)[number];
+export const REACHES = ['always', 'tolerated', 'tested', 'maybe', 'never'] as const;
 
 export interface KubectlCommand {
   /** Such as "rollout status". */
@@ -46,8 +59,13 @@ export interface KubectlCommand {
   isLoose: boolean;
   /** Whether the page changes the reader's default namespace. */
   mayBeInOtherNamespace?: boolean;
-  /** The names in the table that the page shows as its output. */
-  rows?: string[];
+  reach?: Reach;
+  /** Commands with equal values go to one cluster. */
+  cluster?: string;
+  /** Whether its output goes to a program or a file, or is in a format that a page may not ask for. */
+  printsUnseen?: boolean;
+  /** The placeholder that stands for what it prints, in later commands. */
+  capturedAs?: string;
   /** What `auth can-i --as` asks, and the answer that the page shows. */
   review?: {
     user: string;
@@ -60,6 +78,9 @@ export interface KubectlCommand {
   };
   answer?: 'yes' | 'no';
 }
+
+export const flagIn = ({ flags }: KubectlCommand, name: string): string | undefined =>
+  flags.findLast((flag) => `${flag}=`.startsWith(`--${name}=`))?.slice(name.length + 3);
 
 /** Manifests that kubectl prints: a generator's, a kustomization's, or those of YAML that our own parser refuses. */
 export interface Printing {
@@ -112,6 +133,10 @@ export interface HelmUse {
   rareFlags?: { verb: string; names: string[] };
   /** The objects that helm made of the page's values, once it has been asked. */
   rendered?: Fields[];
+  /** All that it made, whatever the values changed. */
+  installed?: Fields[];
+  /** Whether the command makes its namespace, or needs none. */
+  makesNamespace?: boolean;
   release?: string;
   namespace?: string;
 }

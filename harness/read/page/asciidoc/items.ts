@@ -1,0 +1,96 @@
+// AsciiDoc, by Asciidoctor's own parser. It is given no directive to follow, so it reads no file.
+import { createRequire } from 'node:module';
+import type { AbstractBlock, Asciidoctor, Block } from '@asciidoctor/core';
+import type { Snippet } from '../../../model/source/snippet.js';
+import { placeAt, sliceLines } from '../../../model/source/snippet.js';
+import type { Include, Range } from '../dialects/dialect.js';
+import { rangeBetween, rangeOf } from '../dialects/dialect.js';
+import type { Marker, Piece, Span } from '../items.js';
+
+const INCLUDE = /^include::([^[\]]+)\[(.*)\]\s*$/;
+/** Every branch is read, since each is shown on some site. */
+const CONDITIONAL = /^(?:ifn?def|ifeval|endif)::/;
+const CALLOUTS = /(?: *(?:#|\/\/))?(?: *<(?:\d{1,2}|\.)>)+ *$/;
+const DELIMITER = /^(?:-{4,}|\.{4,}|```.*|--)$/;
+const ATTRIBUTE = /^:([\w-]+): +(.*)$/;
+
+let asciidoctor: Asciidoctor | undefined;
+
+/** It takes a third of a second to load, and few sites need it. */
+function parser(): Asciidoctor {
+  if (!asciidoctor) {
+    asciidoctor = createRequire(import.meta.url)('@asciidoctor/core')() as Asciidoctor;
+    asciidoctor.LoggerManager.setLogger(asciidoctor.NullLogger.create());
+  }
+  return asciidoctor;
+}
+
+export function asciiDocItems(page: Snippet): (Piece | Marker)[] {
+  const masked = page.lines.map((line) => (CONDITIONAL.test(line) ? '//' : line.replace(/^include::/, '// include ')));
+  const document = parser().load(masked.join('\n'), { sourcemap: true, safe: 'secure' });
+  const attributes = new Map(
+    page.lines.map((line) => ATTRIBUTE.exec(line) ?? []).map(([, name, value]) => [name, value]),
+  );
+  const spanAt = (row: number, lastLine = row + 1): Span => ({ place: placeAt(page, row), lastLine });
+
+  const blocks = document.findBy((block: AbstractBlock) =>
+    ['section', 'listing', 'literal'].includes(block.getContext()),
+  );
+  const items = blocks.flatMap((block): (Piece | Marker)[] => {
+    const row = (block.getLineNumber() ?? 1) - 1;
+    if (block.getContext() === 'section')
+      return [{ ...spanAt(row), type: 'heading', text: page.lines[row]?.replace(/^[=#]+ */, '') ?? '' }];
+    const start = row + Number(DELIMITER.test(page.lines[row]?.trimEnd() ?? ''));
+    const body = sliceLines(page, start, start + (block as Block).getSourceLines().length);
+    const span = spanAt(row, start + body.lines.length + (start - row));
+    const expands = block.getSubstitutions().includes('attributes');
+    const lines = body.lines.map((line) => {
+      const shown = CONDITIONAL.test(line) ? '' : line.replace(CALLOUTS, '');
+      const plain = block.getSubstitutions().includes('quotes') ? withoutQuotes(shown) : shown;
+      return expands ? plain.replace(/(?<!\$)\{([\w-]+)\}/g, (_, name) => attributes.get(name) ?? `<${name}>`) : plain;
+    });
+    const includes = lines.filter((line) => line.trim() && line !== '---').map(includeIn);
+    if (includes.length > 0 && includes.every((each) => each !== undefined))
+      return [{ ...span, type: 'include', includes }];
+    // An include among other lines is a gap.
+    const snippet = { ...body, lines: lines.map((line) => (INCLUDE.test(line) ? '...' : line)) };
+    const language = String(block.getAttribute('language') ?? '').toLowerCase();
+    return [
+      {
+        ...span,
+        type: 'code',
+        language,
+        meta:
+          page.lines
+            .slice(Math.max(row - 2, 0), row)
+            .find((line) => /^\.\w/.test(line))
+            ?.slice(1) ?? '',
+        snippet,
+      },
+    ];
+  });
+  const comments = page.lines.flatMap((line, row): Marker[] =>
+    /^\/\/ *docprobe/.test(line) ? [{ ...spanAt(row), type: 'comment', text: `<!-- ${line.slice(2)} -->` }] : [],
+  );
+  return [...items, ...comments].sort((a, b) => a.place.line - b.place.line);
+}
+
+/** In a block with inline markup, italics mark what the reader is to replace. */
+const withoutQuotes = (line: string): string =>
+  line
+    .replace(/(?<!\w)_{1,2}<?([^\s_<>][^<>]{0,80}?)>?_{1,2}(?!\w)/g, '<$1>')
+    .replace(/(?<![\w*])\*{1,2}([^\s*][^*]{0,200}?)\*{1,2}(?![\w*])/g, '$1');
+
+/** Antora's `example$` and its like are folders of the page's module. */
+function includeIn(line: string): Include | undefined {
+  const [, target, settings = ''] = INCLUDE.exec(line) ?? [];
+  if (!target) return undefined;
+  const path = target.replace(/^(?:\w+:)?(example|partial|attachment)\$/, '$1s/');
+  const setting = (name: string): string[] | undefined =>
+    new RegExp(`\\b${name}=(?:"([^"]*)"|([^,]*))`).exec(settings)?.slice(1).find(Boolean)?.split(/[;,]/);
+  const [ranges, tags] = [setting('lines'), setting('tags?')];
+  const select = (lines: string[]): Range[] =>
+    ranges?.map((range) => rangeOf(range.includes('..') ? range.replace('..', ':') : `${range}:${range}`, lines)) ??
+    (tags ?? []).map((tag) => rangeBetween(`tag::${tag}[]`, `end::${tag}[]`, lines));
+  return { path, folders: ['.'], select: (ranges ?? tags) && select };
+}

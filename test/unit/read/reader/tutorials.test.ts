@@ -1,0 +1,73 @@
+import { expect, it } from 'vitest';
+import { tabsOf } from '../../../../harness/read/page/tabs.js';
+import { examplesIn, fence, found, yaml } from './read.js';
+
+const FILES = { 'deploy/a.yaml': yaml('a'), 'deploy/eu/b.yaml': yaml('b'), 'hack/up.sh': '', 'hack/down.sh': '' };
+const page = (...blocks: string[]) =>
+  blocks.map((each) => (each.startsWith('##') ? `${each}\n` : fence('sh', each))).join('');
+const heredoc = (body: string, word = 'EOF') => `kubectl apply -f - <<${word}\n${body}\nEOF`;
+
+it.each([
+  [['N=a', 'kubectl apply -f deploy/$N.yaml'], '5 apply a'],
+  [[heredoc(yaml(`\${N:-fallback}`))], '2 apply fallback'],
+  [['for n in x y; do\n  sleep 1\n  kubectl delete pod web-$n\ndone'], '4 delete pod web-x'],
+  [['N=a\nif grep -q x y; then N=b; fi\nkubectl delete pod $N'], '4 delete pod $N'],
+  [['git clone https://git.test/org/kiln.git && cd kiln', 'kubectl apply -f deploy/a.yaml'], '5 apply a'],
+  [['git clone -b v0.1 https://git.test/org/kiln.git\nkubectl apply -f kiln/deploy/a.yaml'], '3 skip readers-file'],
+  [['pushd deploy/eu\npopd', 'kubectl apply -f deploy/a.yaml'], '6 apply a'],
+  [['cd deploy/eu', 'kubectl apply -f deploy/a.yaml'], '5 file-missing at 5:1'],
+  [['cd deploy/eu', '## Later', 'kubectl apply -f deploy/a.yaml'], '6 apply a'],
+  [['kubens shop', 'kubectl apply -f deploy/a.yaml'], '5 apply a in shop'],
+  [['NAMESPACE=a', 'kubectl delete pod x -n $NAMESPCE'], '5 variable-unset at 5:25'],
+  [['POD=a', 'kubectl delete pod $PODS'], '5 delete pod $PODS'],
+  [['NAME = a\nkubectl delete pod $NAME'], '3 variable-unset at 3:20'],
+  [[`N=a\nenvsubst <<'EOF' | kubectl apply -f -\n${yaml('$N')}\nEOF`], '3 variable-unset at 7:9'],
+  [['export MY-NAME=a'], '2 shell-syntax at 2:8'],
+  [['kubectl delete pod a —namespace b'], '2 shell-syntax at 2:22'],
+  [["kubectl label pod a b='c"], '2 shell-syntax at 2:23'],
+  [["kubectl delete pod a # don't wait"], '2 delete pod a'],
+  [['kubectl delete pod a\n  -n shop'], '2 shell-syntax at 2:21'],
+  [[`kubectl apply -f - <<EOF\n${yaml()}`], '2 shell-syntax at 2:20'],
+  [['# kubectl delete pod a'], ''],
+])('reads %j as %s', (blocks, summary) => {
+  expect(found(page(...blocks), FILES).join()).toBe(summary);
+});
+
+it.each([
+  [heredoc(`${yaml()}\n  annotations:\n    run: echo $(HOST) now\n    name: HOST`), 'runs `$(HOST)` as a command'],
+  [heredoc(`${yaml()}\n  annotations:\n    run: awk {print $1} x`), 'empties `$1`'],
+  [`P=$(echo secret | base64)\n${heredoc(yaml('$P'))}`, 'use `echo -n`'],
+  ['./hack/start.sh', '`./hack/start.sh` does not exist'],
+  ['make instal', 'did you mean `install`?'],
+  [heredoc(yaml('$my_name')), undefined],
+  ['./hack/up.sh\nmake install\ncd elsewhere\n./hack/start.sh', undefined],
+])('warns of %j: %s', (commands, words) => {
+  const warnings = examplesIn(page(commands), { ...FILES, Makefile: 'install: build\n' }).flatMap(
+    ({ warnings }) => warnings ?? [],
+  );
+  expect(warnings.map(({ message }) => message)).toEqual(words ? [expect.stringContaining(words)] : []);
+});
+
+it('stops expanding a variable that doubles on each line', () => {
+  const [example] = examplesIn(page(`A=aa\n${'A=$A$A\n'.repeat(60)}kubectl delete pod $A`));
+  expect(example.kubectl?.operands).toEqual(['pod', '$A']);
+});
+
+it.each([
+  ['=== "A"\n\n    X\n\n=== "B"\n\n    X\n\nX', [1, 5, undefined]],
+  ['<Tabs>\n<TabItem value="a">\nX\n</TabItem>\n<TabItem value="b">\nX\n</TabItem>\n</Tabs>\nX', [2, 5, undefined]],
+  ['{{< tabs >}}\n{{% tab name="a" %}}\nX\n{{% /tab %}}\n{{% tab name="b" %}}\nX\n{{< /tabs >}}\nX', [2, 5, undefined]],
+])('finds the tabs of %j', (text, tabs) => {
+  const lines = text.split('\n');
+  expect(tabsOf(lines).flatMap((tab, row) => (lines[row].trim() === 'X' ? [tab?.own] : []))).toEqual(tabs);
+});
+
+it.each([
+  [fence('console', '$ kubectl get pods\nNAME  AGE\n$ date\ntoday'), 'NAME  AGE'],
+  [fence('sh', 'kubectl get pods\n# NAME  AGE'), 'NAME  AGE'],
+  [`${fence('sh', 'kubectl get cm a -o jsonpath={.data.a}')}It prints:\n${fence('', 'one')}`, 'one'],
+  [`${fence('sh', 'kubectl get cm a -o jsonpath={.data.a}')}Then open:\n${fence('', 'one')}`, undefined],
+  [fence('sh', 'kubectl get pods\ndate'), undefined],
+])('takes the output of %j to be %j', (text, output) => {
+  expect(examplesIn(text)[0].shownOutput?.lines.join('\n')).toBe(output);
+});
