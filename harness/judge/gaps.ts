@@ -1,6 +1,6 @@
 // Whether an error of the API server is only about a gap that the page leaves on purpose. waivers.ts ranks these.
 
-import { at, type Path } from '../base/json.js';
+import { at, isFields, type Path } from '../base/json.js';
 import { wordsOf } from '../base/typos.js';
 import { pathsToField, schemaAt } from '../model/kube/schema.js';
 import { withoutLiterals } from '../plan/subjects/placeholders.js';
@@ -27,6 +27,8 @@ export function isAboutPlaceholder({ type, path, message, origin, object }: Refu
   const value = at(object, ...path);
   // `ON_FAILURE` is a mistake for an allowed value, and no placeholder.
   const allowed = /supported values: (.*)/.exec(message)?.[1]?.split(', ') ?? [];
+  const choices = String(value).split(/ ?[/|] ?/);
+  if (choices.length > 1 && choices.every((each) => allowed.includes(`"${each}"`))) return true;
   return (
     typeof value === 'string' &&
     hasMark('possible', withoutLiterals(value, origin.manifest)) &&
@@ -41,6 +43,9 @@ export function isAboutWhatIsLeftOut({ type, path, message, origin, object }: Re
   // An item such as `- # a header` stands for what it describes.
   if (value === null && typeof path.at(-1) === 'number') return true;
   if ((type === 'unknown' && mayLackParents(origin, path)) || mayLackContainer(origin, path)) return true;
+  // Dots at the start of a list may stand for its item's dash.
+  const [first] = isFields(value) && schemaAt(origin.schema, path)?.type === 'array' ? Object.keys(value) : [];
+  if (type === 'wrong-type' && first && followsDots(origin, [...path, first])) return true;
   if (type === 'invalid' && blamesUnshownField(message, path, origin)) return true;
   if (type === 'unknown' || type === 'wrong-type') return path.length > 0 && !isWritten(origin, path);
   // An error about a whole map or list may be about what was left out of it.

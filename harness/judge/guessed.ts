@@ -1,11 +1,13 @@
 // Which faults would not have been found without a CRD of the public catalogue.
 
+import { at } from '../base/json.js';
+import { KUBECTL } from '../model/kube/client-messages.js';
 import { needsCrds } from '../model/kube/groups.js';
 import type { APIResource } from '../model/kube/objects.js';
-import { apiVersionOf, groupOf, kindOf } from '../model/kube/objects.js';
+import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../model/kube/objects.js';
 import type { Fault } from '../model/result/fault.js';
 import { locate } from '../model/source/manifest.js';
-import type { Stage } from '../plan/trial.js';
+import type { Stage, Step } from '../plan/trial.js';
 import { objectsOf } from '../plan/trial.js';
 import { manifestsOf } from '../read/reader/example.js';
 
@@ -16,9 +18,13 @@ export function restsOnGuess(fault: Fault, { example, steps }: Stage, guessed: A
     const { file, line } = locate(manifest, []);
     return file === fault.place.file && line <= fault.place.line;
   });
-  // A command such as `patch` or `get` names its kind in its own words.
-  if (manifests.length === 0)
-    return guessed.some(({ kind }) => example.text.toLowerCase().includes(kind.toLowerCase().replace(/y$/, '')));
+  if (manifests.length === 0) {
+    const isGuessed = ({ call }: Step): boolean =>
+      guessed.some((each) => groupKindOf(each) === groupKindOf(at(call, 'resource')));
+    const printed = example.printedObjects?.map(({ value }) => groupKindOf(value)) ?? [];
+    const isOfUsage = KUBECTL.unknownFlag.pattern.test(fault.quote ?? '');
+    return !isOfUsage && (steps.some(isGuessed) || guessed.some((each) => printed.includes(groupKindOf(each))));
+  }
   const suspects = culprit ? [culprit] : manifests;
   // A fragment has the kind that it was wrapped in.
   const sent = objectsOf(steps.filter(({ origin }) => origin && suspects.includes(origin.manifest)));

@@ -3,6 +3,7 @@
 import { at, fieldsAt } from '../base/json.js';
 import type { StatusError } from '../model/kube/api.js';
 import { API_SERVER } from '../model/kube/messages.js';
+import { kindOf } from '../model/kube/objects.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import { placeOfOffset, textOf } from '../model/source/snippet.js';
 import { isBinding, isEdit, isWrite, type Origin, type Step } from '../plan/trial.js';
@@ -66,12 +67,12 @@ export function judgeRejection(
         message: `it is refused only for what it leaves out or leaves blank: ${statusError.message}`,
       };
   return {
-    faults: step.skip || local || isInDoubt ? [] : omissionsOfWhole(fieldErrors, step),
+    faults: step.skip || local || isInDoubt || !context.shown.every(kindOf) ? [] : omissionsOfWhole(fieldErrors, step),
     skip: step.skip ?? skip,
   };
 }
 
-/** An object that is only shown may be abridged. With a name and a body, and no mark of that, a reader would copy it. */
+/** An object that is only shown may be abridged. On a page with no fragments, and with no mark of that, a reader would copy it. */
 function omissionsOfWhole([error, another]: FieldError[], { origin, label }: Step): Fault[] {
   if (origin?.manifest.role !== 'shown' || origin.isExcerpt || error?.type !== 'required' || another) return [];
   if (Object.keys(fieldsAt(origin.manifest.value, 'spec')).length < 2) return [];

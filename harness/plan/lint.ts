@@ -6,7 +6,7 @@ import { schedulerNameOf, templateOf } from '../model/kube/workloads.js';
 import type { Fault } from '../model/result/fault.js';
 import { follow, locate } from '../model/source/manifest.js';
 import { brokenFilesIn } from './embedded-files.js';
-import { kubeletFaultsIn } from './kubelet-faults.js';
+import { kubeletFaultsIn, misspeltResourcesIn } from './kubelet-faults.js';
 import type { PageIndex } from './page-index.js';
 import type { LooseTemplate } from './pod-templates.js';
 import { misspeltScheduler, wrongScheduler } from './scheduler-names.js';
@@ -20,7 +20,11 @@ export function lint(subjects: Step[], loose: LooseTemplate[], world: Fields[], 
   const diagnose = (object: Fields): (Diagnosis | undefined)[] => [
     misspeltScheduler(object, page),
     ...brokenFilesIn(object),
-    ...(groupOf(apiVersionOf(object)).includes('.') ? [] : kubeletFaultsIn(object)),
+    ...(groupOf(apiVersionOf(object)).includes('.')
+      ? templateOf(object)
+        ? []
+        : misspeltResourcesIn(object)
+      : kubeletFaultsIn(object)),
     ...addons.planning.flatMap((each) => each.lint?.(object, world, page.objects) ?? []),
   ];
   const ofSubjects = subjects.flatMap((step) =>

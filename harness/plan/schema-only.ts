@@ -36,7 +36,8 @@ export function withReplacedCrds(trial: Trial, { replaced, discovery }: ClusterS
 export function noveltyIn(object: Fields, kinds: Kind[]): string | undefined {
   const known = kinds.find(({ apiVersion, kind }) => apiVersion === apiVersionOf(object) && kind === kindOf(object));
   if (!known) return `${kindOf(object)} in ${apiVersionOf(object)}`;
-  for (const [path, value] of walk(object.spec, ['spec'])) {
+  for (const [path, value] of walk({ ...object, metadata: {} })) {
+    if (path[0] === 'status') continue;
     const schema = schemaAt(known.schema, path);
     if (!schema) return `\`${path.join('.')}\` of a ${known.kind}`;
     if (schema.enum && !schema.enum.includes(value)) return `\`${path.join('.')}: ${value}\` of a ${known.kind}`;

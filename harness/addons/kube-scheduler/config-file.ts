@@ -1,4 +1,5 @@
 import { at, type Fields, fieldsAt, listAt, stringAt, walk, withValue } from '../../base/json.js';
+import { nearest } from '../../base/typos.js';
 import { apiVersionOf, isKind, kindOf } from '../../model/kube/objects.js';
 import { DEFAULT_SCHEDULER, schedulerNameOf, templateOf } from '../../model/kube/workloads.js';
 import type { Skip } from '../../model/result/fault.js';
@@ -26,7 +27,21 @@ function withoutFiles(config: Fields): Fields {
   return paths.reduce((rest, [path]) => withValue(rest, path, ''), config);
 }
 
+const EXTENSION_POINTS =
+  'preEnqueue queueSort preFilter filter postFilter preScore score reserve permit preBind bind postBind multiPoint'.split(
+    ' ',
+  );
+
 function skipReason(complaint: string): Skip | undefined {
+  // Another build may have further extension points, and a slip is near one of the stock ones.
+  const point = /unknown field "profiles\[\d+\]\.plugins\.(\w+)"/.exec(complaint)?.[1];
+  if (
+    point &&
+    !nearest(point, EXTENSION_POINTS) &&
+    /^[a-z]/.test(point) &&
+    !/^(?:en|dis)abled$|^pluginConfig$/.test(point)
+  )
+    return { code: 'unknown-scheduler', message: `the stock kube-scheduler has no extension point \`${point}\`` };
   const plugin = KUBE_SCHEDULER.unknownPlugin.pattern.exec(complaint)?.[1];
   if (!plugin) return undefined;
   return { code: 'unknown-scheduler', message: `the plugin ${plugin} is not in the stock kube-scheduler` };

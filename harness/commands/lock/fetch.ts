@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import pLimit from 'p-limit';
 import { cacheFolder, PINS } from '../../base/cache.js';
+import { messageOf } from '../../base/errors.js';
 import { groupBy } from '../../base/group.js';
 import type { Task } from '../../base/task.js';
 import { writeWhole } from '../../base/write-whole.js';
@@ -25,7 +26,8 @@ export interface Wanted {
 }
 
 const CATALOG = 'https://github.com/CustomResourceDefinition/catalog';
-const AT_ONCE = 4;
+const AT_ONCE = 8;
+const UNREACHABLE = /EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED/;
 
 export const catalogUrl = (): string | undefined =>
   process.env.DOCPROBE_CRD_CATALOG === 'off' ? undefined : process.env.DOCPROBE_CRD_CATALOG || CATALOG;
@@ -83,10 +85,23 @@ export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Prom
     const place = placeInGit(each);
     return `${each.section} ${place ? `${place.url} ${place.ref}` : each.name}`;
   });
+  // Each try at a host that cannot be reached is retried for seconds, and a site may name it a hundred times.
+  const unreachable = new Map<string | undefined, string>();
+  const unlessUnreachable = async (group: Wanted[]): Promise<void> => {
+    const url = group[0]?.section === 'catalog' ? null : URL.parse(group[0]?.name ?? '');
+    const why = url && unreachable.get(url.host);
+    if (why) throw new DownloadError(url, why);
+    await fetchGroup(group).catch((error) => {
+      const code = UNREACHABLE.exec(messageOf(error))?.[0];
+      if (code && url && messageOf(error).includes(url.host))
+        unreachable.set(url.host, `its host cannot be reached (${code})`);
+      throw error;
+    });
+  };
   const inTurn = pLimit(AT_ONCE);
   await Promise.all(
     [...groups.values()].map((group) =>
-      inTurn(() => fetchGroup(group)).catch((error) => {
+      inTurn(() => unlessUnreachable(group)).catch((error) => {
         if (!(error instanceof DownloadError)) throw error;
         for (const each of group.filter((one) => !results.has(one))) results.set(each, error);
       }),

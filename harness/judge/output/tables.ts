@@ -72,7 +72,9 @@ export function compareTables(output: ShownOutput, printed: string, resource: AP
 
 /** Authors cut a wide table short at its right, and leave out ages. */
 function ofColumns(shown: Table, real: Table): Difference[] {
-  const [theirs = '', ours = ''] = [shown, real].map(({ columns }) => `${columns.join(' ').replace(/ AGE\b/, '')} `);
+  const [theirs = '', ours = ''] = [shown, real].map(
+    ({ columns }) => `${columns.join(' ').replace(/ AGE\b|(?<=\w)\.(?= |$)/g, '')} `,
+  );
   if (ours.startsWith(theirs) || isBlank(theirs)) return [];
   const message = `the page shows the columns ${shown.columns.join(', ')}, and kubectl prints ${real.columns.join(', ')}`;
   return [{ message, row: shown.row }];

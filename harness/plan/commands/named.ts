@@ -88,7 +88,15 @@ function ofOrder({ step, command, position, trial, page }: Naming): Accusation |
     templateOf(step.call.resource) ||
     page.snapshot.addons.owns(step.call.resource);
   if (!isNew && trial.order !== 'walkthrough') return undefined;
-  return outOfOrder(`${start}: the page makes it only at ${sender.by.where}`, position, sender.by, trial.order, page);
+  const found = outOfOrder(
+    `${start}: the page makes it only at ${sender.by.where}`,
+    position,
+    sender.by,
+    trial.order,
+    page,
+  );
+  // Under another heading, a page may well speak to a reader who has the object already.
+  return found?.severity ? undefined : found;
 }
 
 /** Whether the entry only shows the very lines that a command sends. */
@@ -105,6 +113,8 @@ function isShownForLater({ step, position }: Entry, page: PageIndex): boolean {
 function ofNamesake(naming: Naming): Accusation | undefined {
   const { step, position, page } = naming;
   const { call } = step;
+  // Every cluster has objects of its own there.
+  if (call.namespace === 'kube-system') return undefined;
   const history = page.journal.history({ position });
   const makers = history.filter(isMaker);
   const ofKind = makers.filter(

@@ -10,7 +10,7 @@ import { listed } from '../links/names.js';
 import { makersBehind, unfollowedBefore } from '../order/makers.js';
 import { exampleAt } from '../page-index.js';
 import type { Accusation, Edit, ShownOutput, Step } from '../trial.js';
-import { isInstalled, keyOfStep, objectsOf, targetOf } from '../trial.js';
+import { isInstalled, isWrite, keyOfStep, objectsOf, targetOf } from '../trial.js';
 import { accusing, filled } from './calls.js';
 import type { Naming } from './named.js';
 import { ifNameless, isMadeBefore } from './named.js';
@@ -102,13 +102,17 @@ export function shownOutputFor(namings: Naming[]): ShownOutput | undefined {
     );
     return isOutside && (example.kubectl ?? example.skip) && made.some(({ name }) => words.includes(name));
   });
+  // An excerpt may show an edit that the reader is to make before sending the file.
+  const mayBeEdited = made.some(({ kind }) =>
+    page.journal.history({ position }, kind).some(({ step }) => step.origin?.isExcerpt && isWrite(step.call)),
+  );
   const isWhole =
     unfollowedBefore(position, page).length === 0 &&
     makers.every((each) => trial.positions.includes(each.position)) &&
     // A loop makes more than the one object that is tried for it.
     !page.stages.slice(0, position).some(({ example }) => example.kubectl?.reach === 'maybe');
   const steady = made.filter(({ kind }) => STEADY_KINDS.includes(kind)).map(({ name }) => name);
-  return { text, holdsFor: isChangedElsewhere ? 'columns' : isWhole ? 'rows' : 'values', steady };
+  return { text, holdsFor: isChangedElsewhere || mayBeEdited ? 'columns' : isWhole ? 'rows' : 'values', steady };
 }
 
 function ifNeverMet({ step, command }: Naming, makers: Entry[]): Accusation | undefined {

@@ -82,6 +82,10 @@ export function withShownRows({ step, command, position, page }: Naming): Step |
   });
   if (!maker) return undefined;
   const { resource, object } = maker.step.call;
+  const labels = fieldsAt(templateOf(object)?.metadata, 'labels');
+  // Its pods have those labels, and may only not be made here.
+  if (termsIn(selector).every(([key = '', value]) => labels[key] === value))
+    return { ...step, call: { ...step.call, resource, name: nameOf(object) } };
   const message = `\`${selector}\` selects no pod, though the page shows those of ${maker.step.label} (${maker.where})`;
   return accusing(
     { ...step, call: { ...step.call, resource, name: nameOf(object) } },

@@ -92,7 +92,7 @@ function needsWith(
 const WELL_KNOWN_RESOURCES = ['nvidia.com/gpu', 'nvidia.com/vgpu', 'nvidia.com/pgpu', 'amd.com/gpu', 'amd.com/npu'];
 
 /** No node is made to fit a resource that is one typo away from a real one. */
-const isMisspelt = (resource: string): boolean =>
+export const isMisspelt = (resource: string): boolean =>
   !WELL_KNOWN_RESOURCES.includes(resource) && WELL_KNOWN_RESOURCES.some((each) => isTypo(resource, each));
 
 const keysOf = (terms: unknown[]): string[] => terms.flatMap((term) => stringAt(term, 'topologyKey') ?? []);

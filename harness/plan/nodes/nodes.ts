@@ -77,6 +77,16 @@ function expectsNoRoom(expectations: Expectation[], subjects: Fields[], addons: 
   });
 }
 
+/** What says where a step's pods may go. A patch may add a selector, or ask for more. */
+function workloadsOf(step: Step): Fields[] {
+  const { call, podSets } = step;
+  const patched =
+    call.verb === 'patch' && at(call.patch, 'spec', 'template') ? [{ ...call.resource, ...fieldsAt(call.patch) }] : [];
+  return [...partsOf(step), ...patched, ...(podSets ? objectsOf([step]).flatMap(looseWorkloadsOf) : [])].filter(
+    templateOf,
+  );
+}
+
 class NodePlanner {
   readonly added: Step[] = [];
   /** The installed node, of which each stub node is a copy. */
@@ -98,9 +108,9 @@ class NodePlanner {
     this.world = [...objects, ...objectsOf(this.allSteps())];
     this.model = objects.find(isNode) ?? {};
     const needsOf = (step: Step): NodeNeeds[][] =>
-      [...partsOf(step), ...(step.podSets ? objectsOf([step]).flatMap(looseWorkloadsOf) : [])]
-        .filter(templateOf)
-        .map((workload) => nodeNeedsOf(workload, this.world, fieldsAt(this.model, 'metadata', 'labels'), addons));
+      workloadsOf(step).map((workload) =>
+        nodeNeedsOf(workload, this.world, fieldsAt(this.model, 'metadata', 'labels'), addons),
+      );
     const sent = steps.filter(({ mode }) => mode !== 'dry-run').map((step) => ({ step, needs: needsOf(step) }));
     this.needs = sent.flatMap(({ needs }) => needs.flat());
     // Probes of one pod run one after another, so only the largest needs room.

@@ -62,7 +62,8 @@ export const withoutLiterals = (value: string, { literals = [] }: Manifest): str
 function unbraced(value: unknown, schema: Schema | undefined): unknown {
   if (!schema?.type || schema.type === 'object') return value;
   if (Array.isArray(value)) {
-    const isShouted = schema.type !== 'array' && value.length === 1 && /^[A-Z][A-Z_ -]+$/.test(String(value[0]));
+    const isShouted =
+      schema.type !== 'array' && value.length === 1 && /^[A-Z][A-Z_ -]+(?:\.[\w.-]+)?$/.test(String(value[0]));
     return isShouted ? `<${value[0]}>` : value;
   }
   const [entry, other] = isFields(value) ? Object.entries(value) : [];
@@ -81,7 +82,9 @@ function isPlaceholder(value: string, schema: Schema | undefined, path: Path): b
     const isMarked = PLACEHOLDER.test(value) || hasMark('likely', value);
     // Real base64 may hold any short word by chance.
     const isEncoded = schema?.format === 'byte' && /^[A-Za-z\d+/\s]+=*\s*$/.test(value);
-    return isMarked || isTypeName(value, schema) || (!isEncoded && hasMark('possible', value));
+    // A long token that looks encoded and does not decode has been spoilt on purpose, for the reader to replace.
+    const isSpoilt = isEncoded && /^(?=.*[a-z])(?=(?:[^A-Z]*[A-Z]){6})\S{16,}$/.test(value) && value.length % 4 !== 0;
+    return isMarked || isSpoilt || isTypeName(value, schema) || (!isEncoded && hasMark('possible', value));
   }
   // Anything goes where there is no schema, and a CRD's own schema is full of type names.
   if (!schema?.type || value.includes('\n') || FREE_TEXT.test(key) || FREE_TEXT.test(parent)) return false;

@@ -62,6 +62,8 @@ export function findWrapper(
       const { known, typos, unknown } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
       if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
+      // A large custom kind has some such map at depth for nearly any piece.
+      if (unknown > 0 && kind.crd && path.length > LONE_KEY_DEPTH && known < 3 * unknown) continue;
       // One key is too little to blame the page on, if it is `spec` or lies deep in the kind.
       if (unknown > 0 && known === 1 && (keys.includes('spec') || path.length > 1)) continue;
       // One plain key, such as `name` or `enabled`, is found somewhere in most kinds, and deep in a large one.
@@ -112,7 +114,9 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
       // Keys in snake case are those of a program's own config, which a kind may mirror.
       const isMistyped =
         !childsSchema && !key.includes('_') && Object.keys(schema.properties ?? {}).some((field) => isTypo(key, field));
-      if (!childsSchema) fit[isMistyped ? 'typos' : 'unknown']++;
+      // A key such as `=(name)` is a pattern of another tool's, which only looks like a manifest.
+      if (!childsSchema && /[()]/.test(key)) fit.unknown = Number.POSITIVE_INFINITY;
+      else if (!childsSchema) fit[isMistyped ? 'typos' : 'unknown']++;
       else fitOf(child, childsSchema, fit);
       if (childsSchema && shape === 'object') fit.known++;
     }

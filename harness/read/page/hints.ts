@@ -35,6 +35,7 @@ export const PHRASES = {
       /\b(?:alternative(?:ly)?|(?:can|could|may) also|instead|another (?:way|example|option)|equivalent|same (?:as|thing))\b/i,
     'Option 2': /\b(?:option|method|approach|example) (?:\d|[A-D]\b)/i,
   },
+  nextStep: { 'Now change it': /\b(?:now|then|next|again|change|update|modify|add)\b/i },
   gone: {
     'check that it is gone': /\b(?:gone|no longer|not found|deleted|removed|cleaned|terminat\w+|re-?created?)\b/i,
   },
@@ -78,6 +79,7 @@ export const PHRASES = {
     'the relevant part': /\brelevant (?:parts?|sections?|fields|portions?)\b/i,
     'add this to your Pod':
       /\b(?:add|append|merge)\b.{0,60}\b(?:to|into) (?:your|an existing|the existing) (?!cluster)/i,
+    'much is left out': /\b(?:stuff|much|details|fields) (?:is|are) (?:missing|left out|omitted)\b/i,
     'the following patch': /\b(?:the following|this|a) patch\b/i,
   },
   wrongComment: { '# before': /^\s*# ?(?:before|old|invalid|incorrect|wrong|bad)(?: ?[(:]| example|\s*$)/i },

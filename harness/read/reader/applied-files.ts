@@ -93,7 +93,13 @@ export function readReference(
     if (known) return readSaved(known, reference, reading, place, around);
     const inFolder = files.filesIn(afterCd, reading.recursive ?? false) ?? [];
     if (inFolder.length > 0) {
-      return joinContents(inFolder.flatMap((path) => files.open([path]) ?? []).map((each) => readFile(each, reading)));
+      const readOne = (path: string): Content[] => {
+        const name = posix.join(reference, posix.basename(path));
+        const edited = saved.find(name);
+        if (edited?.isCertain) return [readSaved(edited, name, reading, place, around)];
+        return [files.open([path]) ?? []].flat().map((each) => readFile(each, reading));
+      };
+      return joinContents(inFolder.flatMap(readOne));
     }
     const absent = missing(reference, candidates, place, files, links);
     return absent.skip?.code === 'readers-file' ? (meantBy(reference, reading, place, around) ?? absent) : absent;

@@ -67,6 +67,8 @@ export interface Example extends Content {
   tab?: Tab;
   /** Whether the words before it offer it in place of an earlier example. */
   isAlternative?: boolean;
+  /** Whether they make it the step after the one before. */
+  isNextStep?: boolean;
   /** Whether those words speak of something that is gone by then. */
   speaksOfGone?: boolean;
   /** What the page shows as its command's output. */
@@ -109,7 +111,11 @@ export function needsCluster({
   const isSettled = faults.some((fault) => !printings.some(({ doubted }) => doubted === fault));
   const isPrinted = printings.some(({ doubted }) => !doubted || faults.includes(doubted));
   const hasWork =
-    actions.length + printedObjects.length > 0 || isPrinted || kubectl !== undefined || helm?.chart !== undefined;
+    actions.length + printedObjects.length > 0 ||
+    isPrinted ||
+    kubectl !== undefined ||
+    helm?.chart !== undefined ||
+    Boolean(helm?.rareFlags?.names.length);
   return hasWork && !isSettled && skip?.code !== 'directive';
 }
 

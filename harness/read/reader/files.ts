@@ -4,6 +4,7 @@ import { LIMITS } from '../../model/source/limits.js';
 import { type Snippet, wholeFile } from '../../model/source/snippet.js';
 import type { Include } from '../page/dialects/dialect.js';
 import { isManifestFile, isYaml } from '../workspace/file-types.js';
+import { globMatcher } from '../workspace/patterns.js';
 import {
   ancestorsOf,
   type FolderEntry,
@@ -127,16 +128,15 @@ export class PageFiles {
     return typeAt(this.workspace, path) === 'folder';
   }
 
-  /** The names that a shell's pattern of one `*` matches, in the first candidate that is a folder. */
+  /** The names that a shell's pattern with `*` matches, in the first candidate that is a folder. */
   matching(candidates: string[], pattern: string): string[] {
-    const [start = '', end, more] = pattern.split('*');
     const folder = candidates.find((path) => this.isFolder(path));
-    if (folder === undefined || end === undefined || more !== undefined) return [];
-    const isMatch = (name: string): boolean =>
-      name.startsWith(start) && name.slice(start.length).endsWith(end) && !name.startsWith('.');
+    // With a few stars, no pattern can spin.
+    if (folder === undefined || !/^[\w.-]*(?:\*[\w.-]*){1,3}$/.test(pattern)) return [];
+    const isMatch = globMatcher([pattern]);
     return this.entriesOf(folder)
       .map(({ name }) => name)
-      .filter(isMatch)
+      .filter((name) => !name.startsWith('.') && isMatch(name))
       .sort();
   }
 

@@ -45,8 +45,12 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
       section: block.section,
       tab: block.tab,
       isAlternative: says('alternative', block.lead),
+      isNextStep: says('nextStep', block.lead),
       speaksOfGone: says('gone', block.lead),
     };
+    const above = examples.at(-1);
+    const isPrinted = block.type === 'code' && block.lead === '' && above?.shownOutput?.line === block.snippet.line;
+    const printedBy = isPrinted ? above?.source.lines[0]?.trim() : undefined;
     // A block of several commands is named and judged by its last, and by one that only reads if it has no other.
     const last = placed.at(-1) ?? asides.at(-1);
     for (const [index, each] of [...placed, ...asides].entries()) {
@@ -54,7 +58,7 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
       const excused = source ? { ...written, excuse: written.excuse ?? excuse } : written;
       const content = written.isAside
         ? excused
-        : withRoles(excused, { ...page, mutators, lead: source ? undefined : block.lead });
+        : withRoles(excused, { ...page, mutators, printedBy, lead: source ? undefined : block.lead });
       mutators.push(...mutatorIn(content));
       const own = each === last ? directives : { ...directives, id: undefined, expect: [] };
       examples.push({

@@ -26,6 +26,7 @@ export const MARKS = {
   possible: {
     your_key:
       /(?<![a-z])(?:your|here|placeholder|insert|replace|paste|redacted|encoded|todo|tbd|x{3,})(?![a-z])|\*{2,}/i,
+    'xx.xx.xx.xx': /(?:^|\.)x{1,2}\.x{1,2}(?:\.|$)/i,
     'TWO-WORDS': /^[A-Z][A-Z\d]*(?:[_-][A-Z\d]+)+$/,
     '[name]': /[[{][A-Za-z][\w -]*[\]}]/,
     'this or that': /^[\w-]+(?:(?: or | ?\| ?)[\w-]+)+$/,

@@ -15,6 +15,8 @@ import { hasObject } from './yaml/shape.js';
 export interface Evidence {
   /** The prose before it. Undefined for a command or a manifest file, which speak for themselves. */
   lead?: string;
+  /** The command just above it, if that prints an object and nothing stands between the two. */
+  printedBy?: string;
   /** The blocks that a command sends as a patch. */
   patches: Set<Snippet>;
   /** Those that the page saves for a kubelet. */
@@ -55,7 +57,11 @@ export function withRoles(read: Content, evidence: Evidence): Content {
   const content = { ...read, printings: read.printings?.map((printing) => ({ ...printing, placeholders })) };
   const { actions, faults, text, skip } = content;
   const said = evidence.lead === undefined ? hintsOf('', '') : hintsOf(evidence.lead, text);
-  const hints = { ...said, isChartValues: said.isChartValues || Boolean(evidence.isInChart) };
+  const hints = {
+    ...said,
+    output: evidence.printedBy ?? said.output,
+    isChartValues: said.isChartValues || Boolean(evidence.isInChart),
+  };
   const skipFor = (role: Untried): Skip => {
     const sentence = role === 'output' && (hints.output ?? hints.result);
     return sentence ? { code: 'output', message: `the page shows it as output: "${sentence}"` } : UNTRIED[role];
@@ -162,8 +168,12 @@ const resultSaidOf = (manifest: Manifest, { result }: Hints): string | undefined
   result ?? commentsAbove(manifest).find((line) => says('resultComment', line));
 
 /** Dots are syntax, and always count. A missing name or image only suggests an excerpt, and an order to apply it says otherwise. */
-function isAbridged({ value, elided }: Manifest, { isOrder }: Hints): boolean {
+function isAbridged({ value, elided, text = '' }: Manifest, { isOrder }: Hints): boolean {
   if (elided) return true;
+  // Only a controller knows an owner's uid, so this is what it makes, with the server's fields left out.
+  if (!isOrder && listAt(value, 'metadata', 'ownerReferences').some((owner) => !at(owner, 'uid'))) return true;
+  // An author who stops at a key leaves its value to the reader.
+  if (!isOrder && /^\s*(?:- )?[a-z]\w*:\s*$/.test(text.trimEnd().split('\n').at(-1) ?? '')) return true;
   if (!nameOf(value) && !stringAt(value, 'metadata', 'generateName')) return !isOrder;
   const spec = templateOf(value)?.spec;
   if (spec && spec.containers === undefined) return true;

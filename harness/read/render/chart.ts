@@ -15,18 +15,23 @@ type Template = (more?: { flags?: string[]; defaults?: unknown; checksSchema?: b
 const MAX_SUSPECTS = 20;
 const MARK = 'docprobe-mark';
 
+/** helm checks the names of a command's flags with no chart at hand. */
+export async function unknownFlagIn({ rareFlags }: HelmUse, place: Place, ask: Ask): Promise<Fault | undefined> {
+  for (const name of rareFlags?.names.slice(0, MAX_SUSPECTS) ?? []) {
+    const args = [rareFlags?.verb ?? '', '--help', name.length === 1 ? `-${name}` : `--${name}`];
+    const { complaint = '' } = await ask({ program: 'helm', args, files: {}, isOffline: true });
+    if (KUBECTL.unknownFlag.pattern.test(complaint))
+      return { rule: 'render-fails', message: `helm refuses it: ${complaint}`, quote: complaint, place };
+  }
+  return undefined;
+}
+
 export async function renderChart(
   use: HelmUse,
   chart: CopiedChart,
   place: Place,
   ask: Ask,
 ): Promise<{ faults: Fault[]; skip?: Skip } & Pick<HelmUse, 'rendered' | 'installed'>> {
-  for (const name of use.rareFlags?.names.slice(0, MAX_SUSPECTS) ?? []) {
-    const args = [use.rareFlags?.verb ?? '', '--help', name.length === 1 ? `-${name}` : `--${name}`];
-    const { complaint = '' } = await ask({ program: 'helm', args, files: {}, isOffline: true });
-    if (KUBECTL.unknownFlag.pattern.test(complaint))
-      return { faults: [{ rule: 'render-fails', message: `helm refuses it: ${complaint}`, quote: complaint, place }] };
-  }
   const text = new ChartText(chart, use.values);
   const template = templateOf(use, chart, ask);
   const bare = templateOf({ ...use, values: { flags: [], documents: [], keys: [] } }, chart, ask);

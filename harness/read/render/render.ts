@@ -7,7 +7,7 @@ import type { Ask } from '../../model/source/invocation.js';
 import type { Manifest } from '../../model/source/manifest.js';
 import { type Content, type Example, needsCluster, type Page } from '../reader/example.js';
 import { atRest, namesChangedOn } from '../reader/installed.js';
-import { renderChart } from './chart.js';
+import { renderChart, unknownFlagIn } from './chart.js';
 import { withPrinted } from './printed.js';
 
 /** The pages with each example's actions complete, and with the verdict on each chart. */
@@ -36,6 +36,8 @@ function changedObjectsOfCharts(page: Page): Manifest[] {
 async function render(example: Example, ask: Ask): Promise<Partial<Content>> {
   const { helm, printings = [], place } = example;
   try {
+    const refusal = helm && (await unknownFlagIn(helm, place, ask));
+    if (refusal) return { faults: [refusal] };
     if (helm?.chart) {
       const { faults, skip, ...objects } = await renderChart(helm, helm.chart, place, ask);
       return { faults, skip: example.skip ?? skip, helm: { ...helm, ...objects } };

@@ -31,7 +31,8 @@ const SHORT_FLAGS: Record<string, string> = {
 };
 const TAKES_VALUE =
   /^(?:set(?:-\w+)?|values|namespace|version|repo|timeout|description|labels|output(?:-dir)?|show-only|name(?:-template)?|post-renderer(?:-args)?|username|password|(?:ca|cert|key)-file|keyring|history-max|api-versions|kube(?:config|-(?!insecure)[a-z-]+))$/;
-const COMMON_FLAGS = /^(?:set|values|namespace|create-namespace|version|wait|timeout)$/;
+const COMMON_FLAGS =
+  /^(?:set|set-string|values|namespace|create-namespace|version|wait|timeout|install|repo|reuse-values)$/;
 /** These take text and no path. */
 const SETTERS = ['set', 'set-string', 'set-json', 'set-literal'];
 const PLAIN_NAME = /^[a-z\d](?:[a-z\d-]{0,50}[a-z\d])?$/;
@@ -58,22 +59,22 @@ export function readHelm(words: string[], sources: Sources): Content | undefined
     const chart = own ?? fetched;
     const namedBy = local ? 'path' : 'name';
     const { values, skip } = valuesOf(helm, sources);
+    const rareFlags = { verb, names: helm.flags.flatMap(([name]) => (COMMON_FLAGS.test(name) ? [] : name)) };
     if (!chart) {
       const message = `its chart, ${reference}${flag('version') ? ` ${flag('version')}` : ''}, is not in the repository`;
       // This throws for a folder that is withheld.
       for (const folder of sources.candidates(reference)) sources.around.workspace.resolve(folder);
       const absent: Skip = { code: 'other-chart', message, pinned: published?.pinned };
-      return { ...emptyContent(''), skip: absent, helm: { values, namedBy } };
+      return { ...emptyContent(''), skip: absent, helm: { values, namedBy, rareFlags } };
     }
     const plain = (name: string | undefined): string | undefined => (PLAIN_NAME.test(name ?? '') ? name : undefined);
     const miscount = miscountOf(helm);
     if (miscount) return faulty('', { rule: 'render-fails', message: miscount, place: sources.place });
-    const names = helm.flags.flatMap(([name]) => (COMMON_FLAGS.test(name) ? [] : name));
     const isWhole = !skip && givesAllValues(helm, values, sources.place);
     const use = {
       values,
       isWhole,
-      rareFlags: { verb, names },
+      rareFlags,
       release: second && isMeantAsName(first) ? first : undefined,
       namespace: plain(flag('namespace')),
       makesNamespace: verb === 'template' || flag('create-namespace') !== undefined || flag('dry-run') !== undefined,
@@ -117,7 +118,7 @@ function parse(words: string[]): Helm {
   const helm: Helm = { operands: [], flags: [] };
   const rest = words.values();
   for (const word of rest) {
-    const [, written, attached] = /^--([\w-]+)(?:=(.*))?$/s.exec(word) ?? /^-([a-z])=?(.+)?$/s.exec(word) ?? [];
+    const [, written, attached] = /^--([\w.-]+)(?:=(.*))?$/s.exec(word) ?? /^-([a-z])=?(.+)?$/s.exec(word) ?? [];
     const name = written?.length === 1 ? (SHORT_FLAGS[written] ?? written) : written;
     if (name === undefined) helm.operands.push(word);
     else helm.flags.push([name, attached ?? (TAKES_VALUE.test(name) ? (rest.next().value ?? '') : 'true')]);

@@ -9,7 +9,7 @@ import { PLACEHOLDER } from '../placeholders.js';
 import type { WorkingFolder } from './folder.js';
 import { parseShell, unmask } from './parse.js';
 import { unwrapped } from './programs.js';
-import type { Stream, Text } from './streams.js';
+import type { Filtering, Stream, Text } from './streams.js';
 import { operandsIn, outputOf, stringOf, textAt } from './streams.js';
 import type { Variables } from './variables.js';
 import { Expander } from './words.js';
@@ -190,7 +190,10 @@ class Evaluation {
     const open = (path: string): Snippet | undefined => (path === output?.path ? undefined : machine.open(path));
     const written = variables.within(false, () => {
       for (const each of assignments) this.assign(each, true);
-      return outputOf([program, ...args], { stdin, place, variables, open, report: this.report });
+      const context = { stdin, place, variables, open, report: this.report };
+      return editsInPlace(words)
+        ? this.editInPlace([program, ...args], context)
+        : outputOf([program, ...args], context);
     });
     const echoed = program === 'echo' && node.args.length === 1 ? this.inPlace(written, node.args[0]) : undefined;
     const stdout = echoed ?? written;
@@ -204,7 +207,7 @@ class Evaluation {
     });
     if (!output) followBuiltin(words, place, variables, machine.folder);
     if (this.reach !== 'never') this.noteWrites([program, ...args], stdout, output);
-    return output || editsInPlace(words) ? undefined : stdout;
+    return output ? undefined : stdout;
   }
 
   private assign({ name, value, append, index }: Assignment, isExported?: boolean): void {
@@ -256,12 +259,20 @@ class Evaluation {
     return { ...text, snippet: { ...text.snippet, line, margins: [(margins[0] ?? 0) + column, ...margins.slice(1)] } };
   }
 
+  /** `sed -i` and `yq -i` edit each of their files by itself, and print nothing. */
+  private editInPlace(words: string[], context: Filtering): undefined {
+    const files = words.filter((word, index) => index === words.length - 1 || /^[\w./-]+\.(?:ya?ml|json)$/.test(word));
+    for (const file of this.reach === 'never' ? [] : files) {
+      const edited = outputOf([...words.filter((word) => !files.includes(word)), file], context);
+      this.machine.write(file, edited && 'snippet' in edited ? edited.snippet : undefined, false);
+    }
+  }
+
   private noteWrites(words: string[], stdout: Stream | undefined, output: Output | undefined): void {
     const [program, ...args] = words;
     const text = stdout && 'snippet' in stdout ? stdout.snippet : undefined;
     const appends = args.some((word) => ['-a', '--append'].includes(word));
     if (program === 'tee') for (const path of operandsIn(args)) this.machine.write(path, text, appends);
-    else if (editsInPlace(words)) this.machine.write(args.at(-1) ?? '', text, false);
     else if (output) this.machine.write(output.path, text, output.appends);
   }
 }

@@ -64,6 +64,8 @@ function inHead(head: Snippet, { start }: Rows): Mistake | undefined {
   const isProse = /[a-z]'[a-z]{1,2} |\.{3}|…/.test(text);
   return (
     found(/(?<=\s)-?[–—−]-?(?=[a-z])/, 'a dash stands for the hyphen of a flag') ??
+    found(/(?<=\s)-{3}(?=[a-z]{2})/, 'a flag has two hyphens, and this has three') ??
+    found(/(?<=^\W*kubectl +)kubectl /, '`kubectl` stands twice') ??
     (isProse ? undefined : found(/['"]/, 'this quote is never closed, so the shell keeps waiting'))
   );
 }

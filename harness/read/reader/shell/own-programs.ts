@@ -48,7 +48,10 @@ function missingTarget(args: string[], around: Surroundings): string | undefined
   const targets = [...makefile.matchAll(/^([\w][\w./ -]*):(?!=)/gm)].flatMap(([, names = '']) => names.split(/ +/));
   const missing = args.find((word) => /^[a-z][\w-]*$/.test(word) && !targets.includes(word));
   const meant = missing && targets.find((target) => isTypo(missing, target));
-  const isThisOne = meant || targets.filter((target) => pageText.includes(`make ${target}\n`)).length > 0;
+  const named = [...new Set(pageText.match(/(?<=\bmake )[a-z][\w-]*(?= *$)/gm))];
+  const known = named.filter((target) => targets.includes(target));
+  // A docs repository has a Makefile of its own, which may share a name or two with the project's.
+  const isThisOne = meant || known.length >= Math.max(2, 2 * (named.length - known.length));
   return missing && isThisOne
     ? `the Makefile has no target \`${missing}\`${meant ? `; did you mean \`${meant}\`?` : ''}`
     : undefined;

@@ -1,11 +1,13 @@
 // The examples of one pipeline.
 
+import { isTypoOfName } from '../../../base/typos.js';
 import type { Fault } from '../../../model/result/fault.js';
 import { textOf } from '../../../model/source/snippet.js';
 import type { Surroundings } from '../applied-files.js';
 import type { Content, Placed } from '../example.js';
 import { faulty } from '../example.js';
 import { readHelm } from '../helm/read.js';
+import { effectOf } from '../kubectl/allowed.js';
 import type { Kubectl } from '../kubectl/parse.js';
 import { flagOf, parseKubectl } from '../kubectl/parse.js';
 import { readKubectl } from '../kubectl/read.js';
@@ -13,6 +15,7 @@ import { isPrinter } from '../kubectl/sent.js';
 import type { Command } from './evaluate.js';
 import { oddSpaceIn } from './mistakes.js';
 import { readOwnProgram } from './own-programs.js';
+import { unwrapped } from './programs.js';
 import { Sources } from './sources.js';
 import type { Typed } from './split.js';
 import { headOf } from './split.js';
@@ -46,15 +49,20 @@ export function readPipeline(commands: Command[], found: Fault[], typed: Typed, 
 }
 
 function readCommand(command: Command, next: Command | undefined, sources: Sources): Content | undefined {
-  const { words, reach, capturedAs, isRedirected } = command;
+  const { words, capturedAs, isRedirected } = command;
   const { pasted, kubeconfig, variables } = sources.around;
   const kubectl = parseKubectl(words);
   // A bug report's install is not repeated, and `repro` says so.
-  if (!kubectl) return pasted ? undefined : (readHelm(words, sources) ?? readOwnProgram(command, sources.around));
+  if (!kubectl)
+    return pasted
+      ? undefined
+      : (readHelm(words, sources) ?? mistypedKubectl(command) ?? readOwnProgram(command, sources.around));
   // What such a command prints is tried with the command that it is piped to.
   if ((isPrinter(kubectl) || kubectl.verb === 'kustomize') && parseKubectl(next?.words ?? [])) return undefined;
   const read = readKubectl(inNamespace(kubectl, kubeconfig.namespace), sources);
   if (!read?.kubectl) return read;
+  // A pod that goes when its container ends is not there for later commands.
+  const reach = kubectl.flags.has('rm') && command.reach === 'always' ? 'maybe' : command.reach;
   const chosen = flagOf(kubectl, 'context') ?? kubeconfig.cluster;
   const file = flagOf(kubectl, 'kubeconfig') ?? variables.get('KUBECONFIG')?.value ?? '';
   const hasOwnFormat = kubectl.flags.has('output') && !read.kubectl.flags.some((flag) => flag.startsWith('--output='));
@@ -69,6 +77,23 @@ function readCommand(command: Command, next: Command | undefined, sources: Sourc
       cluster: `${file} ${chosen}`,
     },
   };
+}
+
+function mistypedKubectl({ words, place }: Command): Content | undefined {
+  const [program = '', verb = ''] = unwrapped(words);
+  // `kubectx` and `kubecfg` are programs of their own, and take none of these verbs.
+  const isSlip =
+    /^kub[a-z]+$/.test(program) &&
+    program !== 'kubectx' &&
+    isTypoOfName(program, 'kubectl') &&
+    effectOf(verb) !== undefined;
+  return isSlip
+    ? faulty('', {
+        rule: 'shell-syntax',
+        message: `no program is called \`${program}\`; did you mean \`kubectl\`?`,
+        place,
+      })
+    : undefined;
 }
 
 /** The command with the namespace of the reader's context, unless it names one. */

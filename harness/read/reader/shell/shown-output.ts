@@ -36,6 +36,9 @@ export function shownOutputOf(command: Snippet, block: Block, next: Block | unde
     return undefined;
   const [following, lead] = [trimmed(next.snippet), next.lead.split('\n')];
   const isAlone = snippet.lines.filter(isCommand).length <= 1;
-  const isAnnounced = isAlone && (says('output', lead.at(-1) ?? '') || says('prints', lead.at(-1) ?? ''));
+  const printsObject =
+    next.lead === '' && / get .*(?:-o|--output)[= ]?(?:yaml|json)\s*$/.test(command.lines.at(-1) ?? '');
+  const isAnnounced =
+    isAlone && (printsObject || says('output', lead.at(-1) ?? '') || says('prints', lead.at(-1) ?? ''));
   return lead.length <= LEAD_LINES && (isAnnounced || isCertain(following)) ? following : undefined;
 }

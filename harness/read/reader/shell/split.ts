@@ -9,7 +9,7 @@ import { isPlainOutput, PROMPT, ROOT_COMMAND, ROOT_HEREDOC } from './prompts.js'
 const HEREDOC = /(?<!<)<<-?[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|\\?([A-Za-z_!][\w.-]*))/g;
 /** A line that may talk to a cluster, make a file, or go on below. */
 const ACTS =
-  /\bkubectl\b|\bhelm3? +[a-z-]|^\s*--set|<<|[|\\]\s*$|\.(?:ya?ml|json)\b|\.sh\b|^\s*(?:k|oc|kubens|kubectx|make)\s/;
+  /\bkubectl\b|^\s*kub\w+ |\bhelm3? +[a-z-]|^\s*--set|<<|[|\\]\s*$|\.(?:ya?ml|json)\b|\.sh\b|^\s*(?:k|oc|kubens|kubectx|make)\s/;
 /** A line that changes the shell's state, or the cluster that it points at. */
 const SETS =
   /^\s*(?:(?:cd|pushd|popd|echo|export|unset|read|git clone|kind create|minikube start|k3d cluster)(?:\s|$)|[A-Za-z_]\w* ?=)/;

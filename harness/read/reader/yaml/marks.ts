@@ -1,7 +1,7 @@
 // What authors write into YAML to say "something goes here". Marks that would stop a parser are blanked first.
 import { PLACEHOLDER } from '../placeholders.js';
 
-const DOTS = String.raw`(?:\.{3,6}|…{1,2}|⋮|\. \. \.)`;
+const DOTS = String.raw`(?:\.{3,6}|…{1,2}|·{3,6}|⋮|\. \. \.)`;
 const BRACKETED = String.raw`[<[({] ?(?:${DOTS}|snip|omitted|truncated) ?[>\])}]`;
 const DOTS_LINE = new RegExp(`^ *(?:- +)?(?:${DOTS}(?![./])|${BRACKETED}|\\.\\. *$)`);
 const DOTS_VALUE = new RegExp(`(?<=: {1,20})(?:${DOTS}|${BRACKETED}|\\*{3,80})(?= {0,80}(?:#|$))`);
@@ -26,7 +26,7 @@ const BLOCK_SCALAR_START = /(?:^|[:-] )[|>][-+\d]{0,2} *(?:#|$)/;
 const TEMPLATE_LINE = /^\s*(?:- )?(?:\{\{.*\}\}|\{%.*%\}|\{!.*!\}|-+8<-.*\S)\s*$/;
 /** `{{ name }}`, `@NAME@`, `%NAME%` and `[NAME]@host`, none of which can start a YAML value. */
 const BARE_TEMPLATE_VALUE =
-  /(?<=(?::|^ {0,200}-) {1,20})(?:\{\{.{0,200}?\}\}|([@%])[A-Z][A-Z\d_]{1,80}\1|\[[A-Z][\w-]{1,80}\](?=[^\s,\]}]))/;
+  /(?<=(?::|^ {0,200}-) {1,20})(?:\{\{.{0,200}?\}\}|([@%])[A-Za-z]\w{1,80}\1|\[[A-Z][\w-]{1,80}\](?=[^\s,\]}]))/;
 
 export interface Unmarked {
   /** Of the same lengths as before, so that positions hold. */

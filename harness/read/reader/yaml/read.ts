@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../model/source/limits.js';
-import { placeAt, placeOfOffset, type Snippet, textOf } from '../../../model/source/snippet.js';
+import { placeAt, placeOfOffset, positionOf, type Snippet, textOf } from '../../../model/source/snippet.js';
 import type { Sending } from '../commands.js';
 import { type Content, emptyContent, faulty, joinContents, skipped } from '../example.js';
 import { problemBetweenDots } from './between-dots.js';
@@ -48,7 +48,11 @@ function readDocuments(snippet: Snippet, { verb, namespace, isDefault, inFile = 
     if (!(problem instanceof YamlProblem)) throw problem;
     if (problem.type === 'limit') return overLimit(snippet, problem.message);
     const isLoose = verb === 'show' && !inFile && !/^[ \t]*(?:apiVersion|kind):/m.test(text);
-    if (isLoose && problem.type === 'repeated-top-key') return skipped(text, 'sketch', 'it lists alternatives');
+    const above = snippet.lines[positionOf(snippet, problem.offset)[0] - 1] ?? '';
+    const isOffered =
+      verb === 'show' && problem.type === 'repeated-key' && /^\s*# ?(?:or|alternatively)\b/i.test(above);
+    if (isOffered || (isLoose && problem.type === 'repeated-top-key'))
+      return skipped(text, 'sketch', 'it lists alternatives');
     // Fields of Kubernetes start in lower case, and those of `kubectl describe` in upper.
     if (isLoose && /^\s*[A-Z][\w -]{0,40}:/.test(snippet.lines.find((line) => !/^\s*(#|$)/.test(line)) ?? '')) {
       return skipped(text, 'output', 'it is what a command prints, not YAML');

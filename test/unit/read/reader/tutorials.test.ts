@@ -29,6 +29,11 @@ it.each([
   [['kubectl delete pod a\n  -n shop'], '2 shell-syntax at 2:21'],
   [[`kubectl apply -f - <<EOF\n${yaml()}`], '2 shell-syntax at 2:20'],
   [['# kubectl delete pod a'], ''],
+  [["sed -i 's/name: .*/name: edited/' deploy/*a*.yaml", 'kubectl apply -f deploy'], '5 apply edited'],
+  [["yq -i '.a = 1' deploy/a.yaml", 'kubectl apply -f deploy'], '5 skip unsupported-command'],
+  [['kubctl get pods'], '2 shell-syntax at 2:1'],
+  [['kubectl kubectl get pods'], '2 shell-syntax at 2:9'],
+  [['kubectl delete pod a ---force'], '2 shell-syntax at 2:22'],
 ])('reads %j as %s', (blocks, summary) => {
   expect(found(page(...blocks), FILES).join()).toBe(summary);
 });
