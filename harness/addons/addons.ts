@@ -1,6 +1,6 @@
 import type { WorkloadKind } from '../cluster/addon-schema.js';
 import type { Capabilities } from '../cluster/cluster.js';
-import { groupKindOf } from '../model/kube/objects.js';
+import { apiVersionOf, groupKindOf, groupOf } from '../model/kube/objects.js';
 import type { Addon, Judging, Planning, Running, Scheduler } from './addon.js';
 import { kubeScheduler } from './kube-scheduler/kube-scheduler.js';
 
@@ -38,6 +38,11 @@ export class Addons {
   lacksOperator(object: unknown, { runsOperators }: Capabilities): boolean {
     const kind = this.workloadKindOf(object);
     return kind !== undefined && !runsOperators && !kind.keepsToLoopback;
+  }
+
+  /** Whether the kind is in an add-on's API group, as those are that it makes for workloads. */
+  hasGroupOf(object: unknown): boolean {
+    return this.all.some(({ kinds }) => kinds.some((each) => each.startsWith(`${groupOf(apiVersionOf(object))}/`)));
   }
 
   /** Whether an add-on acts on objects of this kind, so that storing one shows more than a dry run does. */

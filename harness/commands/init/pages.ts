@@ -19,7 +19,7 @@ const CURRENT_FOLDER = /^(?:latest|current|docs|next|main|master)$/;
 
 const BY_NAME: [name: RegExp, why: string][] = [
   [LANGUAGE_FOLDER, 'a translation'],
-  [/^(?:\w+_)?versioned_docs$|^archived?$/, 'old versions'],
+  [/^(?:\w+_)?versioned_docs$|^archive[ds]?$/, 'old versions'],
   [
     /^(?:_?posts|blogs?|news|change-?logs?|release[-_]?notes)(?:[-_.]v?\d[\w.-]*|\.\w+)?$/i,
     'written for the releases of its day',

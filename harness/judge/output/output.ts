@@ -62,8 +62,8 @@ function compare(
   const format = flagIn(command, 'output') ?? 'wide';
   if (command.verb === 'get' && /^(?:wide|custom-columns=)/.test(format))
     return compareTables(output, printed, resource);
-  // A webhook that does not run here may change any field of a pod.
-  if (output.holdsFor === 'columns' || resource.kind === 'Pod') return undefined;
+  // A webhook that does not run here may change any field of a pod, and a Secret holds the reader's own values.
+  if (output.holdsFor === 'columns' || ['Pod', 'Secret'].includes(resource.kind)) return undefined;
   const isNamed = command.targets.length === 1 && command.targets[0]?.name !== '';
   if (command.verb === 'describe') return isNamed ? compareDescriptions(lines, printed) : undefined;
   if (format === 'yaml' || format === 'json') return isNamed ? compareObjects(output.text, printed) : undefined;

@@ -13,7 +13,7 @@ import { manifestsOf } from '../../read/reader/example.js';
 import type { Entry } from '../journal.js';
 import { outOfOrder } from '../order/faults.js';
 import type { Maker } from '../order/makers.js';
-import { isMaker, isSent, makersBehind, unfollowedBefore } from '../order/makers.js';
+import { isInSameBlock, isMaker, isSent, makersBehind, unfollowedBefore } from '../order/makers.js';
 import type { PageIndex } from '../page-index.js';
 import { exampleAt } from '../page-index.js';
 import type { Accusation, Earlier, Edit, Step } from '../trial.js';
@@ -81,7 +81,8 @@ function ofOrder({ step, command, position, trial, page }: Naming): Accusation |
   }
   const sender = page.journal.stateOf(target, position, (each) => isSent(each, page));
   const mayExist = page.journal.stateOf(target, position, (each) => !isShownForLater(each, page)).is !== 'later';
-  if (sender.is !== 'later' || mayExist || command.verb === 'delete' || unfollowed.length > 0) return undefined;
+  if (sender.is !== 'later' || mayExist || command.verb === 'delete') return undefined;
+  if (unfollowed.length > 0 && !isInSameBlock(sender.by, position, page)) return undefined;
   // `apply` may be meant to update a setting that an install has made.
   const isNew =
     sender.by.step.call.verb === 'create' ||
@@ -154,12 +155,13 @@ function isNamesake({ step, position }: Maker, { step: { call }, command, page }
 
 /** Whether something that the journal cannot follow may have made the object. */
 function mayComeFromElsewhere(
-  { name }: Edit,
+  { name, resource }: Edit,
   namesake: Maker,
   position: number,
   { stages, journal, snapshot }: PageIndex,
 ): boolean {
   const isCustom = (value: unknown): boolean =>
+    kindOf(value) !== resource.kind &&
     !snapshot.discovery.kinds.some(({ kind, crd }) => !crd && kind === kindOf(value));
   return stages.slice(0, position).some(({ example, steps }, at) => {
     const operations = journal.operations[at] ?? [];

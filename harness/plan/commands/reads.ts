@@ -68,7 +68,9 @@ export function readStep(naming: Naming, isTutorial: boolean): Step | undefined 
     capturedAs: isIndexed ? filled(command.capturedAs ?? '') : undefined,
     ends: ends ? makers.map((each) => targetOf(each.step.call)?.name ?? '') : undefined,
     mayLag:
-      ifSilent !== undefined || (command.verb === 'wait' && page.snapshot.addons.owns(step.call.resource)) || undefined,
+      ifSilent !== undefined ||
+      (command.verb === 'wait' && page.snapshot.addons.hasGroupOf(step.call.resource)) ||
+      undefined,
   } as const;
   const skip =
     ends && !ifNothing && makers.length > 0 && page.snapshot.capabilities.images !== 'as-written'

@@ -13,7 +13,7 @@ import { exampleAt } from '../page-index.js';
 import { BUILT_IN_NAMESPACES } from '../prerequisites/stubs.js';
 import type { Accusation, Order, Stage, Step } from '../trial.js';
 import { isWrite, keyOfStep, objectsOf, targetOf } from '../trial.js';
-import { areApart, isFollowed, isSent, unfollowedBefore } from './makers.js';
+import { areApart, isFollowed, isInSameBlock, isSent, unfollowedBefore } from './makers.js';
 
 /** `stage` has the example's own steps. */
 export function orderFaults(stage: Stage, position: number, order: Order | undefined, page: PageIndex): Fault[] {
@@ -78,7 +78,9 @@ function namespaceFault(
   }
   const other = state.is === 'later' ? state.by : journal.deletionOf(state.by, { position });
   const since = state.is === 'later' ? 0 : exampleAt(other?.position ?? 0, page).place.line;
-  if (!other || !isSent(other, page) || unfollowed.some(({ place }) => place.line > since)) return undefined;
+  if (!other || !isSent(other, page)) return undefined;
+  const isMadeHere = state.is === 'later' && isInSameBlock(other, position, page);
+  if (!isMadeHere && unfollowed.some(({ place }) => place.line > since)) return undefined;
   const what = state.is === 'later' ? `the page makes it only at ${other.where}` : `${other.where} has deleted it`;
   return outOfOrder(`${start}: ${what}`, position, other, order, page);
 }

@@ -34,6 +34,10 @@ export function isSent({ position }: Entry, { stages }: PageIndex): boolean {
   return example !== undefined && isFollowed(example);
 }
 
+/** A block that makes an object does not count on an earlier install to have made it. */
+export const isInSameBlock = (entry: Entry, position: number, { stages }: PageIndex): boolean =>
+  stages[entry.position]?.example.blockLine === stages[position]?.example.blockLine;
+
 /** Whether no reader does both on one cluster. */
 export function areApart(a: Example, b: Example): boolean {
   const areSiblingTabs = a.tab !== undefined && a.tab.set === b.tab?.set && a.tab.own !== b.tab.own;
@@ -68,7 +72,7 @@ export function makersBehind(
     (name === '' || name.includes(ref.name));
   const mayMake = (maker: Step, kind: string): boolean =>
     maker.podSets !== undefined ||
-    (isWorkloadStep(maker) && (FOR_WORKLOADS.includes(resource.kind) || page.snapshot.addons.owns(resource))) ||
+    (isWorkloadStep(maker) && (FOR_WORKLOADS.includes(resource.kind) || page.snapshot.addons.hasGroupOf(resource))) ||
     (kind === 'Service' && FOR_SERVICES.includes(resource.kind));
 
   const standing = page.journal.standing({ position }).filter(isMaker);

@@ -101,6 +101,11 @@ export function readReference(
       };
       return joinContents(inFolder.flatMap(readOne));
     }
+    const left = !folder.isElsewhere() && reference !== written && files.open(files.candidates(written));
+    if (left) {
+      const message = `\`${reference}\` does not exist: the block's \`cd\` has left the folder from which \`${written}\` is found`;
+      return faulty('', { rule: 'file-missing', message, place });
+    }
     const absent = missing(reference, candidates, place, files, links);
     return absent.skip?.code === 'readers-file' ? (meantBy(reference, reading, place, around) ?? absent) : absent;
   });

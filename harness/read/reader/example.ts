@@ -10,7 +10,7 @@ import type { Tab } from '../page/tabs.js';
 import type { Inputs } from '../workspace/inputs.js';
 import type { HelmUse, KubectlCommand, Printing, Sending } from './commands.js';
 
-export type ManifestVerb = Sending['verb'];
+type ManifestVerb = Sending['verb'];
 
 export interface Action extends Sending {
   manifest: Manifest;

@@ -12,6 +12,8 @@ export function problemBetweenDots(
   snippet: Snippet,
   lines: string[],
 ): { part: Snippet; problem: YamlProblem } | undefined {
+  // Only the server sets a time of creation, so such a block is abridged output, which nobody sends.
+  if (lines.some((line) => /^\s*creationTimestamp: "?\d/.test(line))) return undefined;
   // Dots may stand for the end of a bracket or of a quote.
   if (snippet.lines.some((line) => /[[{,]\s*$/.test(line) || (/\.{3}|…/.test(line) && !isDotsLine(line))))
     return undefined;

@@ -16,6 +16,7 @@ it.each([
   [['git clone -b v0.1 https://git.test/org/kiln.git\nkubectl apply -f kiln/deploy/a.yaml'], '3 skip readers-file'],
   [['pushd deploy/eu\npopd', 'kubectl apply -f deploy/a.yaml'], '6 apply a'],
   [['cd deploy/eu', 'kubectl apply -f deploy/a.yaml'], '5 file-missing at 5:1'],
+  [['cd deploy/eu\nkubectl apply -f deploy/a.yaml'], '3 file-missing at 3:1'],
   [['cd deploy/eu', '## Later', 'kubectl apply -f deploy/a.yaml'], '6 apply a'],
   [['kubens shop', 'kubectl apply -f deploy/a.yaml'], '5 apply a in shop'],
   [['NAMESPACE=a', 'kubectl delete pod x -n $NAMESPCE'], '5 variable-unset at 5:25'],
