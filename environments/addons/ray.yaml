@@ -40,7 +40,7 @@ bundles:
         members: [ray.io_rayclusters.yaml, ray.io_rayjobs.yaml, ray.io_rayservices.yaml]
 
 local:
-  apiServerMiB: 140
+  apiServerMiB: 450
   parts:
     - name: KubeRay
       bundles: [ray]

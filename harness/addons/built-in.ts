@@ -21,7 +21,6 @@ export function builtInAddons(names: string[], own: Addon[] = [], versions: Vers
       ...CODE[name]?.(addonVersion(builtIn(name), { versions })),
     };
   });
-  return new Addons([...addons, ...own], (kind) =>
-    ADDON_NAMES.find((name) => addonSpec(builtIn(name)).kinds.includes(kind)),
-  );
+  const offers = new Map(ADDON_NAMES.flatMap((name) => addonSpec(builtIn(name)).kinds.map((kind) => [kind, name])));
+  return new Addons([...addons, ...own], (kind) => offers.get(kind));
 }

@@ -1,4 +1,5 @@
-// Which trials can be batched: those that create only isolated objects, such as Queues, and one plain probe for each.
+// Which trials can be batched: those that create only isolated objects, such as Queues, and one plain probe for each,
+// and chains that only work on ConfigMaps and Secrets by name.
 
 import { fieldsAt } from '../base/json.js';
 import { keyOf, type ObjectRef } from '../model/kube/objects.js';
@@ -20,9 +21,16 @@ import {
 /** Undefined for a trial that needs the cluster to itself. */
 export function footprintOf(stages: Stage[], { snapshot }: PageIndex): Trial['footprint'] {
   const steps = stages.flatMap((stage) => stage.steps);
-  if (stages.length > 1 || !steps.every((step) => isIsolated(step, snapshot))) return undefined;
+  const isSingle = stages.length === 1;
+  const fits = (step: Step): boolean =>
+    !step.watch?.questions &&
+    (isOnPlainData(step) || ((isSingle || step.call.verb === 'check') && isIsolated(step, snapshot)));
+  if (!steps.every(fits)) return undefined;
   const referred = steps.flatMap((step) => (step.role === 'probe' ? [] : referencesOf(step, snapshot)));
-  const stored = steps.flatMap(({ mode, call }) => (mode === 'dry-run' ? [] : (targetOf(call) ?? [])));
+  // Even a dry run is refused if another trial has stored its object.
+  const stored = steps.flatMap((step) =>
+    step.mode === 'dry-run' && !isOnPlainData(step) ? [] : (targetOf(step.call) ?? []),
+  );
   // Namespaces are kept between trials, and a CRD is only read.
   const isShared = ({ kind }: ObjectRef): boolean => kind === 'Namespace' || kind === 'CustomResourceDefinition';
   const probes = objectsOf(steps.filter(({ role }) => role === 'probe'));
@@ -35,9 +43,14 @@ export function footprintOf(stages: Stage[], { snapshot }: PageIndex): Trial['fo
   };
 }
 
+/** Nothing acts on these kinds unless a pod refers to them. */
+function isOnPlainData({ call }: Step): boolean {
+  const { group, kind = '', name } = targetOf(call) ?? {};
+  return group === '' && ['ConfigMap', 'Secret'].includes(kind) && name !== '' && !('takes' in call);
+}
+
 function isIsolated(step: Step, snapshot: ClusterSnapshot): boolean {
   const { call, mode } = step;
-  if (step.watch?.questions) return false;
   if (call.verb === 'probe') return call.isPlain;
   if (!isWrite(call)) return call.verb === 'load' || call.verb === 'check';
   if (mode === 'dry-run') return true;

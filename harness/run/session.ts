@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Addons } from '../addons/addons.js';
 import { EnvironmentError } from '../base/errors.js';
 import type { Task } from '../base/task.js';
@@ -15,6 +16,11 @@ interface Open {
   installed?: InstalledFixtures;
 }
 
+interface Ready {
+  connection: Connection;
+  installed: InstalledFixtures;
+}
+
 export type Prepared = InstalledFixtures & { environment: Run['environment'] };
 
 /** Holds one cluster at a time, with the fixtures in place. It starts one when first needed, and after a discard. */
@@ -24,6 +30,7 @@ export class Session {
   fixtures: Fixtures = NO_FIXTURES;
   private prepared: Prepared | undefined;
   private wasWarm = false;
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly start: (task: Task) => Promise<Cluster>,
@@ -84,7 +91,12 @@ export class Session {
     }
   }
 
-  async ready(): Promise<{ connection: Connection; installed: InstalledFixtures }> {
+  /** Callers take turns, so that the fixtures of a new cluster are installed once. */
+  ready(): Promise<Ready> {
+    return this.inTurn(() => this.withFixtures());
+  }
+
+  private async withFixtures(): Promise<Ready> {
     const { connection, installed } = await this.open();
     if (installed?.key === this.fixtures.key) return { connection, installed };
     const open = await this.withoutFixtures();
@@ -108,8 +120,9 @@ export class Session {
 
   /** Stops a cluster that cannot be trusted. */
   async discard(): Promise<void> {
-    const open = await this.opening?.catch(() => undefined);
+    const { opening } = this;
     this.opening = undefined;
+    const open = await opening?.catch(() => undefined);
     open?.end.abort(new EnvironmentError('DISCARDED', 'the cluster was stopped'));
     await open?.connection.cluster.stop();
   }

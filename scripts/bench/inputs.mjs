@@ -18,6 +18,14 @@ function write(folder, files) {
   return folder;
 }
 
+function commit(folder) {
+  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Add everything']]) {
+    execFileSync('git', [...identity, ...args], { cwd: folder, stdio: 'ignore' });
+  }
+  return folder;
+}
+
 /** Pages with `count` different Queues. Every fourth omits memory, and so should fail. */
 export function writeQueues(folder, count) {
   const block = (index) => {
@@ -86,10 +94,67 @@ export function writeRepository(folder, count) {
     const command = `\`\`\`sh\nkubectl apply -f app-${slot}.yaml\n\`\`\`\n`;
     return [`${place}/page-${slot}.md`, `${prose}${command}\n${fenced('Web', deployment(`web-${index}`))}`];
   };
-  write(folder, range(count).map(file));
-  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Add everything']]) {
-    execFileSync('git', [...identity, ...args], { cwd: folder, stdio: 'ignore' });
-  }
+  commit(write(folder, range(count).map(file)));
   return write(folder, [['part-0/topic-0/unrelated.yaml', stringify(deployment('unrelated'))]]);
+}
+
+/** A repository in which one CRD has changed. One page uses it, and `pages` others have a Deployment each. */
+export function writeChangedCrd(folder, pages) {
+  const widget = { apiVersion: 'example.com/v1', kind: 'Widget0', metadata: { name: 'one' }, spec: { field0: 'a' } };
+  write(folder, [
+    ['docprobe.yaml', 'crds: [crds]\n'],
+    ['crds/0.yaml', stringify(crd(0))],
+    ['widget.md', fenced('Widget', widget)],
+  ]);
+  commit(
+    write(
+      folder,
+      range(pages).map((index) => [`page-${index}.md`, fenced('Web', deployment(`web-${index}`))]),
+    ),
+  );
+  return write(folder, [['crds/0.yaml', stringify(crd(0)).replace('field0', 'renamed')]]);
+}
+
+/** page.md, with `count` different commands. Each fifth starts a chain, in which the next two work on its object. */
+export function writeCommands(folder, count) {
+  const five = (index) => [
+    `kubectl create configmap settings-${index} --from-literal=size=${index}`,
+    `kubectl label configmap settings-${index} tier=web`,
+    `kubectl get configmap settings-${index} -o yaml`,
+    `kubectl create secret generic login-${index} --from-literal=user=u${index}`,
+    `kubectl logs deployment/elsewhere-${index} --tail=${index}`,
+  ];
+  const blocks = range(count / 5)
+    .flatMap(five)
+    .map((command) => `\`\`\`sh\n${command}\n\`\`\`\n`);
+  return write(folder, [['page.md', blocks.join('\n')]]);
+}
+
+/** `count` pages with one Deployment and 40 links each. Half of the links lead out of the site. */
+export function writeLinkedPages(folder, count) {
+  const link = (to, nth) => (nth % 2 ? `../part-${to % 20}/page-${to}.md` : `https://example.com/guide/${to}/`);
+  const links = (index) => range(40).map((nth) => `See [the guide](${link((index + nth * 7) % count, nth)}) for more.`);
+  const page = (index) => `${links(index).join('\n\n')}\n\n${fenced('Web', deployment(`web-${index}`))}`;
+  return commit(
+    write(
+      folder,
+      range(count).map((index) => [`docs/part-${index % 20}/page-${index}.md`, page(index)]),
+    ),
+  );
+}
+
+/** Two pages that apply the same `count` Deployments: local.md from the checkout, and remote.md from `origin`. */
+export function writeRemoteFiles(folder, count, origin) {
+  const names = range(count).map((index) => `app-${index}`);
+  const page = (start) =>
+    names.map((name) => `\`\`\`sh\nkubectl apply -f ${start}files/${name}.yaml\n\`\`\`\n`).join('\n');
+  write(
+    folder,
+    names.map((name) => [`files/${name}.yaml`, stringify(deployment(name))]),
+  );
+  return write(folder, [
+    ['docprobe.yaml', `pages: [remote.md]\nhosts: [${new URL(origin).hostname}]\n`],
+    ['local.md', page('')],
+    ['remote.md', page(`${origin}/`)],
+  ]);
 }

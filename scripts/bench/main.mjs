@@ -1,7 +1,9 @@
 // npm run bench [-- DOCS [FLAGS]]: docprobe against the floor and the peer, as ratios within one run.
 // DOCS is a folder of real docs, to check once more. ROUNDS sets how many runs each median is taken over.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { createReadStream, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -10,7 +12,15 @@ import { getLocalPrograms } from '../../harness/cluster/local/programs.js';
 import { dumpOf, storedPod } from '../../test/support/dumps.js';
 import { LOCAL } from '../../test/support/options.js';
 import { floor } from './floor.mjs';
-import { writeDeployment, writeQueues, writeRepository } from './inputs.mjs';
+import {
+  writeChangedCrd,
+  writeCommands,
+  writeDeployment,
+  writeLinkedPages,
+  writeQueues,
+  writeRemoteFiles,
+  writeRepository,
+} from './inputs.mjs';
 import { peakMemory } from './memory.mjs';
 import { peer } from './peer.mjs';
 
@@ -45,11 +55,26 @@ function childrenCpu() {
   return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
+/** A site whose remote.md has its files pinned, and in the cache. */
+async function lockedSite(root) {
+  const server = createServer(({ url = '' }, response) => createReadStream(join(root, url)).pipe(response));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  writeRemoteFiles(root, 30, `http://127.0.0.1:${port}`);
+  await docprobe('lock', '--root', root);
+  server.close();
+  return root;
+}
+
 async function measure() {
   const programs = await getLocalPrograms(LOCAL, task);
   const queues = writeQueues(join(folder, 'queues'), QUEUES);
   const web = writeDeployment(join(folder, 'web'), 300);
   const repository = writeRepository(join(folder, 'repository'), 63_000);
+  const changed = writeChangedCrd(join(folder, 'changed'), 200);
+  const commands = writeCommands(join(folder, 'commands'), 100);
+  const linked = writeLinkedPages(join(folder, 'linked'), 2000);
+  const locked = await lockedSite(join(folder, 'locked'));
   const plain = (...flags) => docprobe('check', join(web, 'page.md'), ...flags);
   // The first run also fills the cache of schemas.
   await plain();
@@ -60,6 +85,12 @@ async function measure() {
     await time('cold', docprobe('compare', ...PAGES), /3 fixed/);
     await time('plain', plain(), /\b1 ran\b/);
     await time('crds', plain('--crds', join(web, 'crds')), /\b1 ran\b/);
+    await time('changed', docprobe('compare', '--base', 'HEAD', '--root', changed), /1 broken/);
+    await time('commands', docprobe('check', commands), /\b80 accepted\b.* 0 failed/);
+    rmSync(join(linked, 'docprobe.yaml'), { force: true });
+    await time('init', docprobe('init', '--root', linked), /2,?000 examples/);
+    for (const page of ['local', 'remote'])
+      await time(page, docprobe('check', join(locked, `${page}.md`)), /\b30 ran\b/);
     const before = childrenCpu();
     await time('base, wall', docprobe('compare', '--base', 'HEAD', '--root', repository), /Nothing needed trying/);
     record('base', childrenCpu() - before);
@@ -100,6 +131,15 @@ function table(memory) {
       `A verdict, over ${QUEUES} Queues`,
       seconds(verdict),
       `${(median('peer') / verdict).toFixed(1)} × the peer's speed`,
+      '',
+    ],
+    row('A pull request that changes one CRD, beside 200 pages of other kinds', 'changed'),
+    row('A page of 100 different kubectl commands', 'commands'),
+    row('`init` of 2,000 pages with 40 links each', 'init'),
+    [
+      '30 pinned manifests',
+      seconds(median('remote')),
+      `${(median('remote') / median('local')).toFixed(2)} × the same in the checkout`,
       '',
     ],
     ['`--base`, 63,000 files, an unrelated YAML file added', `${seconds(median('base'))} of CPU`, '', ''],

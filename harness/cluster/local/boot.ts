@@ -14,7 +14,7 @@ import { VERSION_PATTERN } from '../names.js';
 import type { Programs } from '../programs/programs.js';
 import type { Control } from './control.js';
 import { crdsOf } from './crd-bodies.js';
-import { startsAtBoot } from './deferral.js';
+import { deferredCrds, startsAtBoot } from './deferral.js';
 import { writeClusterFiles } from './files.js';
 import { clearStaleFolders, destroyCluster, lackOfClusterRoom, makeClusterFolder } from './folders.js';
 import { launchSupervisor } from './launch.js';
@@ -166,9 +166,7 @@ async function startAll(
   const [crds] = await Promise.all([crdsOf(addons, programs), awaitApiServer(api, 'usable')]);
 
   task.progress(`Installing ${addons.map(({ title }) => title).join(', ') || 'the controllers'}`);
-  const parts = addons.flatMap(({ local }) => local.parts);
-  const needed = parts.flatMap((part) => part.needsCrds ?? []);
-  const deferred = parts.flatMap((part) => part.crds ?? []).filter((crd) => !needed.includes(crd));
+  const deferred = deferredCrds(addons);
   await installCrds(
     api,
     crds.filter((crd) => !deferred.includes(nameOf(crd))),

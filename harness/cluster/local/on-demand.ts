@@ -9,7 +9,7 @@ import { getPrograms } from '../programs/programs.js';
 import { type Booted, specsOf } from './boot.js';
 import type { Control } from './control.js';
 import { crdsOf } from './crd-bodies.js';
-import { schedulerOf, startsAtBoot } from './deferral.js';
+import { deferredCrds, schedulerOf, startsAtBoot } from './deferral.js';
 import { installCrds, startPart } from './parts.js';
 import { bundlesOf } from './programs.js';
 
@@ -76,10 +76,11 @@ export class OnDemand {
     Object.assign(booted.programs, await getPrograms(bundlesOf(addon, [part], booted.options), booted.options, task));
     const end = new AbortController();
     const api = new Api(booted.access, AbortSignal.any([task.signal, control.failed, end.signal]), task.debug);
+    const absent = deferredCrds(this.addons).filter((name) => part.crds?.includes(name));
     try {
       await installCrds(
         api,
-        (await this.crds()).filter((crd) => part.crds?.includes(nameOf(crd))),
+        (await this.crds()).filter((crd) => absent.includes(nameOf(crd))),
       );
       await startPart({ api, control, folder: booted.folder, programs: booted.programs }, part);
       booted.started.push(part.name);

@@ -6,6 +6,9 @@ import { type Crd, conditionOf } from './types.js';
 
 export const CRDS_PATH = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
+/** Encoding a CRD of a megabyte takes the server half a second, so it is asked for no more than is needed. */
+export const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
+
 /** The server takes many seconds over a CRD of a megabyte. */
 const ESTABLISH_MS = 60_000;
 
@@ -16,10 +19,15 @@ export async function establish(api: Api, name: string): Promise<string | undefi
     const names = conditionOf(crd, 'NamesAccepted');
     return names?.status === 'False' ? (names.message ?? 'its names were not accepted') : undefined;
   };
+  const cached = `${path}?resourceVersion=0`;
+  let found: Crd | undefined;
   const crd = await api.until(
     `CRD ${name} to be established`,
     async () => {
-      const found = await api.get<Crd>(path);
+      const latest = await api.must({ method: 'GET', path: cached, accept: METADATA_ONLY }, 404);
+      // The cache may still hold an earlier CRD of the name, so only the store is believed.
+      if (!found || latest?.metadata.resourceVersion !== found.metadata.resourceVersion)
+        found = await api.get<Crd>(path);
       const isDecided = clashOf(found) || conditionOf(found, 'Established')?.status === 'True';
       return found && isDecided ? found : new NotYet('no Established condition');
     },
@@ -31,7 +39,7 @@ export async function establish(api: Api, name: string): Promise<string | undefi
   // There is only one server here, so the time is set back.
   const backdated = crd.status?.conditions?.map((each) => ({ ...each, lastTransitionTime: '2000-01-01T00:00:00Z' }));
   const body = { status: { conditions: backdated } };
-  await api.must({ method: 'PATCH', path: `${path}/status`, body, contentType: MERGE_PATCH });
+  await api.must({ method: 'PATCH', path: `${path}/status`, body, contentType: MERGE_PATCH, accept: METADATA_ONLY });
 
   const version = crd.spec.versions.find(({ served }) => served);
   if (!version) return undefined;

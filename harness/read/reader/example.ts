@@ -10,8 +10,6 @@ import type { Tab } from '../page/tabs.js';
 import type { Inputs } from '../workspace/inputs.js';
 import type { HelmUse, KubectlCommand, Printing, Sending } from './commands.js';
 
-type ManifestVerb = Sending['verb'];
-
 export interface Action extends Sending {
   manifest: Manifest;
 }

@@ -12,14 +12,13 @@ import { withPrinted } from './printed.js';
 
 /** The pages with each example's actions complete, and with the verdict on each chart. */
 export async function renderPages(pages: Page[], ask: Ask): Promise<Page[]> {
-  const rendered: Page[] = [];
-  for (const page of pages) {
-    const examples: Example[] = [];
-    for (const example of page.examples)
-      examples.push(needsCluster(example) ? { ...example, ...(await render(example, ask)) } : example);
-    rendered.push({ ...page, examples, linked: [...page.linked, ...changedObjectsOfCharts({ ...page, examples })] });
-  }
-  return rendered;
+  const renderOne = async (example: Example): Promise<Example> =>
+    needsCluster(example) ? { ...example, ...(await render(example, ask)) } : example;
+  const renderPage = async (page: Page): Promise<Page> => {
+    const examples = await Promise.all(page.examples.map(renderOne));
+    return { ...page, examples, linked: [...page.linked, ...changedObjectsOfCharts({ ...page, examples })] };
+  };
+  return Promise.all(pages.map(renderPage));
 }
 
 function changedObjectsOfCharts(page: Page): Manifest[] {

@@ -1,5 +1,7 @@
 // Runs what render/ asks of kubectl and helm. None of it touches an object.
 import { createHash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import { stringAt } from '../../base/json.js';
 import { isClusterFailure } from '../../cluster/programs/program-error.js';
 import { type Discovery, findType, type Kind } from '../../model/kube/discovery.js';
@@ -17,17 +19,28 @@ export function invocationKey({ program, args, files }: Invocation): string {
 
 /** Equal invocations are run once. As a trial does, one whose cluster breaks gets a second try on a new one. */
 export function askerOf(session: Session): Ask {
-  const known = new Map<string, Output>();
-  return async (invocation) => {
-    const key = `${session.fixtures.key} ${invocationKey(invocation)}`;
-    const output =
-      known.get(key) ??
-      (await run(invocation, session).catch(async (error) => {
-        if (!isClusterFailure(error)) throw error;
+  const known = new Map<string, Promise<Output>>();
+  const inTurn = pLimit(availableParallelism());
+  let discards = 0;
+  const runTwice = async (invocation: Invocation): Promise<Output> => {
+    const before = discards;
+    try {
+      return await run(invocation, session);
+    } catch (error) {
+      if (!isClusterFailure(error)) throw error;
+      // Several invocations see the same cluster break, and only the first may replace it.
+      if (discards === before) {
+        discards++;
         await session.discard();
-        return run(invocation, session);
-      }));
+      }
+      return run(invocation, session);
+    }
+  };
+  return (invocation) => {
+    const key = `${session.fixtures.key} ${invocationKey(invocation)}`;
+    const output = known.get(key) ?? inTurn(runTwice, invocation);
     known.set(key, output);
+    output.catch(() => known.delete(key));
     return output;
   };
 }
