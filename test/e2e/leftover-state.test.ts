@@ -124,7 +124,7 @@ describeInBothModes('what an example leaves', ({ tryPage, api, isolated, allowRe
         shell('kubectl delete namespace team\nkubectl delete namespace kai-scheduler\nkubectl delete node worker-1') +
         patch('namespace team', { metadata: { ownerReferences } }) +
         patch('node worker-1', { metadata: { ownerReferences } }) +
-        block(pod('later', { nodeSelector: { 'kubernetes.io/hostname': 'worker-1' } }, {}, { namespace: 'team' })),
+        block(pod('later', { nodeSelector: { 'kubernetes.io/hostname': 'worker-1' } })),
       TWO_NODES,
     );
     expect(verdictsOf(results)).toEqual([...Array(6).fill(ACCEPTED), RUNS]);

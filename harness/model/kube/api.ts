@@ -54,6 +54,8 @@ const DEADLINE_MS = 15_000;
  */
 export class Api {
   private readonly agent: Agent;
+  /** A watch keeps its socket, so watches in the same pool would starve the requests. */
+  private readonly watchAgent: Agent;
   private readonly unsentLists = new Map<string, Promise<{ items?: unknown[] } | undefined>>();
 
   constructor(
@@ -64,7 +66,9 @@ export class Api {
     // Without a context of our own, Node makes one for each connection.
     const secureContext = createSecureContext({ ca: access.ca, cert: access.cert, key: access.key });
     this.agent = new Agent({ keepAlive: true, maxSockets: 8, secureContext });
-    signal.addEventListener('abort', () => this.agent.destroy(), { once: true });
+    this.watchAgent = new Agent({ secureContext });
+    for (const agent of [this.agent, this.watchAgent])
+      signal.addEventListener('abort', () => agent.destroy(), { once: true });
   }
 
   async send(call: Request): Promise<Reply> {
@@ -120,13 +124,15 @@ export class Api {
 
   /** A watch whose events are dropped, for learning when the server ends it. */
   async openWatch(path: string): Promise<{ hasEnded(): boolean; close(): void }> {
-    const response = (await this.open({ method: 'GET', path }).response).on('error', () => {}).resume();
+    const response = (await this.open({ method: 'GET', path }, this.watchAgent).response)
+      .on('error', () => {})
+      .resume();
     return { hasEnded: () => response.closed, close: () => response.destroy() };
   }
 
   /** The events of one watch, until the server ends it. */
   async *watch<T = KubeObject>(path: string): AsyncGenerator<{ type: string; object: T }> {
-    const response = await this.open({ method: 'GET', path }).response;
+    const response = await this.open({ method: 'GET', path }, this.watchAgent).response;
     // A reader that leaves early takes its error listener along, and the connection's end would then crash us.
     const lines = createInterface({ input: response }).on('error', () => {});
     try {
@@ -172,7 +178,7 @@ export class Api {
     }
   }
 
-  private open(call: Request): { outgoing: ClientRequest; response: Promise<IncomingMessage> } {
+  private open(call: Request, agent = this.agent): { outgoing: ClientRequest; response: Promise<IncomingMessage> } {
     this.signal.throwIfAborted();
     const { server, token } = this.access;
     const headers = {
@@ -181,7 +187,7 @@ export class Api {
       'user-agent': 'docprobe',
       ...(token && { authorization: `Bearer ${token}` }),
     };
-    const outgoing = request(server, { path: call.path, method: call.method, agent: this.agent, headers });
+    const outgoing = request(server, { path: call.path, method: call.method, agent, headers });
     const response = new Promise<IncomingMessage>((resolve, reject) =>
       outgoing.on('response', resolve).on('error', reject),
     );

@@ -81,7 +81,7 @@ export async function edit(call: Change, dryRun: boolean, context: StageContext)
 }
 
 function guardEdit(
-  { method, resource, namespace, name }: Change,
+  { method, resource, namespace, name, subresource }: Change,
   path: string,
   preview: Fields,
   isDerived: boolean,
@@ -100,6 +100,7 @@ function guardEdit(
       ? 'it could not then run here'
       : undefined,
     ...(wasInstalled ? [guardExisting(resource, name, isDeletion), guardOwners(preview)] : []),
+    operated && subresource === 'status' ? 'its status may tell its operator where to connect' : undefined,
     operated && (isPausing(connection) || podTotalOf(preview, operated) > budget.pods)
       ? 'its operator could pass the cap on pods'
       : undefined,
