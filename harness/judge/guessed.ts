@@ -1,4 +1,4 @@
-// Which faults would not have been found without a CRD of the public catalogue.
+// Which faults would not have been found without a CRD whose version is a guess.
 
 import { at } from '../base/json.js';
 import { KUBECTL } from '../model/kube/client-messages.js';

@@ -18,7 +18,7 @@ export interface Policy {
   severities: Partial<Record<string, 'error' | 'warning' | 'off'>>;
   /** A design proposal shows what is not built yet, which is its purpose. */
   isProposal: boolean;
-  /** The kinds whose CRDs are the public catalogue's. */
+  /** The kinds whose CRDs may be of another version than the reader's. */
   guessed?: APIResource[];
   repository: {
     /** Whether its Go types have this field in a config file. */
@@ -89,7 +89,7 @@ export const WAIVERS: Waiver[] = [
       because(
         restsOnGuess(fault, stage, guessed),
         'catalog-crd',
-        "its CRD is the catalogue's, which may be of another version",
+        "its CRD is the catalogue's, or one of several that the pages install, and may be of another version",
       ),
   },
   { evidence: 'syntax', drops: isAboutPlaceholder },

@@ -1,5 +1,7 @@
 // Plans the steps that install a project's fixtures: its CRDs, nodes and set-up manifests.
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../base/group.js';
 import { type Fields, fieldsAt, withValue } from '../base/json.js';
 import { type Discovery, findKind, isCrd, withCrds } from '../model/kube/discovery.js';
 import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf } from '../model/kube/objects.js';
@@ -23,7 +25,7 @@ export interface Fixtures {
   served: Fields[];
   /** All of it that is no CRD. */
   rest: unknown;
-  /** The names of the CRDs that are the public catalogue's. */
+  /** The names of the CRDs that may not be those of a page's reader: the catalogue's, and those on which installs differ. */
   guessed: ReadonlySet<string>;
   /** Whether a problem is that of a fetched CRD, without which a run goes on. */
   isFetched(problem: string): boolean;
@@ -48,11 +50,15 @@ export function fixturesOf(
   // An install's CRD, or the catalogue's, replaces none.
   const served = lastOfEach([...(fetched?.catalog ?? []), ...(fetched?.manifests ?? []), ...crds]);
   const optional = served.filter((crd) => !local.includes(crd)).map(nameOf);
+  const copies = groupBy(fetched?.manifests ?? [], nameOf);
+  const isDisputed = (crd: Fields): boolean =>
+    !crds.includes(crd) && (copies.get(nameOf(crd)) ?? []).some((each) => !isDeepStrictEqual(each.spec, crd.spec));
+  const isGuess = (crd: Fields): boolean => Boolean(fetched?.catalog.includes(crd)) || isDisputed(crd);
   return {
     key: createHash('sha256')
       .update(JSON.stringify([objects, nodes, unread, ...(optional.length > 0 ? [fetched] : [])]))
       .digest('hex'),
-    guessed: new Set(served.filter((crd) => fetched?.catalog.includes(crd)).map(nameOf)),
+    guessed: new Set(served.filter(isGuess).map(nameOf)),
     isFetched: (problem) => optional.includes(/^CustomResourceDefinition\S* "?([\w.-]+)/.exec(problem)?.[1] ?? ''),
     served,
     rest: [objects.filter((object) => !isCrd(object)), nodes, unread],

@@ -30,6 +30,7 @@ export class Session {
   fixtures: Fixtures = NO_FIXTURES;
   private prepared: Prepared | undefined;
   private wasWarm = false;
+  private isClosed = false;
   private readonly inTurn = pLimit(1);
 
   constructor(
@@ -79,6 +80,7 @@ export class Session {
 
   /** Restores a warm cluster and leaves it up for the next run. Stops any other. */
   async close(): Promise<void> {
+    this.isClosed = true;
     const isWarm = (await this.opening?.catch(() => undefined))?.connection.cluster.release !== undefined;
     try {
       if (!isWarm || this.task.signal.aborted) return await this.discard();
@@ -128,6 +130,8 @@ export class Session {
   }
 
   private open(): Promise<Open> {
+    // Work that was queued before a failure must not start a cluster that nobody would stop.
+    if (this.isClosed && !this.opening) return Promise.reject(new Error('the session is closed'));
     this.opening ??= this.start(this.task).then(async (cluster) => {
       const end = new AbortController();
       const signal = AbortSignal.any([this.task.signal, end.signal]);

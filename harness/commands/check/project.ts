@@ -6,6 +6,7 @@ import type { ClusterOptions } from '../../cluster/cluster.js';
 import { LOCK_FILE, PROPOSAL_FOLDERS } from '../../read/config/defaults.js';
 import { filesAt } from '../../read/config/manifests.js';
 import { CONFIG_FILES, configLocation, readConfig } from '../../read/config/read.js';
+import { remoteCrdsOf } from '../../read/config/remote-crds.js';
 import type { Config } from '../../read/config/schema.js';
 import { isUrl } from '../../read/reader/files.js';
 import { diskWorkspace } from '../../read/workspace/disk.js';
@@ -155,4 +156,3 @@ export function clusterOptionsOf({ root, config, options }: Project): ClusterOpt
 }
 
 /** The entries of `crds` that only a lock can give. */
-export const remoteCrdsOf = ({ crds = [] }: Config): string[] => crds.filter(isUrl);

@@ -2,6 +2,7 @@
 
 import { toolVersion } from '../../base/package.js';
 import type { Run } from '../../model/result/schema.js';
+import { LOCK_FILE } from '../../read/config/defaults.js';
 import type { Page } from '../../read/reader/example.js';
 import { tryGit } from '../../read/workspace/git/git.js';
 import { readHead } from '../../read/workspace/git/revisions.js';
@@ -32,7 +33,8 @@ export function toRun({ judged, environment, overrides, fixtures, warnings }: Tr
 export function withRevision(run: Run, project: Project, pages: Page[]): Run {
   const { root, workspace, configFile } = project;
   const hasConfig = !configFile.outside && typeAt(workspace, configFile.path);
-  const shared = [...(hasConfig ? [configFile.path] : []), ...fixtureFilesOf(project)];
+  const hasLock = typeAt(workspace, LOCK_FILE);
+  const shared = [...(hasConfig ? [configFile.path] : []), ...(hasLock ? [LOCK_FILE] : []), ...fixtureFilesOf(project)];
   const files = [...shared, ...pages.flatMap(({ texts }) => [...texts.keys()])];
   const realPathOf = (file: string): string => (typeAt(workspace, file) ? workspace.resolve(file).real : file);
   const head = readHead(root, files.map(realPathOf));

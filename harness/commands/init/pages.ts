@@ -62,7 +62,10 @@ export function exclusionsFor(pages: string[]): Exclusion[] {
 /** `es` may be Elasticsearch, so a language's folder is a translation only if one of its pages has a namesake beside it. */
 function isNoTranslation(folder: string, pages: string[]): boolean {
   if (!LANGUAGE_FOLDER.test(posix.basename(folder))) return false;
-  const near = pages.filter((page) => isWithin(page, posix.dirname(folder)));
+  const siblings = pages.filter((page) => isWithin(page, posix.dirname(folder)));
+  // Any folder has an index, so that counts only where it is the folder's one page.
+  const hasMore = siblings.filter((page) => isWithin(page, folder)).length > 1;
+  const near = siblings.filter((page) => !hasMore || !/^(?:_?index|readme)\./i.test(posix.basename(page)));
   const originals = new Set(near.filter((page) => !isWithin(page, folder)).map((page) => posix.basename(page)));
   return !near.some((page) => isWithin(page, folder) && originals.has(posix.basename(page)));
 }
@@ -82,7 +85,7 @@ function oldVersionsAmong(folders: string[]): Map<string, [pattern: string, newe
     const newest = named(CURRENT_FOLDER).length === 0 ? versions.pop() : undefined;
     return versions.map((folder): [string, [string, string?]] => [
       folder,
-      [folder.replace(/\d+\.[\dx.]+$/, '[0-9]*.*'), newest],
+      [folder.replace(/\d+\.[\dx.]+$/, '[0-9]*.[0-9x]*/'), newest],
     ]);
   });
   return new Map(old);

@@ -12,10 +12,16 @@ const ON_GITHUB =
 
 /** The config's `urls`, for the URLs in `texts` that lead to one of `files`. `isOwn` tests the name of a repository. */
 export function findUrls(texts: string[], files: string[], isOwn: (name: string) => boolean): Record<string, string> {
-  const urls = new Set(texts.flatMap((text) => text.match(MANIFEST_URL) ?? []));
-  return Object.fromEntries(
-    [...urls].flatMap((url) => (CODE_HOST.test(url) ? onGitHub(url, files, isOwn) : onSite(url, files))),
-  );
+  const urls = [...new Set(texts.flatMap((text) => text.match(MANIFEST_URL) ?? []))];
+  // One file with the same path may be chance, so most URLs under a site's prefix must lead to files.
+  const isServed = ([prefix, folder]: [string, string]): boolean => {
+    const paths = urls
+      .filter((url) => url.startsWith(prefix))
+      .map((url) => posix.join(folder, url.slice(prefix.length)));
+    return paths.filter((path) => files.includes(path)).length * 2 > paths.length;
+  };
+  const onSites = new Map(urls.flatMap((url) => (CODE_HOST.test(url) ? [] : onSite(url, files))));
+  return Object.fromEntries([...urls.flatMap((url) => onGitHub(url, files, isOwn)), ...[...onSites].filter(isServed)]);
 }
 
 function onGitHub(url: string, files: string[], isOwn: (name: string) => boolean): [string, string][] {

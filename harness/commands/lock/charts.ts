@@ -25,7 +25,7 @@ export async function fetchChart(
   const choose = (versions: string[]): string => {
     const range = version ?? wanted;
     const chosen = versions.includes(range) ? range : maxSatisfying(versions, range);
-    if (!chosen) throw new DownloadError(url, `it has no version ${range}`);
+    if (!chosen) throw new DownloadError(url, `it has no version ${range}`, { status: 404, headers: {} });
     return chosen;
   };
   if (url.protocol === 'oci:') {
@@ -59,6 +59,9 @@ function dataIn(bytes: Buffer, url: URL): unknown {
   }
 }
 
+/** The first bytes of gzip and of zstd. */
+const COMPRESSED = /^(?:1f8b|28b52ffd)/;
+
 /** The regular files below the archive's one folder. Undefined if it is no chart, or is past a limit. */
 export function filesOfChart(archive: Buffer): Record<string, Buffer> | undefined {
   const files = new Map<string, Buffer[]>();
@@ -71,7 +74,10 @@ export function filesOfChart(archive: Buffer): Record<string, Buffer> | undefine
     },
   });
   try {
-    parser.end(gunzipSync(archive, { maxOutputLength: LIMITS.pinBytes }));
+    const tar = gunzipSync(archive, { maxOutputLength: LIMITS.pinBytes });
+    // The parser would unpack a second layer of compression, with no limit.
+    if (COMPRESSED.test(tar.toString('hex', 0, 4))) return undefined;
+    parser.end(tar);
   } catch {
     return undefined;
   }

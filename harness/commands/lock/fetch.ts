@@ -1,29 +1,18 @@
-// Gets what the lock's entries name, into a cache by digest.
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Gets what the lock's entries name, into the cache.
 import { pathToFileURL } from 'node:url';
 import pLimit from 'p-limit';
-import { cacheFolder, PINS } from '../../base/cache.js';
 import { messageOf } from '../../base/errors.js';
 import { groupBy } from '../../base/group.js';
 import type { Task } from '../../base/task.js';
-import { writeWhole } from '../../base/write-whole.js';
 import { getDocument } from '../../cluster/programs/releases/download.js';
 import { DownloadError } from '../../cluster/programs/releases/http.js';
 import { LIMITS } from '../../model/source/limits.js';
-import type { Pin, Section } from '../../read/config/lock.js';
+import type { Entry, Pin } from '../../read/config/lock.js';
+import { parseGitFolder } from '../../read/reader/git-folder.js';
+import { digestOf, keep, keyOfEntry } from './cache.js';
 import { fetchChart, filesOfChart } from './charts.js';
+import { crdsIn } from './fetched-crds.js';
 import { withRemote } from './git-remote.js';
-
-/** With `commit`, a repository is read there, and not at the ref that `name` gives. */
-export interface Wanted {
-  section: Section;
-  name: string;
-  commit?: string;
-  /** The same for a chart's version. */
-  version?: string;
-}
 
 const CATALOG = 'https://github.com/CustomResourceDefinition/catalog';
 const AT_ONCE = 8;
@@ -32,37 +21,35 @@ const UNREACHABLE = /EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED/;
 export const catalogUrl = (): string | undefined =>
   process.env.DOCPROBE_CRD_CATALOG === 'off' ? undefined : process.env.DOCPROBE_CRD_CATALOG || CATALOG;
 
-const digestOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
-const fileOf = (sha256: string): string => join(cacheFolder(), PINS, sha256);
+const ABSENT: Pin = { absent: true };
 
-/** Undefined if the cache lacks it, or holds it damaged. */
-export function cached(sha256: string): Buffer | undefined {
-  const bytes = existsSync(fileOf(sha256)) ? readFileSync(fileOf(sha256)) : undefined;
-  return bytes && digestOf(bytes) === sha256 ? bytes : undefined;
+function kept({ section, name }: Entry, pin: Pin, bytes: Buffer): Pin {
+  const entry = { section, name, ...pin };
+  // A forge answers the address of a file's page with HTML.
+  if (section === 'crds' && crdsIn(bytes, keyOfEntry(entry)).length === 0) return ABSENT;
+  keep(entry, bytes);
+  return pin;
 }
 
-function keep(bytes: Buffer | undefined, commit?: string): Pin {
-  if (!bytes) return { absent: true };
-  const sha256 = digestOf(bytes);
-  writeWhole(fileOf(sha256), bytes);
-  return { sha256, ...(commit && { commit }) };
-}
-
-/** Undefined for a plain file. */
-function placeInGit({ section, name, commit }: Wanted): { url: string; ref: string; path: string } | undefined {
-  if (section === 'catalog')
-    return { url: catalogUrl() ?? '', ref: commit ?? 'HEAD', path: `definitions/${name}.yaml` };
-  const [, url, path, ref = 'HEAD'] = /^(\w+:\/\/.+?)\/\/([^?]*)(?:\?ref=(\w[\w./+-]*))?$/.exec(name) ?? [];
-  return (section === 'crds' || section === 'kustomizations') && url
-    ? { url, ref: commit ?? ref, path: path || '.' }
-    : undefined;
+/** Undefined for a plain file. An entry that has a commit is read there, and not at the ref in its name. */
+function placeInGit({ section, name, commit }: Entry): { url: string; ref: string; path: string } | undefined {
+  const isFolder = section === 'kustomizations' || (section === 'crds' && name.lastIndexOf('//') > name.indexOf('//'));
+  const place =
+    section === 'catalog'
+      ? { url: catalogUrl() ?? '', path: `definitions/${name}.yaml`, ref: undefined }
+      : isFolder && parseGitFolder(name);
+  return place ? { ...place, ref: commit ?? place.ref ?? 'HEAD' } : undefined;
 }
 
 /** One failure does not keep the others from being fetched. A repository is fetched once for all of its entries. */
-export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Promise<Map<Wanted, Pin | DownloadError>> {
-  const results = new Map<Wanted, Pin | DownloadError>();
-  const fetchGroup = async (group: Wanted[]): Promise<void> => {
-    const [first] = group as [Wanted];
+export async function fetchAll<T extends Entry>(
+  all: T[],
+  hosts: string[],
+  task: Task,
+): Promise<Map<T, Pin | DownloadError>> {
+  const results = new Map<T, Pin | DownloadError>();
+  const fetchGroup = async (group: T[]): Promise<void> => {
+    const [first] = group as [T];
     const place = placeInGit(first);
     if (!place) return void results.set(first, await fetchOne(first, hosts, task));
     // The catalogue's address is the user's own choice, and may be a folder.
@@ -75,8 +62,9 @@ export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Prom
       async ({ commit, read, readFolder }) => {
         for (const each of group) {
           const path = placeInGit(each)?.path ?? '';
+          // A kustomization's bases are in its top folder, as a rule.
           const bytes = await (each.section === 'kustomizations' ? readFolder(path.replace(/\/.*/, '')) : read(path));
-          results.set(each, keep(bytes, commit));
+          results.set(each, bytes ? kept(each, { commit }, bytes) : ABSENT);
         }
       },
     );
@@ -87,7 +75,7 @@ export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Prom
   });
   // Each try at a host that cannot be reached is retried for seconds, and a site may name it a hundred times.
   const unreachable = new Map<string | undefined, string>();
-  const unlessUnreachable = async (group: Wanted[]): Promise<void> => {
+  const unlessUnreachable = async (group: T[]): Promise<void> => {
     const url = group[0]?.section === 'catalog' ? null : URL.parse(group[0]?.name ?? '');
     const why = url && unreachable.get(url.host);
     if (why) throw new DownloadError(url, why);
@@ -110,18 +98,20 @@ export async function fetchAll(all: Wanted[], hosts: string[], task: Task): Prom
   return results;
 }
 
-async function fetchOne({ section, name, version }: Wanted, hosts: string[], task: Task): Promise<Pin> {
+async function fetchOne(entry: Entry, hosts: string[], task: Task): Promise<Pin> {
+  const { section, name, version } = entry;
   const url = new URL(name);
   task.progress(`Fetching ${name}`);
-  if (section === 'charts') {
+  try {
+    if (section !== 'charts') {
+      const { bytes } = await getDocument(url, {}, task, { maxBytes: LIMITS.pinBytes, hosts });
+      return kept(entry, { sha256: digestOf(bytes) }, bytes);
+    }
     const { bytes, ...chart } = await fetchChart(name, version, hosts, task);
     if (!filesOfChart(bytes)) throw new DownloadError(url, 'it is no chart, or is over a limit on its files');
-    return { ...keep(bytes), ...chart };
-  }
-  try {
-    return keep((await getDocument(url, {}, task, { maxBytes: LIMITS.pinBytes, hosts })).bytes);
+    return kept(entry, { sha256: digestOf(bytes), ...chart }, bytes);
   } catch (error) {
-    if (error instanceof DownloadError && [404, 410].includes(error.refusal?.status ?? 0)) return keep(undefined);
+    if (error instanceof DownloadError && [404, 410].includes(error.refusal?.status ?? 0)) return ABSENT;
     throw error;
   }
 }

@@ -8,15 +8,19 @@ import type { Task } from '../../base/task.js';
 import { DownloadError } from '../../cluster/programs/releases/http.js';
 import { publicLookup, whyOutOfReach } from '../../cluster/programs/releases/reach.js';
 import { LIMITS } from '../../model/source/limits.js';
+import { isKustomization } from '../../read/reader/kustomization.js';
 import { isManifestFile } from '../../read/workspace/file-types.js';
 
 export interface Remote {
   commit: string;
   /** The manifests at or below `path`, as one stream of YAML. Undefined if there are none. */
   read(path: string): Promise<Buffer | undefined>;
-  /** The same files as one JSON map, by path. */
+  /** The files there that a kustomization may use, as one JSON map by path. */
   readFolder(path: string): Promise<Buffer | undefined>;
 }
+
+const isOfKustomization = (name: string): boolean =>
+  isManifestFile(name) || isKustomization(name) || /\.(?:env|properties)$/.test(name);
 
 const TIMEOUT_MS = 5 * 60_000;
 
@@ -48,11 +52,15 @@ export function withRemote<T>(
     task.progress(`Fetching ${url}`);
     await git(['fetch', '--depth=1', '--filter=blob:none', '--no-tags', '--end-of-options', 'origin', ref]);
     const commit = await text('rev-parse', 'FETCH_HEAD^{commit}');
-    const readFiles = async (path: string, format: string): Promise<{ names: string[]; bytes: Buffer } | undefined> => {
+    const readFiles = async (
+      path: string,
+      format: string,
+      isWanted: (name: string) => boolean,
+    ): Promise<{ names: string[]; bytes: Buffer } | undefined> => {
       const entries = (await text('ls-tree', '-r', '-z', commit, '--', path)).split('\0');
       const files = entries.flatMap((entry) => {
         const [, id, name = ''] = /^100\d+ blob (\w+)\t(.*)/s.exec(entry) ?? [];
-        return id && isManifestFile(name) ? [{ id, name }] : [];
+        return id && isWanted(name) ? [{ id, name }] : [];
       });
       if (files.length === 0) return undefined;
       const ids = files.map(({ id }) => id).join('\n');
@@ -62,11 +70,11 @@ export function withRemote<T>(
     };
     const readFolder = async (path: string): Promise<Buffer | undefined> => {
       // No file can hold the name of its own commit.
-      const { names, bytes } = (await readFiles(path, commit)) ?? {};
+      const { names, bytes } = (await readFiles(path, commit, isOfKustomization)) ?? {};
       const texts = bytes?.toString().split(`${commit}\n`).slice(1) ?? [];
       return names && Buffer.from(JSON.stringify(Object.fromEntries(names.map((name, index) => [name, texts[index]]))));
     };
-    return work({ commit, read: async (path) => (await readFiles(path, '---'))?.bytes, readFolder });
+    return work({ commit, read: async (path) => (await readFiles(path, '---', isManifestFile))?.bytes, readFolder });
   });
 }
 

@@ -6,11 +6,12 @@ import type { Task } from '../../base/task.js';
 import { isCrd } from '../../model/kube/discovery.js';
 import { groupKindOf } from '../../model/kube/objects.js';
 import { emptyLock, type Lock, type Section } from '../../read/config/lock.js';
+import { remoteCrdsOf } from '../../read/config/remote-crds.js';
 import { type Page, shownOn } from '../../read/reader/example.js';
 import { openSite } from '../check/check.js';
 import { customObjectsOf } from '../check/custom-objects.js';
 import { fixturesFor } from '../check/fixtures.js';
-import { type Project, remoteCrdsOf } from '../check/project.js';
+import type { Project } from '../check/project.js';
 import { catalogUrl, fetchAll } from './fetch.js';
 import { pinnedBy } from './pinned.js';
 
@@ -58,7 +59,8 @@ export async function lockFor(
     );
   await pin('crds', remoteCrdsOf(config));
   // What was just pinned may both define kinds and use them.
-  const pinned = await pinnedBy(lock, hosts, Boolean(options.offline), task);
+  const onLost = ({ message }: Error): void => void unpinned.add(message.replace(/\.$/, ''));
+  const pinned = await pinnedBy(lock, { hosts, isOffline: Boolean(options.offline), task, onLost });
   const { crds } = await fixturesFor({ ...project, pinned });
   const pages = pinned.files.size > 0 ? pagesOf({ ...project, pinned }) : bare;
   if (catalogUrl()) await pin('catalog', unservedKinds(pages, [...crds, ...pinned.crds.manifests]));

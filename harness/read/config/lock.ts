@@ -7,39 +7,52 @@ import { LIMITS } from '../../model/source/limits.js';
 import { readText, type Workspace } from '../workspace/workspace.js';
 import { LOCK_FILE } from './defaults.js';
 
-const pinSchema = z.union([
-  z.strictObject({
-    sha256: z.string().regex(/^[\da-f]{64}$/),
-    commit: z
-      .string()
-      .regex(/^[\da-f]{40}$/)
-      .optional(),
-    version: z
-      .string()
-      .regex(/^\w[\w.+-]*$/)
-      .optional(),
-  }),
-  z.strictObject({ absent: z.literal(true) }),
-]);
-const byUrl = z.record(z.url({ protocol: /^https?$/ }), pinSchema).default({});
+const sha256 = z.string().regex(/^[\da-f]{64}$/);
+const ofFile = z.strictObject({ sha256 });
+const ofChart = z.strictObject({
+  sha256,
+  version: z
+    .string()
+    .regex(/^\w[\w.+-]*$/)
+    .optional(),
+});
+/** A commit is the digest of all its files, however a later docprobe chooses among them. */
+const ofCommit = z.strictObject({ commit: z.string().regex(/^(?:[\da-f]{40}|[\da-f]{64})$/) });
+const absent = z.strictObject({ absent: z.literal(true) });
+const url = z.url({ protocol: /^https?$/ });
 
 const lockSchema = z.strictObject({
   version: z.literal(1),
   /** The URLs that pages apply. */
-  manifests: byUrl,
+  manifests: z.record(url, z.union([ofFile, absent])).default({}),
   /** Each as its repository's URL and its name, and then `#` and the version, if the page asks for one. */
-  charts: z.record(z.url({ protocol: /^(?:https?|oci)$/ }), pinSchema).default({}),
-  /** Each as `URL//PATH?ref=REF`. Its pin has the YAML of PATH's top folder, where its bases are. */
-  kustomizations: byUrl,
+  charts: z.record(z.url({ protocol: /^(?:https?|oci)$/ }), z.union([ofChart, absent])).default({}),
+  /** Each as `URL//PATH?ref=REF`. */
+  kustomizations: z.record(url, z.union([ofCommit, absent])).default({}),
   /** The URLs among the config's `crds`. */
-  crds: byUrl,
+  crds: z.record(url, z.union([ofFile, ofCommit, absent])).default({}),
   /** The catalogue's files, as GROUP/KIND in lower case. */
-  catalog: z.record(z.string().regex(/^[a-z\d][a-z\d.-]*\/[a-z\d]+$/), pinSchema).default({}),
+  catalog: z.record(z.string().regex(/^[a-z\d][a-z\d.-]*\/[a-z\d]+$/), z.union([ofCommit, absent])).default({}),
 });
 
-export type Pin = z.infer<typeof pinSchema>;
-export type Lock = z.infer<typeof lockSchema>;
-export type Section = Exclude<keyof Lock, 'version'>;
+export const SECTIONS = ['manifests', 'charts', 'kustomizations', 'crds', 'catalog'] as const;
+
+export type Section = (typeof SECTIONS)[number];
+export interface Pin {
+  sha256?: string;
+  version?: string;
+  commit?: string;
+  absent?: true;
+}
+export type Lock = { version: 1 } & Record<Section, Record<string, Pin>>;
+
+export interface Entry extends Pin {
+  section: Section;
+  name: string;
+}
+
+export const entriesIn = (lock: Lock): Entry[] =>
+  SECTIONS.flatMap((section) => Object.entries(lock[section]).map(([name, pin]) => ({ section, name, ...pin })));
 
 export const emptyLock = (): Lock => ({
   version: 1,

@@ -3,7 +3,7 @@ import { listAt, stringAt } from '../../base/json.js';
 import { inside } from '../workspace/workspace.js';
 import { parseYaml, YamlProblem } from './yaml/parse.js';
 
-export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml'];
+export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export const isKustomization = (path: string): boolean => KUSTOMIZATION_FILES.includes(posix.basename(path));
 

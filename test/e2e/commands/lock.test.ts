@@ -95,3 +95,50 @@ it('blocks a change whose new pin is broken, and fetches nothing from a host tha
   const second = await change('bad');
   expect([second.exitCode, second.stdout]).toEqual([1, expect.stringContaining('restartPolcy')]);
 });
+
+const kettle = (field: string) => stringify(crdOf('brew.test.io', 'Kettle')).replace('size', field);
+
+it('fails no example for a CRD on which two installs differ', async () => {
+  server.files.set('/v1.9.0.yaml', kettle('size'));
+  server.files.set('/v1.10.0.yaml', kettle('count'));
+  const page = (version: string, spec: object) =>
+    shell(`kubectl apply -f ${server.address}/${version}.yaml`) + objectOf('brew.test.io', 'Kettle', spec);
+  const root = folderWith({
+    'docprobe.yaml': 'hosts: [127.0.0.1]',
+    'new.md': page('v1.10.0', { count: 1 }),
+    'old.md': page('v1.9.0', { size: 1 }),
+  });
+  await docprobe(root, ['lock']);
+  const verdicts = verdictsOf((await docprobe(root, ['check', '--format=json'])).stdout);
+  expect([verdicts[1], verdicts[3]]).toEqual(['passed', 'skipped catalog-crd warning unknown-field']);
+});
+
+it('blocks renewed pins that break pages, though the old files are not to be had', async () => {
+  const publish = (field: string, template: string) => {
+    server.files.set('/moving.yaml', kettle(field));
+    const files = {
+      'lamp/Chart.yaml': 'apiVersion: v2\nname: lamp\nversion: 1.0.0\n',
+      'lamp/templates/a.yaml': template,
+    };
+    server.files.set('/lamp.tgz', tarGz(files));
+  };
+  publish('size', '');
+  const root = repositoryWith({
+    'docprobe.yaml': `hosts: [127.0.0.1]\ncrds: ["${server.address}/moving.yaml"]`,
+    'kettle.md': objectOf('brew.test.io', 'Kettle', { size: 1 }),
+    'lamp.md': shell(`helm install a ${server.address}/lamp.tgz`),
+  });
+  await docprobe(root, ['lock'], { env: { DOCPROBE_CACHE_DIR: folderWith() } });
+  commit(root);
+  publish('count', '{{ fail "broken" }}');
+  await docprobe(root, ['lock', '--update']);
+  const { stdout } = await docprobe(root, ['compare', '--base', 'HEAD', '--format=json']);
+  expect(JSON.parse(stdout).rows.map(({ blocking }) => blocking)).toEqual([true, true]);
+});
+
+it('stops no change for a lock that the base had broken', async () => {
+  const root = repositoryWith({ 'docprobe.lock': '<<<<<<< HEAD\n: [', 'page.md': 'Nothing.' });
+  writeFileSync(join(root, 'page.md'), 'Still nothing.');
+  const { exitCode, stdout, stderr } = await docprobe(root, ['compare', '--base', 'HEAD']);
+  expect([exitCode, stdout + stderr]).toEqual([0, expect.stringContaining('In the base too')]);
+});

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { publicLookup, whyOutOfReach } from '../../../harness/cluster/programs/releases/reach.js';
+import { filesOfChart } from '../../../harness/commands/lock/charts.js';
 import { tarGz } from '../../support/archives.js';
 import { docprobe } from '../../support/cli.js';
 import { describeUnless, lacking } from '../../support/extras.js';
@@ -91,7 +93,34 @@ it('pins a folder of a repository, and gets the same commit again', async () => 
   expect(pin.commit).toBe(readFileSync(join(folder, '.git/refs/heads/main'), 'utf8').trim());
   emptyCache();
   await run('list');
-  expect(readdirSync(join(cache, 'pins'))).toEqual([pin.sha256]);
+  expect(readdirSync(join(cache, 'pins'))).toHaveLength(1);
+});
+
+it('takes a digest only for its own address', async () => {
+  server.files.set('/v1.yaml', POD);
+  const { root, run } = project(['/v1.yaml']);
+  await run('lock');
+  for (const file of ['page.md', 'docprobe.lock'].map((name) => join(root, name)))
+    writeFileSync(file, readFileSync(file, 'utf8').replace('v1.yaml', 'v2.yaml'));
+  expect(await run('list')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('v2.yaml has changed') });
+  expect((await run('lock', '--check')).exitCode).toBe(1);
+});
+
+it('refuses a source of CRDs that has none', async () => {
+  server.files.set('/blob/crds.yaml', '<html></html>');
+  const { run } = project([], `hosts: [127.0.0.1]\ncrds: ["${server.address}/blob/crds.yaml"]`);
+  expect((await run('lock')).stderr).toContain('There is no CRD at');
+  expect(await run('list')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('held no CRD') });
+});
+
+it('asks for no address that has a blank for the reader', async () => {
+  await project(['/your-org/shop/main/a.yaml']).run('lock');
+  expect(askedFor('/your-org/shop/main/a.yaml')).toEqual([]);
+});
+
+it('unpacks a chart only once', () => {
+  const chart = tarGz({ 'kiln/Chart.yaml': 'name: kiln' });
+  expect([chart, gzipSync(chart)].map((each) => filesOfChart(each) !== undefined)).toEqual([true, false]);
 });
 
 const chartOf = (version: string) => tarGz({ 'kiln/Chart.yaml': `apiVersion: v2\nname: kiln\nversion: ${version}\n` });
@@ -138,8 +167,9 @@ it("pins the version of a repository's chart that helm would choose", async () =
     'helm install c shop/kiln --version 7.0.0',
   ];
   writeFileSync(join(root, 'page.md'), shell(commands.join('\n')));
-  expect((await run('lock')).stderr).toContain('it has no version 7.0.0');
-  expect(Object.values(lock().charts).map(({ version }) => version)).toEqual(['1.10.0', '1.0.0']);
+  expect((await run('lock')).stderr).toContain(`nothing at ${server.address}/helm/kiln#7.0.0`);
+  expect(Object.values(lock().charts).map(({ version }) => version)).toEqual(['1.10.0', '1.0.0', undefined]);
+  expect((await run('lock', '--check')).exitCode).toBe(0);
   expect((await run('list')).stdout).toContain(`render ${server.address}/helm/kiln 1.10.0`);
 });
 

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Task } from '../../../base/task.js';
 import { LOCK_FILE, PROPOSAL_FOLDERS } from '../../../read/config/defaults.js';
 import { filesAt } from '../../../read/config/manifests.js';
+import { remoteCrdsOf } from '../../../read/config/remote-crds.js';
 import type { Config } from '../../../read/config/schema.js';
 import { diskTree } from '../../../read/workspace/disk.js';
 import { isDocsPage } from '../../../read/workspace/file-types.js';
@@ -16,7 +17,7 @@ import { listMatcher, type Matcher } from '../../../read/workspace/patterns.js';
 import { type Tree, workspaceOf } from '../../../read/workspace/tree.js';
 import { ancestorsOf, typeAt, type Workspace } from '../../../read/workspace/workspace.js';
 import { listProject } from '../listing.js';
-import { type Project, remoteCrdsOf, type Unconfigured, withConfig } from '../project.js';
+import { type Project, type Unconfigured, withConfig } from '../project.js';
 import { withBaseAddons } from './base-addons.js';
 import type { Configs } from './configs.js';
 import { differingKeys, mergedConfig, readConfigs, withMovedPaths, withRaisedVersions } from './configs.js';
@@ -60,8 +61,7 @@ export async function readSides(
     [old, head.workspace].some((each) => typeAt(each, LOCK_FILE)) || remoteCrdsOf(configs.head).length > 0
       ? await (await import('../../lock/gate-pins.js')).gatePins(
           { tip, old, head: head.workspace },
-          configs.tip.hosts ?? [],
-          configs.head,
+          configs,
           Boolean(options.offline),
           warnings,
           task,

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { writeWhole } from '../../../base/write-whole.js';
 import { LOCK_FILE } from '../../../read/config/defaults.js';
-import { lockOrNone, lockText, readLock, type Section } from '../../../read/config/lock.js';
+import { entriesIn, lockOrNone, lockText, readLock, type Section } from '../../../read/config/lock.js';
 import { count, plain } from '../../../report/text.js';
 import { openUnpinned } from '../../check/project.js';
 import { lockFor } from '../../lock/lock.js';
-import { entriesOf } from '../../lock/pinned.js';
 import { optionsOf } from '../flags.js';
 import type { CommandAction } from '../main.js';
 import { warn } from '../output.js';
@@ -21,22 +20,25 @@ export const lock: CommandAction = async (_, flags, task) => {
     task,
   );
   if (flags.check) {
-    const unused = entriesOf(old).filter(({ section, name }) => !next[section][name]);
+    const unused = entriesIn(old).filter(({ section, name }) => !next[section][name]);
     const stale = [...unpinned, ...unused.map(({ name }) => `${name} is no longer used`)];
     const verdict = stale.length > 0 ? 'is stale. Run `docprobe lock`.' : 'is up to date.';
     await print(`${[...stale.map(plain), `${LOCK_FILE} ${verdict}`].join('\n')}\n`, task);
     return stale.length > 0 ? 1 : 0;
   }
   writeWhole(join(project.root, LOCK_FILE), lockText(next));
-  const absent = entriesOf(next).filter(({ pin }) => 'absent' in pin);
+  const absent = entriesIn(next).filter((entry) => entry.absent);
   const whyAbsent = absent.map(({ section, name }) =>
-    section === 'catalog' ? `The catalogue has no CRD for ${name}.` : `There is nothing at ${name}.`,
+    section === 'catalog'
+      ? `The catalogue has no CRD for ${name}.`
+      : `There is ${section === 'crds' ? 'no CRD' : 'nothing'} at ${name}.`,
   );
   warn([...unpinned.map((why) => `${why}.`), ...whyAbsent], task);
-  const pins = (section: Section): number => Object.values(next[section]).filter((pin) => 'sha256' in pin).length;
+  const pins = (section: Section): number => Object.values(next[section]).filter((pin) => !pin.absent).length;
   const parts = [
     count(pins('manifests'), 'manifest'),
     count(pins('charts'), 'chart'),
+    count(pins('kustomizations'), 'kustomization'),
     `${count(pins('crds'), 'source')} of CRDs`,
   ];
   await print(`${LOCK_FILE} pins ${parts.join(', ')} and ${count(pins('catalog'), 'CRD')} of the catalogue.\n`, task);

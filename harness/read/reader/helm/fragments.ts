@@ -28,7 +28,7 @@ export function withCharts(examples: Unnamed[], page: Snippet, around: Surroundi
       ...guarded(example.place, () => ({
         ...example,
         skip: undefined,
-        helm: { values, chart: withFiles(chart, around, pinnedChart) },
+        helm: { values, chart: command?.helm?.chart ?? withFiles(chart, around, pinnedChart) },
       })),
     };
   });

@@ -1,5 +1,4 @@
 // A chart that a page installs from a repository or a registry.
-import { decode } from '../../workspace/encoding.js';
 import type { Surroundings } from '../applied-files.js';
 import type { Chart } from '../commands.js';
 import { PLACEHOLDER } from '../placeholders.js';
@@ -36,6 +35,6 @@ export function pinnedChart(
   const chart = pinned?.is === 'chart' && chartAt(workspaceWith(pinned.files), '.');
   if (!chart) return undefined;
   // Under the gate, a page is tried again when one of its texts changes.
-  around.files.texts.set(name, decode(pinned.files['Chart.yaml'] ?? new Uint8Array()));
+  around.files.texts.set(name, pinned.sha256);
   return { ...chart, folder: `${path} ${chart.version}`, files: pinned.files };
 }

@@ -10,9 +10,10 @@ import { guarded, type Surroundings } from '../applied-files.js';
 import type { Printing, Sending } from '../commands.js';
 import { type Content, emptyContent, faulty, skipped } from '../example.js';
 import { PageFiles } from '../files.js';
+import { nameOfGitFolder, parseGitFolder } from '../git-folder.js';
 import { KUSTOMIZATION_FILES } from '../kustomization.js';
 import { PLACEHOLDER } from '../placeholders.js';
-import { gitFolderOf, installed, unpinned, workspaceWith } from '../remote.js';
+import { installed, isFetchable, unpinned, workspaceWith } from '../remote.js';
 import { SavedFiles } from '../saved.js';
 import type { Sources } from '../shell/sources.js';
 import { readYaml } from '../yaml/read.js';
@@ -47,10 +48,11 @@ export function readKustomization(reference: string, sending: Sending | undefine
 
 /** What stops a pinned kustomization cannot be mended on the page, so only its absence is a fault. */
 function readRemote(reference: string, sending: Sending | undefined, { around, place, source }: Sources): Content {
-  const name = gitFolderOf(reference);
+  const address = parseGitFolder(reference);
+  const name = address && isFetchable(address.url) && nameOfGitFolder(address);
   if (name) around.kustomizations.push(name);
   const pinned = name ? around.pinned.get(name) : undefined;
-  const folder = /[^:]\/\/([^?]*)/.exec(name ?? '')?.[1] ?? '.';
+  const folder = address?.path ?? '.';
   const missing = faulty('', {
     rule: 'file-missing',
     message: `${reference} had no kustomization when the lock was written`,

@@ -77,11 +77,11 @@ it('writes nothing where there is no example', async () => {
 });
 
 it.each([
-  ['d/v1.9/a.md d/v1.10/a.md', '/d/v[0-9]*.* !/d/v1.10'],
-  ['d/v1.8/a.md d/v1.9/a.md d/latest/a.md', '/d/v[0-9]*.*'],
+  ['d/v1.9/a.md d/v1.10/a.md', '/d/v[0-9]*.[0-9x]*/ !/d/v1.10'],
+  ['d/v1.8/a.md d/v1.9/a.md d/latest/a.md', '/d/v[0-9]*.[0-9x]*/'],
   ['api/v1/a.md api/v2/a.md', ''],
   ['docs/a.md versioned_docs/version-1.0/a.md i18n/ja/a.md', '/versioned_docs /i18n'],
-  ['d/v1.9/a.md d/v1.10/a.md d/archives/v1.1/a.md d/archives/v1.2/a.md', '/d/v[0-9]*.* !/d/v1.10 /d/archives'],
+  ['d/v1.9/a.md d/v1.10/a.md d/archives/v1.1/a.md d/archives/v1.2/a.md', '/d/v[0-9]*.[0-9x]*/ !/d/v1.10 /d/archives'],
   ['a.md a_zh-CN.md how-to-de.md', '*_zh-CN.md'],
   ['README.md docs/zh/a.md', ''],
 ])('of %s, excludes %j', (pages, patterns) => {

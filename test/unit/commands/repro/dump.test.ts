@@ -1,18 +1,36 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { builtInAddons } from '../../../../harness/addons/built-in.js';
+import { InputError } from '../../../../harness/base/errors.js';
 import { readDump } from '../../../../harness/commands/repro/dump.js';
 import { sceneOf } from '../../../../harness/commands/repro/scene.js';
 import { withMergedPods } from '../../../../harness/commands/repro/shrink/cuts.js';
 import { renamed } from '../../../../harness/commands/repro/shrink/rename.js';
+import { damaged, FUZZ } from '../../../support/damage.js';
 import { dumpOf, storedPod } from '../../../support/dumps.js';
 import { folderWith } from '../../../support/folder.js';
 
 const addons = builtInAddons(['kai']);
 const list = JSON.parse(dumpOf({ nodes: 2, podsPerNode: 2, waiting: storedPod('acme-late', {}) }));
+
+const itemsOf = (kind: string) => list.items.filter((each) => each.kind === kind);
+const SNAPSHOT = {
+  config: {
+    actions: 'allocate, preempt',
+    tiers: [{ plugins: [{ name: 'nodeplacement', arguments: { gpu: 'spread' } }] }],
+  },
+  schedulerParams: { maxNumberConsolidationPreemptees: 16 },
+  rawObjects: {
+    nodes: itemsOf('Node'),
+    pods: itemsOf('Pod'),
+    queues: itemsOf('Queue'),
+    podGroups: itemsOf('PodGroup'),
+  },
+};
 
 function read(name: string, content: string | Uint8Array) {
   const path = join(folderWith(), name);
@@ -40,6 +58,22 @@ it('names the cause when a file was cut short', () => {
   const zip = zipSync({ 'snapshot.json': strToU8(JSON.stringify(list)) });
   expect(() => read('cut.zip', zip.slice(0, 100))).toThrow(/cut\.zip is no whole zip archive/);
   expect(() => read('cut.json', JSON.stringify(list).slice(0, 300))).toThrow(/cut\.json does not parse/);
+});
+
+it.each([
+  ['dump.yaml', list, (value) => stringify(value, { indentSeq: false, aliasDuplicateObjects: false })],
+  ['snapshot.json', SNAPSHOT, JSON.stringify],
+])('reads a damaged %s, or refuses it as input', (name, whole, toText) => {
+  const path = join(folderWith(), name);
+  const property = fc.property(damaged(whole, toText), (text) => {
+    writeFileSync(path, text);
+    try {
+      expect(sceneOf(readDump(path, name, addons)?.objects ?? [], addons).objects).toBeInstanceOf(Array);
+    } catch (error) {
+      expect(error).toBeInstanceOf(InputError);
+    }
+  });
+  fc.assert(property, FUZZ);
 });
 
 it("leaves none of the reporter's names", () => {
