@@ -47,10 +47,10 @@ export function withBothTries(trial: Trial, index: number, judged: (Judged | und
   const refusal = faults.find(({ rule }) => ['kubectl-refuses', 'invalid-field', 'denied'].includes(rule));
   const finding = refusal && result?.findings[faults.indexOf(refusal)];
   const isOfRoom = /quota/i.test(refusal?.message ?? '');
+  // Under a new heading a page often starts afresh, unless it says to change what cannot be changed.
+  const isSameTask = before?.section === example.section || /immutable/.test(refusal?.message ?? '');
   const isStraightOn =
-    before?.section === example.section &&
-    (example.isNextStep || before?.blockLine === example.blockLine) &&
-    !isSpoilt(trial, index, judged);
+    isSameTask && (example.isNextStep || before?.blockLine === example.blockLine) && !isSpoilt(trial, index, judged);
   if (!refusal || !finding || isOfRoom || !isStraightOn || alone.result.status !== 'passed') return alone;
   const message = `after line ${before?.place.line} it is refused, though it works by itself: ${refusal.message}`;
   const change = { rule: 'out-of-order', severity: 'warning', message } as const;

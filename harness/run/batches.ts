@@ -1,6 +1,7 @@
 import { covers, type ResourceList } from '../model/kube/quantity.js';
 import type { Trial } from '../plan/trial.js';
 
+/** With half or twice as many, a run is no faster. */
 const MAX_TRIALS = 32;
 
 /** Only the latest batches are tried, which keeps the grouping linear. */

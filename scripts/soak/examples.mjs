@@ -1,4 +1,4 @@
-// The soak's examples. Each is a page with one block, and the verdict that it must get.
+// The soak's examples. Each is a page with one block, and the verdict that its last example must get.
 import { stringify } from 'yaml';
 
 const OPEN = { quota: 0, limit: -1 };
@@ -51,16 +51,32 @@ function leaderWorkerSet(name) {
 
 const heredoc = (verb, sent) => `kubectl ${verb} -f - <<EOF\n${stringify(sent, { aliasDuplicateObjects: false })}EOF`;
 
+/** A chain of commands that ends by waiting on the name `awaited`. */
+const rollout = (name, awaited) =>
+  [
+    `NAME=${name}`,
+    'kubectl create deployment $NAME --image=example',
+    'kubectl scale deployment $NAME --replicas=2',
+    `kubectl wait deployment ${awaited} --for=jsonpath={.status.readyReplicas}=2`,
+  ].join('\n');
+
+const relabelled = (name) =>
+  `kubectl create configmap ${name}\nkubectl label configmap ${name} a=b\nkubectl delete configmap ${name}`;
+
 export const ADDONS = ['kueue', 'lws'];
 
 const RUNS = { status: 'passed', outcome: 'running' };
+const ACCEPTED = { status: 'passed', outcome: 'accepted' };
 const waits = (says) => ({ status: 'failed', outcome: 'pending', says });
 const refused = (says) => ({ status: 'failed', outcome: 'rejected', says });
 
 /** Each kind's share in 100, its verdict, and its objects or its command for a name. */
 /** @type {Record<string, [number, { status: string, outcome: string, says?: string }, (name: string) => object[] | string]>} */
 const KINDS = {
-  queue: [15, RUNS, (name) => [queue(name, { gpu: OPEN })]],
+  chain: [4, ACCEPTED, (name) => rollout(name, '$NAME')],
+  'chain-with-typo': [2, refused('not found'), (name) => rollout(name, name.replace('chain', 'chian'))],
+  'chain-of-data': [3, ACCEPTED, relabelled],
+  queue: [6, RUNS, (name) => [queue(name, { gpu: OPEN })]],
   pod: [7, RUNS, (name) => [pod({ name }, CPU)]],
   'gpu-pod': [7, RUNS, (name) => [pod({ name, labels: inQueue('default-queue') }, GPU, KAI)]],
   job: [8, RUNS, (name) => [job(name, 2, 'default-queue')]],

@@ -107,7 +107,8 @@ export const reasonRules = {
   },
   'catalog-crd': {
     title: "doubted by the catalogue's CRD",
-    cause: "The CRD is the public catalogue's, whose version is a guess. So the fault is only a warning.",
+    cause:
+      "The CRD is the public catalogue's, or the pages install several versions of it, so its version is a guess, and the fault is only a warning.",
     remedy: 'Read the warning. For a verdict, list the right version of the CRD under `crds`.',
   },
   'readers-file': {
@@ -129,7 +130,7 @@ export const reasonRules = {
   'unsupported-command': {
     title: 'a command that is not run',
     cause:
-      'The command needs a shell, an editor or a plugin, or has a flag that could reach outside the cluster. docs/commands.md says what is run.',
+      'The command needs a shell, an editor or a plugin, or has a flag that could reach outside the cluster. docs/examples.md says what is run.',
     remedy: 'Apply a file, a heredoc or a kustomization to have it tried.',
   },
   'other-chart': {

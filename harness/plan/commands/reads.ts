@@ -34,7 +34,7 @@ const CONDITIONS: Record<string, string[]> = {
 const STEADY_KINDS = ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController'];
 /** Parts of a path that lead to what a controller, a node or a cloud fills in. */
 export const FILLED_LATER =
-  /status|annotations|uid|Timestamp|resourceVersion|clusterIP|nodePort|nodeName|volumeName|storageClassName|subsets|endpoints/;
+  /\b(?:status|annotations|uid|\w+Timestamp|resourceVersion|clusterIPs?|nodePort|nodeName|volumeName|storageClassName|subsets|endpoints)\b/;
 
 export const NEEDS_CONTAINER: Skip = {
   code: 'needs-container',

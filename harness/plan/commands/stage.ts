@@ -43,7 +43,7 @@ export function withCommand(position: number, trial: Earlier, page: PageIndex): 
     ? namings.flatMap((naming) => readStep(naming, isTutorial) ?? [])
     : stage.steps.map((step) => namingOf(step)?.step ?? step);
   const steps = own
-    .flatMap((step) => [withoutSupply(step, namingOf(step)), ...schemaSteps(step, page)])
+    .flatMap((step) => [withAccusation(step, namingOf(step)), ...schemaSteps(step, page)])
     .map((step): Step => (command.isDryRun ? { ...step, mode: 'dry-run' } : step));
   const isRunWhole = steps.some((step) => step.command) && (command.effect === 'sends' || !command.takesFile);
   const checks =
@@ -105,7 +105,7 @@ function withCaptures(
 }
 
 /** The step, marked as a fault should it find nothing. With no name, nothing is supplied in the object's place. */
-function withoutSupply(step: Step, naming: Naming | undefined): Step {
+function withAccusation(step: Step, naming: Naming | undefined): Step {
   const isNamed = naming && naming.step.call.name !== '' && !step.command?.ifNothing;
   const ifNothing = isNamed ? ifNameless(naming) : undefined;
   return naming && ifNothing ? accusing({ ...step, call: { ...naming.step.call, name: '' } }, { ifNothing }) : step;

@@ -34,7 +34,11 @@ export const PHRASES = {
     'You can also':
       /\b(?:alternative(?:ly)?|(?:can|could|may) also|instead|another (?:way|example|option)|equivalent|same (?:as|thing))\b/i,
     'Option 2': /\b(?:option|method|approach|example) (?:\d|[A-D]\b)/i,
+    'If it went wrong, start over:': /(?:^|[.#] |\n)\W{0,20}(?:if|optionally|otherwise|in case)\b[^.\n]{0,300}\.?\s*$/i,
+    '<summary>': /<summary>/,
   },
+  /** What follows is not what the command before it prints, as a rule. */
+  trouble: { 'If you see this': /\b(?:if you|may|might) (?:see|get|encounter|receive|hit)\b/i },
   nextStep: { 'Now change it': /\b(?:now|then|next|again|change|update|modify|add)\b/i },
   gone: {
     'check that it is gone': /\b(?:gone|no longer|not found|deleted|removed|cleaned|terminat\w+|re-?created?)\b/i,
@@ -148,6 +152,9 @@ function announcesResult(sentence: string, block: string): boolean {
 }
 
 const commentsIn = (block: string): string[] => block.match(/(?<=^|\s)#.*/gm) ?? [];
+
+export const isAlternative = (lead: string, block: string): boolean =>
+  says('alternative', lead) || commentsIn(block).some((text) => /^#+ ?(?:or|alternatively)\b/i.test(text));
 
 export const speaksOfMistake = (heading: string, lead: string, block: string): boolean =>
   [heading, lead.split('\n').at(-1) ?? '', ...commentsIn(block)].some((text) => says('mistake', text));

@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/source/limits.js';
 import { type Snippet, sliceLines, textOf, wholeFile } from '../../model/source/snippet.js';
 import { type Block, findBlocks } from '../page/blocks.js';
 import { type Directives, readDirectives } from '../page/directives.js';
-import { hintsOf, says, speaksOfMistake } from '../page/hints.js';
+import { hintsOf, isAlternative, says, speaksOfMistake } from '../page/hints.js';
 import type { Surroundings } from './applied-files.js';
 import { type Content, type Example, emptyContent, type Placed } from './example.js';
 import { readBlock } from './read-block.js';
@@ -44,7 +44,7 @@ export function examplesOf(source: Snippet, around: Surroundings, siteWords: str
       blockLine: block.place.line,
       section: block.section,
       tab: block.tab,
-      isAlternative: says('alternative', block.lead),
+      isAlternative: isAlternative(block.lead, textOf(shown)),
       isNextStep: says('nextStep', block.lead),
       speaksOfGone: says('gone', block.lead),
     };
@@ -83,6 +83,7 @@ function readBlocks(blocks: Block[], around: Surroundings): { block: Block; plac
   return blocks.map((block) => {
     around.saved.noteProse(block.lead, block.type === 'code' && /^(?:ya?ml|json)/.test(block.language));
     around.folder.startBlock(block.section);
+    around.kubeconfig.startBlock(block.tab);
     if (says('emptyCluster', block.lead)) around.kubeconfig.emptySince ??= block.place.line;
     const placed = readSafely(block, around);
     const asides = around.asides?.splice(0) ?? [];

@@ -199,7 +199,7 @@ export function mutatorIn({ actions, text }: Content): string[] {
 
 /** The markers that a page replaces with `sed`, such as `_ID_`. */
 export function substitutedIn({ lines }: Snippet): string[] {
-  const commands = lines.filter((line) => /\bsed\b/.test(line));
+  const commands = lines.filter((line) => /\b(?:sed|perl)\b/.test(line));
   const markers = commands.flatMap((line) => [...line.matchAll(/[\s"';]s([/|#@])([A-Z_%@][A-Z\d_%@-]{2,60})\1/g)]);
   return [...new Set(markers.map(([, , marker = '']) => marker))];
 }

@@ -46,7 +46,10 @@ export class SchedulerBarrier {
     await Promise.all(schedulers.filter(({ name }) => !this.labels.has(name)).map(openOne));
   }
 
-  /** Callers share a canary, as long as it is created after they call. */
+  /**
+   * Callers share a canary, as long as it is created after they call: an earlier one could be bound in the same cycle as
+   * their pods, and ahead of them. Two canaries at once are no faster.
+   */
   pass(schedulerName: string, partition?: string): Promise<void> {
     const key = `${schedulerName} ${partition ?? ''}`;
     const start = (): Promise<void> => {

@@ -6,13 +6,13 @@ import { placeAt, sliceLines } from '../../../model/source/snippet.js';
 import type { Include, Range } from '../dialects/dialect.js';
 import { rangeBetween, rangeOf } from '../dialects/dialect.js';
 import type { Marker, Piece, Span } from '../items.js';
+import { Attributes } from './attributes.js';
 
 const INCLUDE = /^include::([^[\]]+)\[(.*)\]\s*$/;
 /** Every branch is read, since each is shown on some site. */
 const CONDITIONAL = /^(?:ifn?def|ifeval|endif)::/;
 const CALLOUTS = /(?: *(?:#|\/\/))?(?: *<(?:\d{1,2}|\.)>)+ *$/;
 const DELIMITER = /^(?:-{4,}|\.{4,}|```.*|--)$/;
-const ATTRIBUTE = /^:([\w-]+): +(.*)$/;
 
 let asciidoctor: Asciidoctor | undefined;
 
@@ -28,9 +28,7 @@ function parser(): Asciidoctor {
 export function asciiDocItems(page: Snippet): (Piece | Marker)[] {
   const masked = page.lines.map((line) => (CONDITIONAL.test(line) ? '//' : line.replace(/^include::/, '// include ')));
   const document = parser().load(masked.join('\n'), { sourcemap: true, safe: 'secure' });
-  const attributes = new Map(
-    page.lines.map((line) => ATTRIBUTE.exec(line) ?? []).map(([, name, value]) => [name, value]),
-  );
+  const attributes = new Attributes(page.lines);
   const spanAt = (row: number, lastLine = row + 1): Span => ({ place: placeAt(page, row), lastLine });
 
   const blocks = document.findBy((block: AbstractBlock) =>
@@ -44,10 +42,10 @@ export function asciiDocItems(page: Snippet): (Piece | Marker)[] {
     const body = sliceLines(page, start, start + (block as Block).getSourceLines().length);
     const span = spanAt(row, start + body.lines.length + (start - row));
     const expands = block.getSubstitutions().includes('attributes');
-    const lines = body.lines.map((line) => {
-      const shown = CONDITIONAL.test(line) ? '' : line.replace(CALLOUTS, '');
+    const lines = withOneBranch(body.lines).map((line) => {
+      const shown = line.replace(CALLOUTS, '');
       const plain = block.getSubstitutions().includes('quotes') ? withoutQuotes(shown) : shown;
-      return expands ? plain.replace(/(?<!\$)\{([\w-]+)\}/g, (_, name) => attributes.get(name) ?? `<${name}>`) : plain;
+      return expands ? attributes.expand(plain, row) : plain;
     });
     const includes = lines.filter((line) => line.trim() && line !== '---').map(includeIn);
     if (includes.length > 0 && includes.every((each) => each !== undefined))
@@ -73,6 +71,18 @@ export function asciiDocItems(page: Snippet): (Piece | Marker)[] {
     /^\/\/ *docprobe/.test(line) ? [{ ...spanAt(row), type: 'comment', text: `<!-- ${line.slice(2)} -->` }] : [],
   );
   return [...items, ...comments].sort((a, b) => a.place.line - b.place.line);
+}
+
+/** No site shows both the `ifdef` and the `ifndef` of one attribute, so only the first is kept. */
+function withOneBranch(lines: string[]): string[] {
+  const tests = new Map<string, string>();
+  let isHidden = false;
+  return lines.map((line) => {
+    const [, test, name = ''] = /^(ifn?def)::(.*)\[\]/.exec(line) ?? [];
+    if (test && !tests.has(name)) tests.set(name, test);
+    if (CONDITIONAL.test(line)) isHidden = test !== undefined && tests.get(name) !== test;
+    return isHidden || CONDITIONAL.test(line) ? '' : line;
+  });
 }
 
 /** In a block with inline markup, italics mark what the reader is to replace. */

@@ -7,24 +7,31 @@ const INCLUDE = /^\s*(?:-+8<-+\s+["'](.+)["']|\{!\s*(\S+?)\s*!\}|\{%-?\s*include
 const BLOCK_MARK = /^\s*-+8<-+\s*$/;
 const FOLDERS = ['.', 'docs', 'snippets', 'includes'];
 
-/** Whether the line is one of the paths between two marks. */
-function isInBlock(line: string, page: string[]): boolean {
-  if (!/^\s*[\w./-]+\.(?:ya?ml|json)(?::[\w:,-]+)?\s*$/.test(line)) return false;
-  const row = page.findIndex((each) => each.trim() === line.trim());
-  return row > 0 && page.slice(0, row).filter((each) => BLOCK_MARK.test(each)).length % 2 === 1;
+/** The paths that stand between two marks. */
+function pathsInBlocks(page: string[]): Set<string> {
+  let isOpen = false;
+  const paths = page.filter((line) => {
+    if (BLOCK_MARK.test(line)) isOpen = !isOpen;
+    return isOpen && /^\s*[\w./-]+\.(?:ya?ml|json)(?::[\w:,-]+)?\s*$/.test(line);
+  });
+  return new Set(paths.map((line) => line.trim()));
+}
+
+function includeOn(line: string, paths: Set<string>): Include | undefined {
+  const reference = INCLUDE.exec(line)?.slice(1).find(Boolean) ?? (paths.has(line.trim()) ? line.trim() : undefined);
+  if (!reference) return undefined;
+  const [start, end] = ['start', 'end'].map((edge) => new RegExp(`\\s${edge}=(["'])(.+?)\\1`).exec(line)?.[2]);
+  if (start ?? end) return { path: reference, folders: FOLDERS, select: (lines) => [rangeBetween(start, end, lines)] };
+  const [path = '', ...range] = reference.includes('://') ? [reference] : reference.split(':');
+  return { path, folders: FOLDERS, select: selector(range.join(':')) };
 }
 
 /** MkDocs. Its tabs and admonitions only indent their fences, and fences are found at any depth. */
 export const mkdocs: Dialect = {
   shown: (line) => (BLOCK_MARK.test(line) ? '' : line),
-  includes: (page) => (line) => {
-    const reference = INCLUDE.exec(line)?.slice(1).find(Boolean) ?? (isInBlock(line, page) ? line.trim() : undefined);
-    if (!reference) return undefined;
-    const [start, end] = ['start', 'end'].map((edge) => new RegExp(`\\s${edge}=(["'])(.+?)\\1`).exec(line)?.[2]);
-    if (start ?? end)
-      return { path: reference, folders: FOLDERS, select: (lines) => [rangeBetween(start, end, lines)] };
-    const [path = '', ...range] = reference.includes('://') ? [reference] : reference.split(':');
-    return { path, folders: FOLDERS, select: selector(range.join(':')) };
+  includes(page) {
+    const paths = pathsInBlocks(page);
+    return (line) => includeOn(line, paths);
   },
 };
 

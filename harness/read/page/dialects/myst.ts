@@ -51,7 +51,10 @@ function withBackticks(lines: string[]): string[] {
 }
 
 function optionsBelow(row: number, lines: string[]): [string, string][] {
-  const [, name, value = ''] = OPTION.exec(lines[row + 1] ?? '') ?? [];
-  if (!name) return [];
-  return name === 'caption' ? optionsBelow(row + 1, lines) : [[name, value.trim()], ...optionsBelow(row + 1, lines)];
+  const options: [string, string][] = [];
+  for (let below = row + 1; ; below++) {
+    const [, name, value = ''] = OPTION.exec(lines[below] ?? '') ?? [];
+    if (!name) return options;
+    if (name !== 'caption') options.push([name, value.trim()]);
+  }
 }

@@ -3,7 +3,11 @@ import type { Dialect, Range } from './dialect.js';
 /** What follows the path in braces only highlights lines. */
 const SNIPPET = /^\s*<<< +(?:@\/)?([\w./-]+)(?:#([\w-]+))?(?: ?[{[].*)?$/;
 
+/** It styles its line. With `--` the line is shown as removed. */
+const MARK = / ?(?:\/\/|#) \[!code ([\w:+-]+)\]\s*$/;
+
 export const vitepress: Dialect = {
+  shown: (line) => (MARK.exec(line)?.[1] === '--' ? '' : line.replace(MARK, '')),
   includes: () => (line) => {
     const [, path, region] = SNIPPET.exec(line) ?? [];
     return path

@@ -110,6 +110,9 @@ class Evaluation {
       case 'While':
         this.reaching('tested', () => this.run(node.clause));
         return this.reaching('maybe', () => this.run(node.body));
+      case 'Case':
+        for (const { body } of node.items) this.reaching('maybe', () => this.run(body));
+        return 'unknown';
       default:
         return 'body' in node && typeof node.body === 'object'
           ? this.reaching('maybe', () => this.run(node.body as SyntaxNode))
@@ -212,7 +215,8 @@ class Evaluation {
 
   private assign({ name, value, append, index }: Assignment, isExported?: boolean): void {
     const known = this.faults.length;
-    const isPlain = value.type === 'Word' && !append && !index;
+    // A page leaves a value empty for its reader to fill in.
+    const isPlain = value.type === 'Word' && !append && !index && !/^(?:|""|'')$/.test(value.text);
     this.assigning = isPlain && value.text.split('$(').length === 2 ? name.slice(0, 20) : undefined;
     const expanded = isPlain ? this.words.value(value) : undefined;
     this.assigning = undefined;
@@ -222,7 +226,7 @@ class Evaluation {
 
   /** `export` and its like. */
   private declare({ name, args }: CommandNode): string[] {
-    const isExported = name?.value === 'export';
+    const isExported = name?.value === 'export' || args[0]?.text === '-x';
     for (const each of args) {
       if (each.type === 'Assignment') this.assign(each, isExported);
       else if (isExported && /^\w+$/.test(each.value)) this.variables.set(each.value, { isExported });
@@ -259,7 +263,7 @@ class Evaluation {
     return { ...text, snippet: { ...text.snippet, line, margins: [(margins[0] ?? 0) + column, ...margins.slice(1)] } };
   }
 
-  /** `sed -i` and `yq -i` edit each of their files by itself, and print nothing. */
+  /** `sed -i` and its like edit each of their files by itself, and print nothing. */
   private editInPlace(words: string[], context: Filtering): undefined {
     const files = words.filter((word, index) => index === words.length - 1 || /^[\w./-]+\.(?:ya?ml|json)$/.test(word));
     for (const file of this.reach === 'never' ? [] : files) {
@@ -283,7 +287,7 @@ interface Output {
 }
 
 const editsInPlace = (words: string[]): boolean =>
-  ['sed', 'yq'].includes(unwrapped(words)[0] ?? '') && words.some((word) => /^(?:-i|--in-?place)/.test(word));
+  ['sed', 'yq', 'perl'].includes(unwrapped(words)[0] ?? '') && words.some((word) => /^(?:-p?i|--in-?place)/.test(word));
 
 /** Whether a command runs that needs the one before it to succeed or, without `onSuccess`, to fail. */
 function reachAfter(status: Status, onSuccess: boolean): Reach {
@@ -304,6 +308,7 @@ function statusOf([program = '', ...args]: string[]): Status {
 function followBuiltin(words: string[], { line }: Place, variables: Variables, folder: WorkingFolder): void {
   const [program = '', first = '', ...rest] = words;
   folder.follow(words);
+  if (program === 'set') variables.exportsAll ||= /^-\w*a/.test(first) || rest.includes('allexport');
   if (program === 'unset') for (const name of [first, ...rest]) variables.unset(name);
   if (program === 'read') for (const name of [first, ...rest]) variables.set(name, { value: undefined });
   const echoed = program === 'echo' && rest.length === 0 ? /^(\w+)=[^$<]+$/.exec(first)?.[1] : undefined;

@@ -1,4 +1,5 @@
 // Which cluster and namespace the reader's kubectl talks to, as a page's commands change them.
+import type { Tab } from '../../page/tabs.js';
 import type { Command } from './evaluate.js';
 import { unwrapped } from './programs.js';
 
@@ -9,6 +10,17 @@ export class Kubeconfig {
   namespace: string | undefined;
   /** The line from which the page has the reader on a cluster that is new. */
   emptySince: number | undefined;
+
+  /** The last tab, and how things stood before its set. */
+  private inTab: { tab: Tab; cluster: string; namespace?: string } | undefined;
+
+  /** What a reader chooses in one tab does not hold in its siblings. */
+  startBlock(tab: Tab | undefined): void {
+    const { inTab, cluster, namespace } = this;
+    const isSameSet = inTab !== undefined && inTab.tab.set === tab?.set;
+    if (isSameSet && inTab.tab.own !== tab.own) [this.cluster, this.namespace] = [inTab.cluster, inTab.namespace];
+    this.inTab = tab && { cluster, namespace, ...(isSameSet && inTab), tab };
+  }
 
   follow({ words, place, reach }: Command): void {
     const [typed, line] = [words.join(' '), unwrapped(words).join(' ')];

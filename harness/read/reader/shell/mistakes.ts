@@ -5,6 +5,7 @@ import type { Snippet } from '../../../model/source/snippet.js';
 import { placeAt, positionOf, sliceLines, textOf } from '../../../model/source/snippet.js';
 import { isDotsLine } from '../yaml/marks.js';
 import { ODD_SPACE, oddSpaceFault } from '../yaml/spaces.js';
+import { bare } from './parse.js';
 
 /** The rows of a command in its block. */
 export interface Rows {
@@ -19,10 +20,6 @@ export interface Rows {
 }
 
 type Mistake = [row: number, column: number, message: string];
-
-/** The text with an `x` for each character within quotes or a comment, where nothing upsets the shell. */
-const bare = (text: string): string =>
-  text.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<=\s)#[^\n]*/gs, (harmless) => harmless.replace(/./g, 'x'));
 
 export function mistakeIn(block: Snippet, rows: Rows): Fault | undefined {
   const head = sliceLines(block, rows.start, rows.headEnd);

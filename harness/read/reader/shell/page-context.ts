@@ -9,7 +9,7 @@ import { isErrorOutput } from './shown-output.js';
 
 type Unnamed = Omit<Example, 'id'>;
 
-const SWITCHES_NAMESPACE = /\bset-context\b|\bkubens\b|\bkubectl ns\b|\boc (?:new-)?project\b/;
+const SWITCHES_NAMESPACE = /\bset-context\b|\bkubens\b|\bkubectl ns\b|\boc (?:new-)?project\b|\balias \w+=.kubectl /;
 /** Output stands in the command's own block, or in the next one after a sentence or two. */
 const LINES_SEARCHED = 12;
 
@@ -18,7 +18,7 @@ export function withPageContext(examples: Unnamed[], page: Snippet, around: Surr
   const ordered = examples.toSorted((a, b) => a.place.line - b.place.line);
   // In a bug report, the error is the very thing to reproduce.
   const tried = around.pasted ? ordered : ordered.map(unlessShownToFail).map(unlessShownOtherwise);
-  return withCharts(withKubectlContext(tried, page), page, around);
+  return withCharts(withPageFacts(tried, page), page, around);
 }
 
 const rowAfter = ({ source }: Unnamed, page: Snippet): number => source.line + source.lines.length - page.line;
@@ -51,7 +51,7 @@ function unlessShownOtherwise(example: Unnamed): Unnamed {
 }
 
 /** Tells each command whether the page changes the default namespace, and which answer it shows. */
-function withKubectlContext(examples: Unnamed[], page: Snippet): Unnamed[] {
+function withPageFacts(examples: Unnamed[], page: Snippet): Unnamed[] {
   const mayBeInOtherNamespace = page.lines.some((line) => SWITCHES_NAMESPACE.test(line));
   return examples.map((example) => {
     const { kubectl } = example;

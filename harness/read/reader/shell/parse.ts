@@ -4,6 +4,7 @@ import { withPlainSpaces } from '../yaml/spaces.js';
 
 /** Each matches a blank that a shell would read as redirects, or as several words. */
 const BLANKS = [
+  /<<[\w-]{1,80}>>(?! ?[\w./~$])/,
   /\{\{[<%].{0,200}?[>%]\}\}/,
   /\{\{ ?[\w.$][\w. -]{0,80}\}\}/,
   /(?<=[ /=])[{[][a-z][\w-]{0,30}(?: [\w-]{1,30}){1,4}[}\]](?=[\s/]|$)/,
@@ -11,10 +12,24 @@ const BLANKS = [
 ];
 const BLANK = new RegExp(BLANKS.map(({ source }) => source).join('|'), 'gu');
 
-/** In the tree, each blank is one word of its own length, so offsets hold. `unmask` spells it as `<name>`. */
-export function parseShell(source: Snippet): ParsedScript {
-  const masked = (blank: string): string => `‹${blank.slice(1, -1).replace(/[^\w.\u00A1-\uFFFF-]/g, '-')}›`;
-  return parse(withPlainSpaces(textOf(source)).replace(BLANK, masked));
+/** Each blank becomes one word of its own length, so offsets hold. `unmask` spells it as `<name>`. */
+const masked = (text: string): string =>
+  text.replace(BLANK, (blank) => `‹${blank.slice(1, -1).replace(/[^\w.\u00A1-\uFFFF-]/g, '-')}›`);
+
+export const parseShell = (source: Snippet): ParsedScript => parse(masked(withPlainSpaces(textOf(source))));
+
+const HARMLESS = /\\.|\$'(?:\\.|[^'\\])*'|'[^']*'|"(?:\\.|[^"\\])*"|(?<=\s)#[^\n]*|\$\(\([^)]*\)\)/gs;
+
+/** The text with an `x` for each character within quotes, arithmetic or a comment, where nothing upsets the shell. */
+export const bare = (text: string): string => text.replace(HARMLESS, (harmless) => harmless.replace(/./g, 'x'));
+
+const HEREDOC = /(?<!<)<<-?[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|\\?([A-Za-z_!][\w.-]*))/g;
+
+/** The words that close the heredocs of a command. */
+export function delimitersIn(head: string): (string | undefined)[] {
+  const marks = head.includes('<<') ? bare(masked(head)) : '';
+  const opened = [...head.matchAll(HEREDOC)].filter(({ index }) => marks.startsWith('<<', index));
+  return opened.map(([, ...forms]) => forms.find(Boolean));
 }
 
 export const unmask = (word: string): string =>

@@ -35,6 +35,7 @@ export function shownOutputOf(command: Snippet, block: Block, next: Block | unde
   if (end >= 0 || next?.type !== 'code' || next.section !== block.section || next.snippet.lines.some(isCommand))
     return undefined;
   const [following, lead] = [trimmed(next.snippet), next.lead.split('\n')];
+  if (isErrorOutput(following) && says('trouble', next.lead)) return undefined;
   const isAlone = snippet.lines.filter(isCommand).length <= 1;
   const printsObject =
     next.lead === '' && / get .*(?:-o|--output)[= ]?(?:yaml|json)\s*$/.test(command.lines.at(-1) ?? '');

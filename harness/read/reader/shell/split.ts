@@ -4,15 +4,19 @@ import type { Fault } from '../../../model/result/fault.js';
 import { LIMITS } from '../../../model/source/limits.js';
 import { type Snippet, sliceLines, stripPrefix, textOf } from '../../../model/source/snippet.js';
 import { mistakeIn } from './mistakes.js';
+import { delimitersIn } from './parse.js';
 import { isPlainOutput, PROMPT, ROOT_COMMAND, ROOT_HEREDOC } from './prompts.js';
 
-const HEREDOC = /(?<!<)<<-?[ \t]*(?:'([^'\n]+)'|"([^"\n]+)"|\\?([A-Za-z_!][\w.-]*))/g;
 /** A line that may talk to a cluster, make a file, or go on below. */
 const ACTS =
   /\bkubectl\b|^\s*kub\w+ |\bhelm3? +[a-z-]|^\s*--set|<<|[|\\]\s*$|\.(?:ya?ml|json)\b|\.sh\b|^\s*(?:k|oc|kubens|kubectx|make)\s/;
 /** A line that changes the shell's state, or the cluster that it points at. */
 const SETS =
-  /^\s*(?:(?:cd|pushd|popd|echo|export|unset|read|git clone|kind create|minikube start|k3d cluster)(?:\s|$)|[A-Za-z_]\w* ?=)/;
+  /(?:^|; |&& |\|\| )\s*(?:(?:cd|pushd|popd|echo|export|declare|local|readonly|set|unset|read|git clone|kind create|minikube start|k3d cluster)(?:\s|$)|[A-Za-z_]\w* ?=)/;
+/** A function, a group after `||` or `&&`, or a `case`. Only a block with one has lines that close them. */
+const OPENS_BODY = /(?:^\s*function +[\w-]+|\(\)|\|\||&&) *\{\s*$|^\s*case .* in\s*$/;
+const CLOSES_BODY = /^\s*(?:\}|esac)\s*$/;
+const IN_CASE = /^\s*[^\s()]+\)|;;\s*$/;
 const OPENS = /(?:^|;|&&|\bdo |\bthen |\belse )\s*(?:if|for|while|until)\s/g;
 const CLOSES = /(?:^|;)\s*(?:fi|done)(?![\w-])/gm;
 const KEYWORD = /^\s*(?:if|then|elif|else|fi|for|while|until|do|done)(?![\w-])/;
@@ -38,6 +42,7 @@ export function* scriptsIn(block: Snippet): Generator<Script> {
     const head = textOf(headOf(typed));
     open.push(typed);
     depth += (head.match(OPENS)?.length ?? 0) - (head.match(CLOSES)?.length ?? 0);
+    depth += Number(OPENS_BODY.test(head)) - Number(CLOSES_BODY.test(head));
     if (depth > 0) continue;
     yield open as Script;
     [open, depth] = [[], 0];
@@ -63,18 +68,25 @@ function* splitCommands(block: Snippet): Generator<Typed> {
   // Spaces after a heredoc's closing word or a backslash would make the lines after it read as something else.
   const lines = block.lines.map((line) => (/^\s*\w+ +$|\\ +$/.test(line) ? line.trimEnd() : line));
   const usual = isTypedAsRoot(lines) ? ROOT_COMMAND : PROMPT;
-  const isPrompted = lines.some((line) => /^\s*\$ /.test(line));
+  const promptColumn = lines.find((line) => /^\s*\$ /.test(line))?.indexOf('$');
+  const hasBody = lines.some((line) => OPENS_BODY.test(line));
+  const isOfBody = (line: string): boolean =>
+    hasBody && [OPENS_BODY, CLOSES_BODY, IN_CASE].some((each) => each.test(line));
+  let isInOutput = false;
   for (let row = 0; row < lines.length; row++) {
     const isRoot = ROOT_HEREDOC.test(lines[row] ?? '') && /^\s*[^\s#]/.test(lines[row + 1] ?? '');
     const prompt = isRoot ? ROOT_HEREDOC : usual;
     const line = (lines[row] ?? '').replace(prompt, '');
     const hasPrompt = line !== lines[row];
     // Among prompts, `NAME=value` with none is what a command printed.
-    const matters = ACTS.test(line) || KEYWORD.test(line) || (SETS.test(line) && (hasPrompt || !isPrompted));
-    if (!matters || /^\s*#/.test(line)) continue;
+    const isSetting = SETS.test(line) && (hasPrompt || promptColumn === undefined);
+    const matters = ACTS.test(line) || KEYWORD.test(line) || isOfBody(line) || isSetting;
+    if (/^\s*(?:#|$)/.test(line)) continue;
+    // So is a command that is indented within output, as in a chart's notes.
+    isInOutput = !hasPrompt && (!matters || (isInOutput && line.search(/\S/) > (promptColumn ?? line.length)));
+    if (!matters || isInOutput) continue;
     const headEnd = endOfHead(lines, row, line);
-    const head = lines.slice(row, headEnd).join('\n');
-    const delimiters = [...head.matchAll(HEREDOC)].map(([, ...forms]) => forms.find(Boolean));
+    const delimiters = delimitersIn(lines.slice(row, headEnd).join('\n'));
     const end = endOfHeredocs(lines, headEnd, delimiters);
     yield {
       source: withoutPrompts(sliceLines({ ...block, lines }, row, end), prompt),

@@ -89,7 +89,8 @@ export function outputOf([program = '', ...args]: string[], context: Filtering):
 
 function base64(args: string[], context: Filtering): Stream | undefined {
   const [flags, input] = [args.join(''), textIn(context.stdin, context)];
-  if (!input || !/^(?:|-w0|--wrap=0|-d|--decode)$/.test(flags) || PLACEHOLDER.test(stringOf(input))) return undefined;
+  if (!input || !/^(?:|-w0|--wrap=0|-d|--decode)$/.test(flags)) return undefined;
+  if (stringOf(input).length > LIMITS.commandCharacters || PLACEHOLDER.test(stringOf(input))) return undefined;
   const { place } = context;
   if (/^--?d/.test(flags)) return textAt(Buffer.from(stringOf(input), 'base64').toString(), place);
   if (input.endsLine && /^[^\s{]+$/.test(textOf(input.snippet))) {
@@ -116,7 +117,7 @@ function envsubst([list]: string[], context: Filtering): Stream | undefined {
       if (listed && !listed.includes(name)) return written;
       const { value, isExported } = variables.get(name) ?? {};
       const fault =
-        value !== undefined && !isExported
+        value !== undefined && !isExported && !variables.exportsAll
           ? unsetFault(name, 'the page does not export it, so envsubst does not see it', place)
           : doubtAboutUnset(name, snippet, place, variables, 'envsubst');
       if (fault) report(fault);

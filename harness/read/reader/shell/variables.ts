@@ -10,7 +10,12 @@ interface Variable {
   warnings?: Fault[];
 }
 
+/** Past this many, a variable counts as the reader's own. The map is copied for each command. */
+const MOST_VARIABLES = 200;
+
 export class Variables {
+  /** Whether the page has run `set -a`. */
+  exportsAll = false;
   private known = new Map<string, Variable>();
   /** By name: why a line that looks like an assignment is none. */
   private readonly nearlySet = new Map<string, string>();
@@ -24,7 +29,8 @@ export class Variables {
   }
 
   set(name: string, change: Variable): void {
-    this.known.set(name, { ...this.known.get(name), ...change });
+    if (this.known.has(name) || this.known.size < MOST_VARIABLES)
+      this.known.set(name, { ...this.known.get(name), ...change });
   }
 
   unset(name: string): void {
@@ -48,7 +54,7 @@ export class Variables {
 
   /** Why a name that is not set was meant to be. Any other may come from the reader's environment. */
   slipBehind(name: string): string | undefined {
-    if (this.known.has(name)) return undefined;
+    if (this.known.has(name) || this.known.size >= MOST_VARIABLES) return undefined;
     if (this.nearlySet.has(name)) return this.nearlySet.get(name);
     const isSlipFor = (meant: string): boolean =>
       wordsOf(name).join('') === wordsOf(meant).join('') ||

@@ -73,7 +73,13 @@ export class Expander {
       row.done += unescaped(row.line.slice(row.from, column)) + unmask(value);
       row.from = column + part.end - part.pos;
     }
-    return rows.map(({ line, done, from }) => done + unescaped(line.slice(from)));
+    const lines = rows.map(({ line, done, from }) => done + unescaped(line.slice(from)));
+    // A backslash joins the next line to its own. That one is left empty, and so keeps its number.
+    for (let row = lines.length - 2; row >= 0; row--) {
+      if (/(?<!\\)\\$/.test(body.lines[row] ?? ''))
+        lines.splice(row, 2, `${lines[row]?.slice(0, -1)}${lines[row + 1]}`, '');
+    }
+    return lines;
   }
 
   private piecesOf({ parts, value }: Word): Piece[] {
@@ -89,7 +95,9 @@ export class Expander {
     }
     if ('value' in part) return [{ text: part.value, is: 'literal' }];
     const value = this.valueOf(part);
-    return [value === undefined ? { text: part.text, is: 'unknown' } : { text: value, is: 'value' }];
+    // In braces, a script's argument is a placeholder too.
+    const written = part.text.replace(/^\$([\d@*])$/, '$${$1}');
+    return [value === undefined ? { text: written, is: 'unknown' } : { text: value, is: 'value' }];
   }
 
   /** `body` is the heredoc that holds the part, if one does. */

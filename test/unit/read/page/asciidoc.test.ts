@@ -16,6 +16,11 @@ it.each([
   [listing('source,yaml', 'include::../examples/pods.yaml[lines=8..-1]'), '2 show b'],
   [listing('source,yaml', 'include::example$pod.yaml[]'), '2 file-missing at 2:1'],
   [`ifdef::other[]\n${listing('source,yaml', yaml())}endif::[]`, '3 show web'],
+  [`:a: pot\n:pod: {a}-1\n\n${listing('source,yaml,subs="attributes+"', yaml('{pod}'))}\n:pod: late`, '5 show pot-1'],
+  [
+    listing('source,yaml', yaml('a').replace(/.*name: a/, 'ifdef::x[]\n$&\nendif::[]\nifndef::x[]\n$&b\nendif::[]')),
+    '2 show a',
+  ],
   [`// docprobe: skip\n${listing('source,yaml', yaml())}`, '3 skip directive'],
   [`////\n${listing('source,yaml', yaml())}////`, ''],
 ])('reads %j as %s', (text, summary) => {

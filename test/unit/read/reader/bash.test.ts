@@ -80,7 +80,7 @@ describeUnless(lacking('bash', 'envsubst'), 'the evaluator', () => {
     const cwd = folderWith(FILES);
     const scripts = fc
       .array(statement, { maxLength: 6 })
-      .map((lines) => ['A=web', 'B="two words"', 'C=', ...lines].join('\n'));
+      .map((lines) => ['A=web', 'B="two words"', 'C=$(echo)', ...lines].join('\n'));
     const property = fc.property(scripts, (script) => {
       const printed = execFileSync('bash', ['-c', `${RECORDER}\n${script}\ntrue`], {
         cwd,

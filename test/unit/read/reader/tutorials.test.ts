@@ -32,6 +32,17 @@ it.each([
   [['# kubectl delete pod a'], ''],
   [["sed -i 's/name: .*/name: edited/' deploy/*a*.yaml", 'kubectl apply -f deploy'], '5 apply edited'],
   [["yq -i '.a = 1' deploy/a.yaml", 'kubectl apply -f deploy'], '5 skip unsupported-command'],
+  [['kubectl delete pod a # or cat <<EOF\nkubectl delete pod b'], '2 delete pod a,3 delete pod b'],
+  [['N=$((1<<SHIFT))\nkubectl delete pod b'], '3 delete pod b'],
+  [['kubectl delete pod <<NAME>>'], '2 delete pod <NAME>'],
+  [["kubectl annotate pod a b=$'it\\'s'"], '2 annotate pod a'],
+  [['N=a\nmkdir x; N=b\nkubectl delete pod $N'], '4 delete pod b'],
+  [['export N="" # your pod\nkubectl delete pod $N'], '3 delete pod $N'],
+  [['drop() {\n  kubectl delete pod "$1"\n}'], `3 delete pod \${1}`],
+  [[`set -a\nN=a\nenvsubst <<'EOF' | kubectl apply -f -\n${yaml('$N')}\nEOF`], '4 apply a'],
+  [[heredoc(yaml('long-\\\nname'))], '2 apply long-name'],
+  [["perl -pi -e 's/a/b/' deploy/a.yaml", 'kubectl apply -f deploy/a.yaml'], '5 skip unsupported-command'],
+  [['$ helm status a\nNOTES:\n  kubectl delete pod a\n$ kubectl delete pod b'], '5 delete pod b'],
   [['kubctl get pods'], '2 shell-syntax at 2:1'],
   [['kubectl kubectl get pods'], '2 shell-syntax at 2:9'],
   [['kubectl delete pod a ---force'], '2 shell-syntax at 2:22'],
@@ -54,6 +65,40 @@ it.each([
   expect(warnings.map(({ message }) => message)).toEqual(words ? [expect.stringContaining(words)] : []);
 });
 
+it.each([
+  'cleanup() {\n  kubectl delete pod a\n}',
+  'grep -q a b || {\n  kubectl delete pod a\n}',
+  'case $MODE in\n  old)\n    kubectl delete pod a\n    ;;\nesac',
+])('may never reach the command in %j', (script) => {
+  const examples = examplesIn(page(`${script}\nkubectl delete pod b`));
+  expect(examples.map(({ kubectl }) => kubectl?.reach)).toEqual(['maybe', 'always']);
+});
+
+it("takes a page's advice on an error for no output of the command above", () => {
+  const text = `${page('kubectl delete pod a')}If you see this, try again:\n${fence('', 'Error from server: busy')}`;
+  expect(found(text)).toEqual(['2 delete pod a']);
+});
+
+it("keeps one tab's namespace from the next", () => {
+  const tab = (commands: string) => `<TabItem value="a">\n\n:::note\nA note.\n:::\n\n${page(commands)}</TabItem>\n`;
+  const examples = examplesIn(tab('kubens shop\nkubectl delete pod a') + tab('kubectl delete pod a'));
+  expect(examples.map(({ kubectl, tab }) => [kubectl?.namespace, tab?.set])).toEqual([
+    ['shop', 1],
+    [undefined, 1],
+  ]);
+});
+
+it("reads a manifest without VitePress's marks", () => {
+  const text = yaml('old // [!code --]\n  name: new // [!code ++]');
+  expect(found(fence('yaml', text))).toEqual(['1 show new']);
+});
+
+it('stops encoding a text that grows at each step', () => {
+  expect(found(page(`echo hello ${'| base64 '.repeat(80)}| kubectl apply -f -`))).toEqual([
+    '2 skip unsupported-command',
+  ]);
+});
+
 it('stops expanding a variable that doubles on each line', () => {
   const [example] = examplesIn(page(`A=aa\n${'A=$A$A\n'.repeat(60)}kubectl delete pod $A`));
   expect(example.kubectl?.operands).toEqual(['pod', '$A']);
@@ -62,6 +107,7 @@ it('stops expanding a variable that doubles on each line', () => {
 it.each([
   ['=== "A"\n\n    X\n\n=== "B"\n\n    X\n\nX', [1, 5, undefined]],
   ['<Tabs>\n<TabItem value="a">\nX\n</TabItem>\n<TabItem value="b">\nX\n</TabItem>\n</Tabs>\nX', [2, 5, undefined]],
+  ['[tabs]\n====\nA::\nX\nB::\nX\n====\nX', [3, 5, undefined]],
   ['{{< tabs >}}\n{{% tab name="a" %}}\nX\n{{% /tab %}}\n{{% tab name="b" %}}\nX\n{{< /tabs >}}\nX', [2, 5, undefined]],
 ])('finds the tabs of %j', (text, tabs) => {
   const lines = text.split('\n');
