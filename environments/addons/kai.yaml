@@ -157,6 +157,7 @@ local:
           isScheduler: true
           args:
             - --scheduler-conf=kai-scheduler.yaml
+            # A longer period saves CPU, and adds as much delay to each verdict. A warm cluster pauses the scheduler.
             - { when: { byHand: false }, use: --schedule-period=20ms }
             - { when: { byHand: true }, use: --schedule-period=250ms }
             - --listen-address=127.0.0.1:${metricsPort}

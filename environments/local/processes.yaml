@@ -44,6 +44,7 @@ first:
       - --allow-privileged
       - --enable-priority-and-fairness=false
       - --profiling=false
+      # The watch cache stays on: without it a run is slower, for 70 MB less.
       # With etcd 3.4, streaming lists stall their clients for seconds.
       - --feature-gates=WatchList=false
       # No controller here would lift the taint that this puts on a new node.

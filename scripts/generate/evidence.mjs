@@ -17,14 +17,15 @@ export async function writeEvidence() {
       ([format, file]) => `--output=${format}=${resolve(file)}`,
     );
     await execa(process.execPath, [resolve('dist/cli.js'), 'compare', ...PAGES, '--root=.', ...outputs], { cwd: copy });
-    const check = [
-      resolve('dist/cli.js'),
-      'check',
-      'docs-under-test/quick-start.md',
-      '--root=.',
-      `--output=terminal=${resolve('reports/quick-start.txt')}`,
-    ];
-    await execa(process.execPath, check, { cwd: copy, reject: false });
+    for (const name of ['quick-start', 'tutorial']) {
+      const args = [
+        'check',
+        `docs-under-test/${name}.md`,
+        '--root=.',
+        `--output=terminal=${resolve(`reports/${name}.txt`)}`,
+      ];
+      await execa(process.execPath, [resolve('dist/cli.js'), ...args], { cwd: copy, reject: false });
+    }
     await photograph(join(copy, 'queues.html'), 'docs/report.png');
   } finally {
     rmSync(copy, { recursive: true });

@@ -57,7 +57,7 @@ function configPage() {
     '`docprobe.yaml` (or `docprobe.yml`) in the root is optional, and so is each key. `--config FILE` names another file. Paths are from the\nroot, and flags outrank the file. A mistyped key is an error. Editors can use\n[config.schema.json](../schemas/config.schema.json).',
     `<!-- docprobe: skip reason="a config file" -->\n\`\`\`yaml\n${CONFIG_EXAMPLE}\n\`\`\``,
     markdownTable([['Key', 'Type', 'Meaning'], ...keyRows(z.toJSONSchema(configSchema))]),
-    '[Commands](cli.md#paths) says how `pages` and `exclude` are read, and [The gate](gate.md#whose-config) whose config\napplies under `compare --base`.',
+    "[Commands](cli.md#paths) says how `pages` and `exclude` are read, and [the gate's guide](how-to/gate.md#whose-config) whose config\napplies under `compare --base`.",
   ];
 }
 
@@ -65,7 +65,7 @@ function addonFilePage() {
   return [
     notice('harness/addons/own/schema.ts'),
     '# Add-on files',
-    'The keys of the file that `--addon FILE` names. It needs `name`, `crds`, and a way to tell when the program\nis ready: `webhooks`, or a health port among its `args`.\n[Add-ons](addons.md#your-own-operator) says how it is used, and editors can use\n[addon.schema.json](../schemas/addon.schema.json).',
+    'The keys of the file that `--addon FILE` names. It needs `name`, `crds`, and a way to tell when the program\nis ready: `webhooks`, or a health port among its `args`.\n[Add your operator](how-to/operator.md) says how it is used, and editors can use\n[addon.schema.json](../schemas/addon.schema.json).',
     markdownTable([['Key', 'Type', 'Meaning'], ...keyRows(z.toJSONSchema(addonFileSchema))]),
   ];
 }

@@ -24,11 +24,31 @@ it("the README's quick start shows the page that is tried, and all that docprobe
     expect(readPackageFile('README.md')).toContain(readPackageFile(file));
 });
 
-it.each(['README.md', 'CONTRIBUTING.md', ...DOCS])('%s links only to files that exist', (page) => {
-  const prose = readPackageFile(page).replace(/`[^`\n]+`/g, '');
-  const targets = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(packagePath(posix.join(posix.dirname(page), target))))).toEqual([]);
+it('the guide to tutorials shows the page that is tried, and what docprobe wrote of it', () => {
+  const report = readPackageFile('reports/tutorial.txt').split('\n\nEnvironment:')[0];
+  for (const text of [readPackageFile('docs-under-test/tutorial.md'), report])
+    expect(readPackageFile('docs/how-to/tutorial.md')).toContain(text);
 });
+
+const anchorsIn = (page: string) =>
+  [...readPackageFile(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+it.each(['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', ...DOCS])(
+  '%s links only to files and headings that exist',
+  (page) => {
+    const prose = readPackageFile(page).replace(/`[^`\n]+`/g, '');
+    const broken = [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].filter(([, target, anchor]) => {
+      const path = target ? posix.join(posix.dirname(page), target) : page;
+      return !existsSync(packagePath(path)) || (anchor && !anchorsIn(path).includes(anchor));
+    });
+    expect(broken.map(([link]) => link)).toEqual([]);
+  },
+);
 
 it('the README links to every page of the manual', () => {
   expect(DOCS.filter((page) => !readPackageFile('README.md').includes(`(${page})`))).toEqual([]);
