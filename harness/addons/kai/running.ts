@@ -1,12 +1,13 @@
 // What KAI needs, and what it tells, while a trial runs.
 
 import { createHash } from 'node:crypto';
-import { at, type Fields, fieldsAt, stringAt } from '../../base/json.js';
+import { type Fields, fieldsAt, stringAt } from '../../base/json.js';
 import { NotYet } from '../../base/wait.js';
 import type { Cluster } from '../../cluster/cluster.js';
 import type { Api } from '../../model/kube/api.js';
 import { lastEvent } from '../../model/kube/events.js';
 import { nameOf, OWN_PREFIX } from '../../model/kube/objects.js';
+import { covers, resourceListOf } from '../../model/kube/quantity.js';
 import type { Pod } from '../../model/kube/types.js';
 import { demandOf } from '../../model/kube/workloads.js';
 import type { Running, Scheduler } from '../addon.js';
@@ -96,12 +97,13 @@ async function preflight(object: Fields, api: Api): Promise<Diagnosis | undefine
 /** A queue's status is summed from that of its PodGroups, whose controller starts on demand. */
 async function beforeResize(pod: Pod, api: Api, cluster: Pick<Cluster, 'requireCrd' | 'capabilities'>): Promise<void> {
   const queue = (await readPodGroup(pod, api))?.spec.queue;
-  const resources = Object.keys(demandOf(fieldsAt(pod, 'spec'))).filter((name) => ['cpu', 'memory'].includes(name));
+  const { cpu = 0, memory = 0 } = demandOf({ containers: pod.spec.containers });
   if (!queue || !pod.spec.nodeName || !cluster.capabilities.isolated) return;
   await cluster.requireCrd?.(`podgroups.${GROUP}`);
   await api.until(`queue ${queue} to count pod ${pod.metadata.name}`, async () => {
     const found = await api.get(`${QUEUES_PATH}/${encodeURIComponent(queue)}`);
-    const isCounted = resources.every((name) => at(found, 'status', 'allocated', name));
+    // After an earlier resize, the status may still have the pod's old size.
+    const isCounted = covers(resourceListOf(fieldsAt(found, 'status', 'allocated')), { cpu, memory });
     return !found || isCounted ? undefined : new NotYet('its status lacks the pod');
   });
 }

@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors.js';
 import { groupBy } from '../../base/group.js';
 import { at, type Fields, fieldsAt, listAt, stringAt } from '../../base/json.js';
 import { refOf } from '../../model/kube/discovery.js';
-import { isKind, keyOf, kindOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { isKind, keyOf, kindOf, nameOf, namespaceOf, OWN_PREFIX } from '../../model/kube/objects.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { isNode } from '../../plan/nodes/stub-nodes.js';
 import { count } from '../../report/text.js';
@@ -38,7 +38,7 @@ export function sceneOf(all: Fields[], addons: Addons): { objects: Fields[]; war
       'DUMP',
       `the cluster has ${all.length} objects, over the limit of ${LIMITS.clusterObjects}. Dump fewer namespaces.`,
     );
-  const distinct = [...new Map(all.map((each) => [keyOf(refOf(each)), each])).values()];
+  const distinct = [...new Map(withoutOwnNames(all).map((each) => [keyOf(refOf(each)), each])).values()];
   const nodes = new Set(distinct.filter(isNode).map(nameOf));
   const sorted = groupBy(distinct, (object) => {
     if (isPod(object) && ['Succeeded', 'Failed'].includes(stringAt(object, 'status', 'phase') ?? '')) return undefined;
@@ -62,6 +62,15 @@ export function sceneOf(all: Fields[], addons: Addons): { objects: Fields[]; war
       ...(kept.some(hasClaims) ? ["The pods' volumes and device claims were left out."] : []),
     ],
   };
+}
+
+/** A dump may be of a cluster that `repro` kept. Its node gets a name that can be loaded, and its canaries' objects go. */
+function withoutOwnNames(all: Fields[]): Fields[] {
+  const isOwn = (object: Fields): boolean => (namespaceOf(object) || nameOf(object)).startsWith(OWN_PREFIX);
+  const nodes = new Set<unknown>(all.filter((each) => isNode(each) && isOwn(each)).map(nameOf));
+  if (nodes.size === 0) return all;
+  const renamed: Fields[] = JSON.parse(JSON.stringify(all), (_, value) => (nodes.has(value) ? `old-${value}` : value));
+  return renamed.filter((each) => !isOwn(each));
 }
 
 const createdAt = (object: Fields): string => stringAt(object, 'metadata', 'creationTimestamp') ?? '';

@@ -126,11 +126,15 @@ function lastingPartOf(
   return WRITTEN.test(column) ? cell.replace(/:\d+(?=\/)/g, '') : undefined;
 }
 
+/** A count tells only of none, some or all, since a stale table has other numbers. */
+const stageIn = (cell = ''): string => cell.replace(/^([1-9]\d*)(?:\/\1)?$/, 'all').replace(/^0\/\d+$/, 'none');
+
 /** Whether the real table has all the shown rows, and shows them as far along. */
 function isAtSameStage(shown: Table, real: Table, { holdsFor }: ShownOutput): boolean {
   const isAlike = ({ cells }: Table['rows'][number], ours: Table['rows'][number]): boolean =>
     [...cells].every(
-      ([column, cell]) => !PROGRESS.test(column) || !real.columns.includes(column) || ours.cells.get(column) === cell,
+      ([column, cell]) =>
+        !PROGRESS.test(column) || !real.columns.includes(column) || stageIn(ours.cells.get(column)) === stageIn(cell),
     );
   return shown.rows.every((theirs) =>
     real.rows.some(

@@ -1,6 +1,7 @@
 // From a page's command to the arguments that kubectl gets.
 
 import { type Discovery, findType, type Kind } from '../../model/kube/discovery.js';
+import type { Skip } from '../../model/result/fault.js';
 import type { KubectlCommand, Target } from '../../read/reader/commands.js';
 import { flagIn } from '../../read/reader/commands.js';
 import { verbBelow } from '../../read/reader/kubectl/table.js';
@@ -126,3 +127,9 @@ export function targetStep(
 }
 
 export const argumentsOf = ({ kubectl }: { kubectl: KubectlRun }): string[] => kubectl.args;
+
+/** Why a command is skipped whose resource type the cluster does not serve. */
+export const unservedType = (type: string): Skip =>
+  PLACEHOLDER.test(type)
+    ? { code: 'unsupported-command', message: 'the kind that it names comes from another command, or from the reader' }
+    : { code: 'unknown-api', message: `the cluster has no resource type ${type}` };

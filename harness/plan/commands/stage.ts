@@ -10,7 +10,7 @@ import { exampleAt } from '../page-index.js';
 import { objectPart } from '../subjects/object.js';
 import type { Earlier } from '../trial.js';
 import { isEdit, isInstalled, isWrite, type Stage, type Step, targetOf } from '../trial.js';
-import { accusing, checkStep, filled, kindsOf, readStepsOf } from './calls.js';
+import { accusing, checkStep, filled, kindsOf, readStepsOf, unservedType } from './calls.js';
 import type { Naming } from './named.js';
 import { ifNameless, isMadeBefore, isToBeHad } from './named.js';
 import { readStep, shownOutputFor } from './reads.js';
@@ -83,7 +83,7 @@ function whyIdle({ effect, targets }: KubectlCommand, { snapshot }: PageIndex): 
     return { code: 'unsupported-command', message: 'docprobe cannot tell which objects it names' };
   const unserved = targets.find((target) => kindsOf(target, snapshot.discovery).length === 0);
   return unserved
-    ? { code: 'unknown-api', message: `the cluster has no resource type ${unserved.type}` }
+    ? unservedType(unserved.type)
     : { code: 'no-target', message: 'what it reads is neither installed nor made by the page' };
 }
 

@@ -4,7 +4,7 @@ import { type Discovery, findType } from '../../model/kube/discovery.js';
 import type { KubectlCommand } from '../../read/reader/commands.js';
 import type { Part } from '../subjects/object.js';
 import { isWrite, type Step } from '../trial.js';
-import { argsOf, summaryOf, targetStep } from './calls.js';
+import { argsOf, summaryOf, targetStep, unservedType } from './calls.js';
 
 /** The step, to be sent by kubectl as the page's command would. What docprobe derived from an object is not. */
 export function sentBy(command: KubectlCommand | undefined, step: Step): Step {
@@ -19,6 +19,6 @@ export function changeParts(command: KubectlCommand, discovery: Discovery): Part
   return command.targets.map((target) => {
     const kind = findType(discovery, target.type);
     if (kind) return { steps: [targetStep(command, target, kind)] };
-    return { skip: { code: 'unknown-api', message: `the cluster has no resource type ${target.type}` } };
+    return { skip: unservedType(target.type) };
   });
 }

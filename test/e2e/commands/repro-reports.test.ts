@@ -27,8 +27,8 @@ it("uses only the report's node, supplies its Queue, and names what it did not u
       block(kaiPod('second', 'goats', {}, gpus(1))) +
       block(object('v1', 'Node', 'barn', { status: { allocatable: size, capacity: size } })),
   );
-  expect([exitCode, run.examples.map(({ outcome }) => outcome)]).toEqual([1, ['accepted', 'running', 'pending']]);
-  expect(run.examples[1].standIns).toEqual(['Queue goats']);
+  expect([exitCode, run.examples.map(({ outcome }) => outcome)]).toEqual([1, ['running', 'pending', 'accepted']]);
+  expect(run.examples[0].standIns).toEqual(['Queue goats']);
   expect(run.environment.simulated).toContain('the node barn, with 1 GPU');
   expect(run.warnings).toEqual([expect.stringContaining('v0.9.1'), expect.stringContaining('global.gpuSharing')]);
   expect(bundled('live-objects.yaml')).toContain('nodeName: barn');

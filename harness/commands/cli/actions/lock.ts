@@ -33,7 +33,9 @@ export const lock: CommandAction = async (_, flags, task) => {
       ? `The catalogue has no CRD for ${name}.`
       : `There is ${section === 'crds' ? 'no CRD' : 'nothing'} at ${name}.`,
   );
-  warn([...unpinned.map((why) => `${why}.`), ...whyAbsent], task);
+  const isOld = !flags.update && absent.some(({ section, name }) => old[section][name]);
+  const advice = isOld ? ['To look again for what was absent, run `docprobe lock --update`.'] : [];
+  warn([...unpinned.map((why) => `${why}.`), ...whyAbsent, ...advice], task);
   const pins = (section: Section): number => Object.values(next[section]).filter((pin) => !pin.absent).length;
   const parts = [
     count(pins('manifests'), 'manifest'),

@@ -82,6 +82,19 @@ it("leaves none of the reporter's names", () => {
   expect(JSON.stringify(renamed(objects, [], addons).objects)).not.toContain('acme');
 });
 
+it("loads a dump of docprobe's own cluster, less its canaries", () => {
+  const named = (kind: string, name: string) => ({ apiVersion: 'v1', kind, metadata: { name } });
+  const canary = { ...named('Pod', 'canary-1'), metadata: { name: 'canary-1', namespace: 'docprobe-canary' } };
+  const { objects } = sceneOf(
+    [named('Node', 'docprobe-node'), storedPod('a', { nodeName: 'docprobe-node' }), canary],
+    addons,
+  );
+  expect(objects.filter(({ kind }) => kind !== 'PriorityClass')).toMatchObject([
+    { metadata: { name: 'old-docprobe-node' } },
+    { spec: { nodeName: 'old-docprobe-node' } },
+  ]);
+});
+
 it('merges bound pods that are alike into one that asks for as much', () => {
   const pods = ['a', 'b', 'c'].map((name) => storedPod(name, { nodeName: 'n' }));
   expect(withMergedPods(pods).map(({ spec }) => spec.containers[0].resources)).toEqual([
