@@ -3,7 +3,7 @@ import type { Dialect } from './dialect.js';
 const INCLUDE = /\{\{[<%]\s*(?:include|code_sample|codenew|code|readfile|include-?code)\s([^}]{1,400})[>%]\}\}/i;
 const TAB = /^(\s*)\{\{< ?(\/? ?tab(?:pane)?)\b([^}]{0,400})>\}\}\s*$/;
 
-const INLINE_END = /(?<=\S)\{\{< ?\/ ?highlight ?>\}\} *$/;
+const INLINE_END = /\{(?<=\S\{)\{< ?\/ ?highlight ?>\}\} *$/;
 
 /** Where sites keep the files that their shortcodes include. */
 const FOLDERS = ['.', 'static', 'assets'].flatMap((top) => ['', '/examples', '/includes'].map((below) => top + below));

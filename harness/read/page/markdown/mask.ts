@@ -8,13 +8,12 @@ const WIDTH = 300;
 export function maskPage(lines: string[]): string[] {
   const body = bodyStart(lines);
   const whole = DIALECTS.reduce((page, dialect) => dialect.maskPage?.(page) ?? page, lines);
-  const plain = whole.map((line, row) => {
-    if (row < body) return '';
+  return withLessProse(whole).map((line, row) => {
+    if (row < body || line === '') return '';
     const masked = DIALECTS.reduce((text, dialect) => dialect.mask?.(text) ?? text, withPlainSpaces(line));
     if (masked.length <= WIDTH) return masked;
     return masked.slice(0, WIDTH) + (masked.includes('-->', WIDTH - 2) ? '-->' : '');
   });
-  return withLessProse(plain);
 }
 
 /**
@@ -22,9 +21,10 @@ export function maskPage(lines: string[]): string[] {
  * so the one-line paragraphs between them are blanked.
  */
 function withLessProse(lines: string[]): string[] {
-  const isParagraph = (row: number): boolean =>
-    /^[A-Za-z][^>]*$/.test(lines[row] ?? '') && lines[row - 1] === '' && lines[row + 1] === '';
-  return lines.map((line, row) => ([-2, 0, 2].every((step) => isParagraph(row + step)) ? '' : line));
+  const isParagraph = lines.map(
+    (line, row) => /^[A-Za-z][^>{}]*$/.test(line) && lines[row - 1] === '' && lines[row + 1] === '',
+  );
+  return lines.map((line, row) => (isParagraph[row - 2] && isParagraph[row] && isParagraph[row + 2] ? '' : line));
 }
 
 /** The row after the front matter. Text between two rules is none if it holds a fence or a manifest. */

@@ -94,7 +94,7 @@ function parseStrictly(text: string): ParsedDocument[] {
     const [error] = document.errors;
     if (error) throw new YamlProblem(error.message.slice(0, 200), error.pos[0]);
     checkKeysAndAliases(document);
-    dropOverriddenKeys(document);
+    if (text.includes('<<')) dropOverriddenKeys(document);
     const value = toValue(document, text.length);
     if (value !== null) parsed.push({ document, value });
     if (parsed.length > LIMITS.objectsPerExample) {
@@ -169,20 +169,22 @@ function dropOverriddenKeys(document: Document.Parsed): void {
 
 function toValue(document: Document.Parsed, sourceLength: number): unknown {
   const [start] = document.range;
-  const tooLarge = new YamlProblem('its aliases expand past the limit of ten times its size', start, 'limit');
+  const tooLarge = (): YamlProblem =>
+    new YamlProblem('its aliases expand past the limit of ten times its size', start, 'limit');
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: 10 * LIMITS.yamlAliases });
   } catch (error) {
-    throw /Excessive alias/.test(messageOf(error)) ? tooLarge : new YamlProblem(messageOf(error), start);
+    throw /Excessive alias/.test(messageOf(error)) ? tooLarge() : new YamlProblem(messageOf(error), start);
   }
   // Aliases share their data, so only a walk shows its true size, or a loop.
   let budget = 10 * sourceLength + 100_000;
   const measure = (each: unknown, depth: number): void => {
     budget -= typeof each === 'string' ? each.length + 1 : 1;
-    if (budget < 0) throw tooLarge;
+    if (budget < 0) throw tooLarge();
     if (depth > LIMITS.yamlDepth) throw tooDeep(start);
-    if (typeof each === 'object' && each) for (const child of Object.entries(each).flat()) measure(child, depth + 1);
+    if (typeof each !== 'object' || !each) return;
+    for (const entry of Object.entries(each)) for (const child of entry) measure(child, depth + 1);
   };
   measure(value, 0);
   return value;
