@@ -45,7 +45,7 @@ export async function peer(pages, folder, task) {
   try {
     await restartAtDefaultPeriod(booted, control);
     await connect(cluster, builtInAddons(LOCAL.addons), { signal: end.signal });
-    const env = { KUBECTL: booted.programs.kubectl, KUBECONFIG: join(folder, 'kubeconfig'), HOME: folder };
+    const env = { KUBECTL: await cluster.tool('kubectl'), KUBECONFIG: join(folder, 'kubeconfig'), HOME: folder };
     writeFileSync(env.KUBECONFIG, kubeconfigOf(booted.access));
     const { stdout, durationMs } = await execa('sh', [join(import.meta.dirname, 'peer.sh'), ...files], {
       env,
