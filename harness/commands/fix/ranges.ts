@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { LIMITS } from '../../model/source/limits.js';
-import { isInRanges } from '../../read/page/dialects/dialect.js';
+import { isInRanges } from '../../read/page/ranges.js';
 import type { Page } from '../../read/reader/example.js';
 import { readText, typeAt, type Workspace } from '../../read/workspace/workspace.js';
 

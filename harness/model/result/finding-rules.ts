@@ -22,7 +22,7 @@ export const findingRules = {
   'file-missing': {
     title: 'a file is missing',
     cause:
-      'The page applies or includes a file that is not in the repository, though it links to it, a near name exists, its folder holds other manifests, or the page saved it under another letter case. A script or a `make` target that is gone is a warning.',
+      'The page applies or includes a file that is not in the repository, though it links to it, a near name exists, its folder holds other manifests, or the page saved it under another letter case. Or an include names lines or a section that its file lacks. A script or a `make` target that is gone is a warning.',
     remedy: 'Correct the path, or add the file.',
   },
   'file-unreadable': {

@@ -32,18 +32,19 @@ export function findBlocks(
   let [proseStart, section] = [0, 0];
   const tabs = tabsOf(page.lines);
   for (const item of format(page, pasted)) {
+    const row = item.place.line - page.line;
     if (item.type === 'comment') {
       for (const comment of commentsIn(item.text, item.place)) comments.push(comment);
     } else if (item.type === 'heading') {
       // A comment in loose YAML looks like a heading.
-      if (item.place.line <= proseStart) continue;
+      if (row < proseStart) continue;
       heading = once(() => headingText(item.text));
-      [proseStart, section] = [item.place.line - 1, item.place.line];
+      [proseStart, section] = [row, item.place.line];
     } else {
-      const prose = page.lines.slice(proseStart, item.place.line - 1).filter((line) => line.trim());
+      const prose = page.lines.slice(proseStart, row).filter((line) => line.trim());
       const lead = prose.slice(-LEAD_LINES).join('\n').slice(-LEAD_CHARACTERS);
-      blocks.push({ ...item, heading, section, tab: tabs[item.place.line - page.line], comments, lead });
-      [comments, proseStart] = [[], item.lastLine];
+      blocks.push({ ...item, heading, section, tab: tabs[row], comments, lead });
+      [comments, proseStart] = [[], item.lastLine - page.line + 1];
     }
   }
   return { blocks, trailing: comments };

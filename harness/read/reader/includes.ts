@@ -1,27 +1,23 @@
 import { posix } from 'node:path';
-import { type Place, type Snippet, sliceLines } from '../../model/source/snippet.js';
-import { type Include, isInRanges } from '../page/dialects/dialect.js';
+import type { Place, Snippet } from '../../model/source/snippet.js';
+import type { Include } from '../page/dialects/dialect.js';
+import { isInRanges } from '../page/ranges.js';
 import { guarded, readFile, type Surroundings } from './applied-files.js';
 import { type Content, faulty, skipped } from './example.js';
 import { isUrl } from './files.js';
 
-/** The lines between two ranges are emptied, so that each line keeps its number. */
-export function selectedIn(whole: Snippet, include: Include): Snippet {
-  const { before = [], after = [] } = include;
-  const { file, line, lines } = rangesIn(whole, include);
-  return { file, line: line - before.length, lines: [...before, ...lines, ...after], margins: [] };
+/** What the site shows of a file, if anything. The lines between two ranges are emptied, so that each keeps its number. */
+export function selectedIn(whole: Snippet, { select, before = [], after = [] }: Include): Snippet | undefined {
+  const ranges = select?.(whole.lines) ?? [[0, whole.lines.length]];
+  const isShown = whole.lines.map((_, row) => isInRanges(row, ranges));
+  const [first, last] = [isShown.indexOf(true), isShown.lastIndexOf(true)];
+  if (first < 0) return undefined;
+  const lines = whole.lines.map((line, row) => (isShown[row] ? line : '')).slice(first, last + 1);
+  return { ...whole, line: whole.line + first - before.length, lines: [...before, ...lines, ...after] };
 }
 
-function rangesIn(whole: Snippet, { select }: Include): Snippet {
-  const ranges = select?.(whole.lines);
-  if (!ranges) return whole;
-  const lines = whole.lines.map((line, row) => (isInRanges(row, ranges) ? line : ''));
-  return sliceLines(
-    { ...whole, lines },
-    Math.min(...ranges.map(([start]) => start)),
-    Math.max(...ranges.map(([, end]) => end)),
-  );
-}
+const lacksPart = ({ path }: Include, place: Place): Content =>
+  faulty('', { rule: 'file-missing', message: `the included file \`${path}\` has no such lines or section`, place });
 
 /** The file that a site's tool would put at `place`. */
 export function readInclude(include: Include, place: Place, { files, saved }: Surroundings): Content {
@@ -31,9 +27,11 @@ export function readInclude(include: Include, place: Place, { files, saved }: Su
     const whole = files.open(candidates);
     if (whole) {
       const file = selectedIn(whole, include);
+      if (!file) return lacksPart(include, place);
       saved.addShown(file, [posix.basename(file.file)]);
       return readFile(file, { verb: 'show' });
     }
+    if (include.isOptional) return skipped('', 'outside-root', `${path} is optional, and is not under the root`);
     if (candidates.length === 0)
       return skipped('', isUrl(path) ? 'remote-file' : 'outside-root', `${path} is not under the root`);
     if (!files.hasIncludeFolder() && !candidates.some((each) => files.hasManifests(posix.dirname(each))))

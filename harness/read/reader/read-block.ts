@@ -27,18 +27,19 @@ export function readBlock(block: Block, around: Surroundings): Placed[] {
   if (block.type === 'code') return readCode(block, around);
   for (const include of block.includes) around.files.noteRange(include);
   const [first] = block.includes;
-  if (first?.isMarkup) return readMarkup(first, block.place, around);
+  if (first?.isPage) return readIncludedPage(first, block.place, around);
   const includes = block.includes.filter(({ path }) => isManifestFile(path));
   const contents = includes.map((include) => readInclude(include, block.place, around));
   return contents.length > 0 ? [{ place: block.place, content: joinContents(contents) }] : [];
 }
 
 /** The examples of included reStructuredText, each at the directive's line. */
-function readMarkup(include: Include, place: Place, around: Surroundings): Placed[] {
+function readIncludedPage(include: Include, place: Place, around: Surroundings): Placed[] {
   const contents: Content[] = [];
   const refusal = guarded(place, () => {
     const file = around.files.open(around.files.includeCandidates(include));
-    const blocks = file ? findBlocks(selectedIn(file, include), false, rstItems).blocks : [];
+    const part = file && selectedIn(file, include);
+    const blocks = part ? findBlocks(part, false, rstItems).blocks : [];
     // Only code is read, so that a file which includes itself ends.
     for (const block of blocks)
       if (block.type === 'code') contents.push(...readCode(block, around).map(({ content }) => content));

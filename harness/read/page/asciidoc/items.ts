@@ -3,12 +3,10 @@ import { createRequire } from 'node:module';
 import type { AbstractBlock, Asciidoctor, Block } from '@asciidoctor/core';
 import type { Snippet } from '../../../model/source/snippet.js';
 import { placeAt, sliceLines } from '../../../model/source/snippet.js';
-import type { Include, Range } from '../dialects/dialect.js';
-import { rangeBetween, rangeOf } from '../dialects/dialect.js';
 import type { Marker, Piece, Span } from '../items.js';
 import { Attributes } from './attributes.js';
+import { INCLUDE, includeIn } from './include.js';
 
-const INCLUDE = /^include::([^[\]]+)\[(.*)\]\s*$/;
 /** Every branch is read, since each is shown on some site. */
 const CONDITIONAL = /^(?:ifn?def|ifeval|endif)::/;
 const CALLOUTS = /(?: *(?:#|\/\/))?(?: *<(?:\d{1,2}|\.)>)+ *$/;
@@ -90,17 +88,3 @@ const withoutQuotes = (line: string): string =>
   line
     .replace(/(?<!\w)_{1,2}<?([^\s_<>][^<>]{0,80}?)>?_{1,2}(?!\w)/g, '<$1>')
     .replace(/(?<![\w*])\*{1,2}([^\s*][^*]{0,200}?)\*{1,2}(?![\w*])/g, '$1');
-
-/** Antora's `example$` and its like are folders of the page's module. */
-function includeIn(line: string): Include | undefined {
-  const [, target, settings = ''] = INCLUDE.exec(line) ?? [];
-  if (!target) return undefined;
-  const path = target.replace(/^(?:\w+:)?(example|partial|attachment)\$/, '$1s/');
-  const setting = (name: string): string[] | undefined =>
-    new RegExp(`\\b${name}=(?:"([^"]*)"|([^,]*))`).exec(settings)?.slice(1).find(Boolean)?.split(/[;,]/);
-  const [ranges, tags] = [setting('lines'), setting('tags?')];
-  const select = (lines: string[]): Range[] =>
-    ranges?.map((range) => rangeOf(range.includes('..') ? range.replace('..', ':') : `${range}:${range}`, lines)) ??
-    (tags ?? []).map((tag) => rangeBetween(`tag::${tag}[]`, `end::${tag}[]`, lines));
-  return { path, folders: ['.'], select: (ranges ?? tags) && select };
-}

@@ -1,3 +1,5 @@
+import type { Range } from '../ranges.js';
+
 /** A file that a site's tool puts into the page. */
 export interface Include {
   path: string;
@@ -9,30 +11,10 @@ export interface Include {
   before?: string[];
   after?: string[];
   /** Whether the file is more of the page, with blocks of its own, and not a manifest. */
-  isMarkup?: boolean;
+  isPage?: boolean;
+  /** Whether the site builds without the file. */
+  isOptional?: boolean;
 }
-
-/** From 0, and without `end`. */
-export type Range = [start: number, end: number];
-
-/** "4:9", counted from 1 and with both ends. Either may be left out, or be negative and count from the end. */
-export function rangeOf(written: string, lines: string[]): Range {
-  const [first = 0, last = 0] = written
-    .split(':')
-    .map(Number)
-    .map((number) => (number < 0 ? lines.length + 1 + number : number));
-  return [Math.max(first - 1, 0), last || lines.length];
-}
-
-/** The lines between two that hold these marks. A mark that is not given, or not found, stands for that end of the file. */
-export function rangeBetween(start: string | undefined, end: string | undefined, lines: string[]): Range {
-  const first = start ? lines.findIndex((line) => line.includes(start)) + 1 : 0;
-  const last = end ? lines.findIndex((line, row) => row >= first && line.includes(end)) : -1;
-  return [first, last < 0 ? lines.length : last];
-}
-
-export const isInRanges = (row: number, ranges: Range[]): boolean =>
-  ranges.some(([start, end]) => row >= start && row < end);
 
 /** What a docs tool adds to Markdown. All dialects are read at once, so no page needs to say which it is in. */
 export interface Dialect {

@@ -1,5 +1,5 @@
+import { rangeOf } from '../ranges.js';
 import type { Dialect } from './dialect.js';
-import { rangeOf } from './dialect.js';
 
 const RAW_IMPORT = /^import (\w+) from ['"]!{0,2}raw-loader!(?:@site\/)?([^'"]+)/;
 

@@ -1,17 +1,18 @@
-import { type Dialect, type Range, rangeOf } from './dialect.js';
+import { type Range, rangeOf, sectionBetween } from '../ranges.js';
+import type { Dialect } from './dialect.js';
 
 const INCLUDE = /^\s*\{\{ ?#include +([^\s:}]+)(?::([\w:-]*))? ?\}\}\s*$/;
 
 export const mdbook: Dialect = {
   includes: () => (line) => {
     const [, path, part] = INCLUDE.exec(line) ?? [];
-    return path ? { path, folders: ['.'], select: part ? (lines) => [partOf(part, lines)] : undefined } : undefined;
+    return path ? { path, folders: ['.'], select: part ? (lines) => partOf(part, lines) : undefined } : undefined;
   },
 };
 
 /** One line, a range of lines, or the name of an anchor. */
-function partOf(part: string, lines: string[]): Range {
-  if (/^[\d:]+$/.test(part)) return rangeOf(part.includes(':') ? part : `${part}:${part}`, lines);
-  const find = (edge: string): number => lines.findIndex((line) => line.trimEnd().endsWith(`${edge}: ${part}`));
-  return [find('ANCHOR') + 1, Math.max(find('ANCHOR_END'), 0)];
+function partOf(part: string, lines: string[]): Range[] {
+  if (/^[\d:]+$/.test(part)) return [rangeOf(part.includes(':') ? part : `${part}:${part}`, lines)];
+  const mark = (edge: string): RegExp => new RegExp(`${edge}: *${part}(?![\\w-])`);
+  return sectionBetween(mark('ANCHOR'), mark('ANCHOR_END'), lines);
 }

@@ -1,5 +1,5 @@
+import { rangeOf, sectionBetween } from '../ranges.js';
 import type { Dialect, Include } from './dialect.js';
-import { rangeBetween, rangeOf } from './dialect.js';
 
 /** The forms of pymdownx.snippets, markdown-include, and the macros and include-markdown plugins. */
 const INCLUDE = /^\s*(?:-+8<-+\s+["'](.+)["']|\{!\s*(\S+?)\s*!\}|\{%-?\s*include\s+["']([^"']+)["'].*%\})\s*$/;
@@ -20,8 +20,11 @@ function pathsInBlocks(page: string[]): Set<string> {
 function includeOn(line: string, paths: Set<string>): Include | undefined {
   const reference = INCLUDE.exec(line)?.slice(1).find(Boolean) ?? (paths.has(line.trim()) ? line.trim() : undefined);
   if (!reference) return undefined;
-  const [start, end] = ['start', 'end'].map((edge) => new RegExp(`\\s${edge}=(["'])(.+?)\\1`).exec(line)?.[2]);
-  if (start ?? end) return { path: reference, folders: FOLDERS, select: (lines) => [rangeBetween(start, end, lines)] };
+  // A marker may spell out the line breaks around it.
+  const [start, end] = ['start', 'end'].map((edge) =>
+    new RegExp(`\\s${edge}=(["'])(.+?)\\1`).exec(line)?.[2]?.replaceAll('\\n', ''),
+  );
+  if (start ?? end) return { path: reference, folders: FOLDERS, select: (lines) => sectionBetween(start, end, lines) };
   const [path = '', ...range] = reference.includes('://') ? [reference] : reference.split(':');
   return { path, folders: FOLDERS, select: selector(range.join(':')) };
 }
@@ -39,5 +42,6 @@ export const mkdocs: Dialect = {
 function selector(part: string): Include['select'] {
   if (part === '') return undefined;
   if (/^[\d:,-]+$/.test(part)) return (lines) => part.split(',').map((range) => rangeOf(range, lines));
-  return (lines) => [rangeBetween(`[start:${part}]`, `[end:${part}]`, lines)];
+  const mark = (edge: string): RegExp => new RegExp(`\\[ *${edge} *: *${part.replace(/\W/g, '\\$&')} *\\]`);
+  return (lines) => sectionBetween(mark('start'), mark('end'), lines);
 }

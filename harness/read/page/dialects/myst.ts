@@ -3,6 +3,8 @@ import type { Dialect } from './dialect.js';
 
 const FENCE = /^(\s{0,80})(`{3,80}|~{3,80})(?:\{([\w-]+)\})?(.*)$/;
 const OPTION = /^\s{0,80}:([a-z][\w-]*):(?: +(.*))?$/;
+const YAML_OPTION = /^\s{0,80}([a-z][\w-]*):(?: +(.*))?$/;
+const INCLUDE = /^(?:literal)?include$/;
 /** The directives whose body is Markdown. */
 const CONTAINER =
   /^(?:note|tip|hint|important|attention|caution|warning|danger|seealso|admonition|dropdown|card|tabs?|tab-set|tab-item|group-tab)$/;
@@ -23,7 +25,7 @@ export const myst: Dialect = {
         const isContainer = CONTAINER.test(directive);
         open.push({ marks, isContainer });
         if (isContainer) masked[row] = '';
-        if (directive === 'literalinclude')
+        if (INCLUDE.test(directive))
           masked[row] =
             `${indent}${marks}{literalinclude} ${new URLSearchParams([['', rest.trim()], ...optionsBelow(row, lines)])}`;
       }
@@ -44,17 +46,21 @@ export const myst: Dialect = {
 function withBackticks(lines: string[]): string[] {
   let isOpen = false;
   return lines.map((line) => {
-    const isFence = isOpen ? /^\s*:{3,}\s*$/.test(line) : /^\s*:{3,}\{(?:code|code-block|literalinclude)\}/.test(line);
+    const isFence = isOpen
+      ? /^\s*:{3,}\s*$/.test(line)
+      : /^\s*:{3,}\{(?:code|code-block|include|literalinclude)\}/.test(line);
     if (isFence) isOpen = !isOpen;
     return isFence ? line.replace(/:+/, (colons) => '`'.repeat(colons.length)) : line;
   });
 }
 
+/** A directive's options each open with a colon, or are YAML between two rules. */
 function optionsBelow(row: number, lines: string[]): [string, string][] {
+  const isYaml = lines[row + 1]?.trim() === '---';
   const options: [string, string][] = [];
-  for (let below = row + 1; ; below++) {
-    const [, name, value = ''] = OPTION.exec(lines[below] ?? '') ?? [];
+  for (let below = row + (isYaml ? 2 : 1); ; below++) {
+    const [, name, value = ''] = (isYaml ? YAML_OPTION : OPTION).exec(lines[below] ?? '') ?? [];
     if (!name) return options;
-    if (name !== 'caption') options.push([name, value.trim()]);
+    if (name !== 'caption') options.push([name, value.trim().replace(/^(["'])(.*)\1$/, '$2')]);
   }
 }

@@ -1,4 +1,5 @@
-import type { Dialect, Range } from './dialect.js';
+import { type Range, sectionBetween } from '../ranges.js';
+import type { Dialect } from './dialect.js';
 
 /** What follows the path in braces only highlights lines. */
 const SNIPPET = /^\s*<<< +(?:@\/)?([\w./-]+)(?:#([\w-]+))?(?: ?[{[].*)?$/;
@@ -10,19 +11,16 @@ export const vitepress: Dialect = {
   shown: (line) => (MARK.exec(line)?.[1] === '--' ? '' : line.replace(MARK, '')),
   includes: () => (line) => {
     const [, path, region] = SNIPPET.exec(line) ?? [];
-    return path
-      ? { path, folders: ['.'], select: region ? (lines) => [regionOf(region, lines)] : undefined }
-      : undefined;
+    return path ? { path, folders: ['.'], select: region ? (lines) => regionOf(region, lines) : undefined } : undefined;
   },
 };
 
-function regionOf(name: string, lines: string[]): Range {
-  const start = lines.findIndex((line) => line.trimEnd().endsWith(`#region ${name}`)) + 1;
-  return [
-    start,
-    Math.max(
-      lines.findIndex((line, row) => row >= start && line.includes('#endregion')),
-      0,
-    ),
-  ];
+/** The site shows the whole file if it has no such region. */
+function regionOf(name: string, lines: string[]): Range[] {
+  const region = sectionBetween(
+    new RegExp(`# ?region ${name}\\s*$`),
+    new RegExp(`# ?endregion(?: ${name})?\\s*$`),
+    lines,
+  );
+  return region.length > 0 ? region : [[0, lines.length]];
 }

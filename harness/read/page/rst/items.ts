@@ -18,7 +18,7 @@ export function* rstItems(page: Snippet): Generator<Piece | Marker> {
     const item = itemAt(page, row);
     if (!item) continue;
     yield item;
-    row = item.lastLine - 1;
+    row = item.lastLine - page.line;
   }
 }
 
@@ -29,15 +29,15 @@ function itemAt(page: Snippet, row: number): Piece | Marker | undefined {
   const place = placeAt(page, row, column);
   const indented = (): [Span, Snippet] => {
     const end = endOfIndent(page.lines, row, column);
-    return [{ place, lastLine: end }, sliceLines(page, row + 1, end)];
+    return [{ place, lastLine: page.line + end - 1 }, sliceLines(page, row + 1, end)];
   };
 
   const [, name, argument = ''] = DIRECTIVE.exec(text) ?? [];
   if (name === 'literalinclude' || name === 'include') {
     const [span, body] = indented();
     const options = optionsIn(body);
-    const isMarkup = name === 'include' && !options.has('literal') && !options.has('code');
-    return { ...span, type: 'include', includes: [{ ...literalInclude(argument, options), isMarkup }] };
+    const isPage = name === 'include' && !options.has('literal') && !options.has('code');
+    return { ...span, type: 'include', includes: [{ ...literalInclude(argument, options), isPage }] };
   }
   if (name === 'parsed-literal') {
     const [span, body] = indented();
@@ -50,7 +50,7 @@ function itemAt(page: Snippet, row: number): Piece | Marker | undefined {
   }
   if (text === '' || UNDERLINE.test(text)) return undefined;
   if (UNDERLINE.test(page.lines[row + 1]?.trimEnd() ?? ''))
-    return { place, lastLine: row + 2, type: 'heading', text: line };
+    return { place, lastLine: place.line + 1, type: 'heading', text: line };
   if (!text.endsWith('::')) return undefined;
   // The paragraph introduces its literal block, so the block starts after it.
   const [span, body] = indented();
