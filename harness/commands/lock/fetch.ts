@@ -26,7 +26,7 @@ const ABSENT: Pin = { absent: true };
 function kept({ section, name }: Entry, pin: Pin, bytes: Buffer): Pin {
   const entry = { section, name, ...pin };
   // A forge answers the address of a file's page with HTML.
-  if (section === 'crds' && crdsIn(bytes, keyOfEntry(entry)).length === 0) return ABSENT;
+  if ((section === 'crds' || section === 'catalog') && crdsIn(bytes, keyOfEntry(entry)).length === 0) return ABSENT;
   keep(entry, bytes);
   return pin;
 }

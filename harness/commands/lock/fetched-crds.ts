@@ -1,10 +1,11 @@
 // The CRDs of a pinned file, made fit for a cluster that runs none of their project's programs.
-import { type Document, parseAllDocuments } from 'yaml';
+
 import { cacheEntry } from '../../base/cache.js';
 import { at, type Fields, fieldsAt, isFields, listAt, withValue } from '../../base/json.js';
 import { withoutDescriptions } from '../../model/kube/crds.js';
 import { isCrd } from '../../model/kube/discovery.js';
 import { apiVersionOf } from '../../model/kube/objects.js';
+import { parseYaml, YamlProblem } from '../../read/reader/yaml/parse.js';
 import { decode } from '../../read/workspace/encoding.js';
 
 /** A document that does not parse, and a CRD of the removed v1beta1, is left out. */
@@ -14,8 +15,7 @@ export function crdsIn(bytes: Buffer, key: string): Fields[] {
     decode(bytes)
       .split(/^---.*$/m)
       .filter((text) => text.includes('CustomResourceDefinition'))
-      .flatMap((text) => parseAllDocuments(text, { logLevel: 'silent', uniqueKeys: false }))
-      .flatMap((document) => (document.errors.length > 0 ? [] : [dataOf(document)]))
+      .flatMap(objectsIn)
       .flatMap((object) => (listAt(object, 'items').length > 0 ? listAt(object, 'items') : [object]))
       .filter((object) => isCrd(object) && apiVersionOf(object).endsWith('/v1'))
       .map((crd) => repaired(withoutDescriptions(fieldsAt(crd))));
@@ -61,11 +61,11 @@ function repaired({ apiVersion, kind, metadata, spec }: Fields): Fields {
   };
 }
 
-/** Undefined for a document whose aliases would blow it up. */
-function dataOf(document: Document): unknown {
+function objectsIn(text: string): unknown[] {
   try {
-    return document.toJS();
-  } catch {
-    return undefined;
+    return parseYaml(text).map(({ value }) => value);
+  } catch (error) {
+    if (error instanceof YamlProblem) return [];
+    throw error;
   }
 }

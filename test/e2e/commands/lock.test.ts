@@ -76,6 +76,25 @@ it("tries what the lock pins, and lets only a project's own CRDs fail an example
   expect(server.requests).toHaveLength(asked);
 });
 
+it('runs the commands that change what an install made, on any page', async () => {
+  const metadata = { name: 'boiler', namespace: 'brew' };
+  const labels = { app: 'boiler' };
+  const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod('a').spec } };
+  const install = [crdOf('brew.test.io', 'Kettle'), { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec }];
+  server.files.set('/brew.yaml', install.map((each) => stringify(each)).join('---\n'));
+  const patch = (name: string, spec: object) =>
+    shell(`kubectl -n brew patch deployment ${name} -p '${JSON.stringify({ spec })}'`);
+  const root = folderWith({
+    'docprobe.yaml': 'hosts: [127.0.0.1]',
+    'install.md': shell(`kubectl apply -f ${server.address}/brew.yaml`),
+    'tune.md': patch('boiler', { paused: true }) + patch('boiler', { minReadySeconds: -1 }) + patch('other', {}),
+  });
+  const env = { DOCPROBE_CRD_CATALOG: 'off' };
+  await docprobe(root, ['lock'], { env });
+  const { stdout } = await docprobe(root, ['check', 'tune.md', '--offline', '--format=json'], { env });
+  expect(verdictsOf(stdout)).toEqual(['passed', 'failed error invalid-value', 'skipped no-target']);
+});
+
 it('blocks a change whose new pin is broken, and fetches nothing from a host that only the change names', async () => {
   server.files.set('/good.yaml', stringify(pod('a')));
   server.files.set('/bad.yaml', stringify(pod('a', { restartPolcy: 'Never' })));

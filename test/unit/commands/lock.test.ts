@@ -13,7 +13,7 @@ import { serveFiles, sha256 } from '../../support/file-server.js';
 import { folderWith, writeFiles } from '../../support/folder.js';
 import { repositoryWith } from '../../support/git.js';
 import { crdOf } from '../../support/locks.js';
-import { pod, shell } from '../../support/pages.js';
+import { block, pod, shell } from '../../support/pages.js';
 import { Registry } from '../../support/registry.js';
 
 const server = await serveFiles();
@@ -111,6 +111,23 @@ it('refuses a source of CRDs that has none', async () => {
   const { run } = project([], `hosts: [127.0.0.1]\ncrds: ["${server.address}/blob/crds.yaml"]`);
   expect((await run('lock')).stderr).toContain('There is no CRD at');
   expect(await run('list')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('held no CRD') });
+});
+
+it("reads the catalogue's CRDs as kubectl does, and warns of one that does not parse", async () => {
+  const catalog = repositoryWith({
+    'definitions/bake.test.io/oven.yaml': `${stringify(crdOf('bake.test.io', 'Oven'))}status:\n  note: 'on two\n  lines'\n`,
+    'definitions/bake.test.io/hob.yaml': 'kind: CustomResourceDefinition\nspec: [',
+  });
+  const { root, run, lock } = project([], '{}', { DOCPROBE_CRD_CATALOG: catalog });
+  const objects = ['Oven', 'Hob'].map((kind) =>
+    block({ apiVersion: 'bake.test.io/v1', kind, metadata: { name: 'a' } }),
+  );
+  writeFileSync(join(root, 'page.md'), objects.join(''));
+  expect((await run('lock')).stderr).toContain('no usable CRD for bake.test.io/hob');
+  expect(lock().catalog).toEqual({
+    'bake.test.io/hob': { absent: true },
+    'bake.test.io/oven': { commit: expect.any(String) },
+  });
 });
 
 it('asks for no address that has a blank for the reader', async () => {

@@ -2,7 +2,9 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } fr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { PINS } from '../../../harness/base/cache.js';
 import { packagePath } from '../../../harness/base/package.js';
+import { writeWhole } from '../../../harness/base/write-whole.js';
 import { type Outcome, runAction } from '../../support/action-runner.js';
 
 const temp = mkdtempSync(join(tmpdir(), 'docprobe steps-'));
@@ -66,7 +68,7 @@ describe("the action's steps", () => {
     expect(await argumentsFor({ 'inputs.command': 'check' })).not.toContain('--source');
   });
 
-  it('save the cache under a new key when it has gained a program, and never empty', async () => {
+  it('save the cache under a new key when it has gained a program or a pin, and never empty', async () => {
     const cache = join(temp, 'growing');
     const keyWith = async (...folders: string[]): Promise<string | undefined> => {
       for (const folder of folders) mkdirSync(join(cache, 'programs/linux-x64', folder), { recursive: true });
@@ -76,7 +78,10 @@ describe("the action's steps", () => {
     expect(await keyWith()).toBeUndefined();
     const first = await keyWith('etcd-v1');
     expect(await keyWith('kai-v1.partial')).toBe(first);
-    expect(await keyWith('kai-v1')).not.toBe(first);
+    const second = await keyWith('kai-v1');
+    expect(second).not.toBe(first);
+    writeWhole(join(cache, PINS, 'abc'), Buffer.from('kind: Pod'));
+    expect(await keyWith()).not.toBe(second);
   });
 
   it('key the cache by versions, not by paths or shards', async () => {

@@ -30,7 +30,7 @@ export const lock: CommandAction = async (_, flags, task) => {
   const absent = entriesIn(next).filter((entry) => entry.absent);
   const whyAbsent = absent.map(({ section, name }) =>
     section === 'catalog'
-      ? `The catalogue has no CRD for ${name}.`
+      ? `The catalogue has no usable CRD for ${name}.`
       : `There is ${section === 'crds' ? 'no CRD' : 'nothing'} at ${name}.`,
   );
   const isOld = !flags.update && absent.some(({ section, name }) => old[section][name]);
