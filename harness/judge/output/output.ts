@@ -21,7 +21,7 @@ import type { Verdict } from '../verdict.js';
 import { isError } from '../verdict.js';
 import type { Difference } from './difference.js';
 import { isBlank, isSameName } from './names.js';
-import { compareTables } from './tables.js';
+import { compareTables, withShownAge } from './tables.js';
 
 /** The lines of `describe` that say what the page itself wrote. */
 const DESCRIBED =
@@ -45,7 +45,9 @@ export function withOutput(verdict: Verdict, { output, steps, example }: Stage, 
       message,
       quote: printed.split('\n').slice(0, 20).join('\n') || undefined,
       place: placeAt(output.text, row),
-      rewrite: isReplaceable ? { shown: output.text, lines: printed.split('\n') } : undefined,
+      rewrite: isReplaceable
+        ? { shown: output.text, lines: withShownAge(printed.split('\n'), output.text.lines) }
+        : undefined,
     }),
   );
   return { ...verdict, faults: [...verdict.faults, ...faults], isOutputCompared: true };

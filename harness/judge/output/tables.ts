@@ -144,3 +144,10 @@ function isAtSameStage(shown: Table, real: Table, { holdsFor }: ShownOutput): bo
     ),
   );
 }
+
+/** The printed table with the age that the page shows, since every object here is a moment old. */
+export function withShownAge(printed: string[], shown: string[]): string[] {
+  const age = tablesIn(shown)[0]?.rows[0]?.cells.get('AGE');
+  const hasAgeLast = / AGE$/.test(printed[0] ?? '');
+  return age && hasAgeLast ? printed.map((line, row) => (row > 0 ? line.replace(/\S+$/, () => age) : line)) : printed;
+}
