@@ -118,7 +118,7 @@ export interface Origin {
   isExcerpt: boolean;
   /** The fields of the object that held placeholders. */
   placeholders: Path[];
-  /** Whether it is sent with no field taken away, and none added but a name. */
+  /** Whether all that it shows is sent, and no container had to be made up for it. */
   isAsShown?: boolean;
 }
 

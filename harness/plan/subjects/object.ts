@@ -1,11 +1,11 @@
 // Turns one object, whole or wrapped, into the steps that send it.
-import { isDeepStrictEqual } from 'node:util';
 
 import { SCHEDULED } from '../../addons/observer.js';
 import { podSetsOf } from '../../addons/operator-workloads.js';
 import { at, type Fields, fieldsAt, isFields, withValue } from '../../base/json.js';
 import { findKind, type Kind } from '../../model/kube/discovery.js';
 import { type APIResource, labelOf, nameOf, namespaceOf } from '../../model/kube/objects.js';
+import { containersOf, templateOf } from '../../model/kube/workloads.js';
 import type { Fault, Skip } from '../../model/result/fault.js';
 import type { Action } from '../../read/reader/example.js';
 import { PLACEHOLDER } from '../../read/reader/placeholders.js';
@@ -61,9 +61,10 @@ export function objectPart(
       : whole;
 
   const resource = resourceOf(kind);
-  const isAsShown =
-    placeholders.every((path) => at(filled, ...path) !== undefined) &&
-    isDeepStrictEqual({ ...whole, metadata: undefined }, { ...filled, metadata: undefined });
+  // Whether a workload is valid turns mostly on its containers, so one that shows none has shown too little.
+  const template = templateOf(filled);
+  const isHollow = base.length === 0 && template !== undefined && containersOf(template.spec).length === 0;
+  const isAsShown = !isHollow && placeholders.every((path) => at(filled, ...path) !== undefined);
   const origin: Origin = {
     manifest,
     schema: kind.schema,

@@ -28,6 +28,8 @@ interface Fit {
   typos: number;
   /** Keys, and shapes, that do not belong. */
   unknown: number;
+  /** Values that are none of their field's choices. */
+  barred: number;
 }
 
 /** The best place for `fragment`, if there is one that can be trusted. */
@@ -45,7 +47,7 @@ export function findWrapper(
 
   // A claim's `resources` have the shape of a container's, which cannot ask for this.
   const asksForStorage = at(fragment, 'resources', 'requests', 'storage') !== undefined;
-  let best: (Wrapper & { score: number }) | undefined;
+  let best: (Wrapper & { score: number; barred: number }) | undefined;
   for (const kind of new Set([...(isOnlyMetadata ? [] : onPage), ...others])) {
     const isOnPage = onPage.includes(kind);
     for (const [schema, path] of placesIn(kind)) {
@@ -59,7 +61,7 @@ export function findWrapper(
       // Anything fits a spec that has no fields.
       if (keys.includes('spec') && !fields.spec?.properties) continue;
       if (asksForStorage && (fields.image || fields.containers)) continue;
-      const { known, typos, unknown } = fitOf(fragment, schema);
+      const { known, typos, unknown, barred } = fitOf(fragment, schema);
       // An unknown field is the page's fault only if the page leaves no doubt about the kind.
       if (unknown > 0 && (!isOnPage || hasUnservedKinds || matched < keys.length || known < unknown)) continue;
       // A large custom kind has some such map at depth for nearly any piece.
@@ -69,7 +71,9 @@ export function findWrapper(
       // One plain key, such as `name` or `enabled`, is found somewhere in most kinds, and deep in a large one.
       if (known < 2 && path.length > (isOnPage ? LONE_KEY_DEPTH : 1)) continue;
       const score = known - typos / 2 - unknown - (keys.some((key) => isPodLevel(schema, key)) ? 0.25 : 0);
-      if (!best || score > best.score) best = { kind, path, score };
+      // A piece that is sound in a built-in kind is not proved to be a faulty piece of a custom one.
+      const isSounder = best?.score === score && best.kind.crd && !kind.crd && barred < best.barred;
+      if (!best || score > best.score || isSounder) best = { kind, path, score, barred };
     }
   }
   return best && { kind: best.kind, path: best.path };
@@ -96,7 +100,7 @@ export function resembles(object: unknown, { schema }: Kind): boolean {
   return known >= 3 * (typos + unknown);
 }
 
-function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, unknown: 0 }): Fit {
+function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, unknown: 0, barred: 0 }): Fit {
   if (value === null || !schema.type) return fit;
   const shape = Array.isArray(value) ? 'array' : isFields(value) ? 'object' : 'scalar';
   if (shape !== (['array', 'object'].includes(schema.type) ? schema.type : 'scalar')) {
@@ -108,7 +112,9 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
     if (isFields(map) && !Object.keys(map).some((key) => Object.hasOwn(fields, key))) fit.unknown++;
   } else if (schema.format === 'byte') {
     if (/[^\w+/=\s]/.test(String(value))) fit.unknown++;
-  } else if (shape !== 'scalar') {
+  } else if (shape === 'scalar') {
+    if (schema.enum && !schema.enum.includes(value)) fit.barred++;
+  } else {
     for (const [key, child] of Object.entries(value as object)) {
       const childsSchema = childSchema(schema, key);
       // Keys in snake case are those of a program's own config, which a kind may mirror.

@@ -7,7 +7,7 @@ import { type Content, emptyContent, faulty, joinContents, type Placed, skipped 
 import { isUrl, type PageFiles } from './files.js';
 import { PLACEHOLDER } from './placeholders.js';
 import { installed, isFetchable, type RemoteFile, unpinned } from './remote.js';
-import type { Saved, SavedFiles } from './saved.js';
+import { type Saved, type SavedFiles, UNNAMED_FILE } from './saved.js';
 import type { WorkingFolder } from './shell/folder.js';
 import type { Kubeconfig } from './shell/kubeconfig.js';
 import type { Variables } from './shell/variables.js';
@@ -107,7 +107,8 @@ export function readReference(
       return faulty('', { rule: 'file-missing', message, place });
     }
     const absent = missing(reference, candidates, place, files, links);
-    return absent.skip?.code === 'readers-file' ? (meantBy(reference, reading, place, around) ?? absent) : absent;
+    const isReaders = absent.skip?.code === 'readers-file' || UNNAMED_FILE.test(reference);
+    return isReaders ? (meantBy(reference, reading, place, around) ?? absent) : absent;
   });
 }
 

@@ -15,6 +15,9 @@ export interface Saved {
   isPatch?: boolean;
 }
 
+/** A file that the reader names as they like, such as `<filename>.yaml`. */
+export const UNNAMED_FILE = /^<[\w -]+>\.ya?ml$/;
+
 const fileNamesIn = (text: string): string[] =>
   text.match(/(?<![\p{L}\p{M}\p{N}_.-])[\p{L}\p{M}\p{N}_.-]+\.(?:ya?ml|json)\b/giu) ?? [];
 
@@ -91,7 +94,8 @@ export class SavedFiles {
     const words = [...text.matchAll(/^(?:kind| {1,4}name): *["']?([\w.-]+)/gm)].map(([, word = '']) => plain(word));
     const isJustAbove = this.files.length > (this.counts[0] ?? 0) && !this.isReadersOwn;
     if (!isJustAbove && !words.includes(stem)) return undefined;
-    last.names.push(posix.normalize(reference));
+    // The page uses such a name again for other files.
+    if (!UNNAMED_FILE.test(reference)) last.names.push(posix.normalize(reference));
     return last;
   }
 

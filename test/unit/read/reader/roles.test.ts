@@ -91,6 +91,12 @@ describe('apply -f NAME', () => {
     expect(last(shown + between, 'web.yaml')).toBe('apply web');
   });
 
+  it('means the block just above each time that the name is a blank', () => {
+    const first = shown + fence('sh', 'kubectl apply -f <filename>.yaml');
+    expect(last(first + fence('yaml', POD.replace('web', 'db')), '<filename>.yaml')).toBe('apply db');
+    expect(last(shown + between, '<filename>.yaml')).toBe('skip sketch');
+  });
+
   it("does not mean a block that is further up, has another name, or is not the reader's own", () => {
     expect(last(shown + between, 'first.yaml')).toBe('skip readers-file');
     expect(last(`Save this as a.yaml:\n${shown}`, 'first.yaml')).toBe('skip readers-file');
