@@ -64,7 +64,10 @@ export function isAllowedOmission({ all, origin }: Refusal): boolean {
 
 /** Whether the server says that a value is wrong only beside another field, which the excerpt does not show. */
 function blamesUnshownField(message: string, path: Path, origin: Origin): boolean {
-  const named = message.replace(/^`.*?`|"[^"]*"/g, '').match(/(?<=`)\w+(?=`)|\b[a-z]+[A-Z]\w+/g) ?? [];
+  const words = message.replace(/^`.*?`|"[^"]*"/g, '');
+  // "The name of a request" is one in the list `requests`.
+  const lists = [...words.matchAll(/\bname of an? (\w+)/g)].map(([, item]) => `${item}s`);
+  const named = [...(words.match(/(?<=`)\w+(?=`)|\b[a-z]+[A-Z]\w+/g) ?? []), ...lists];
   return path.some((_, depth) => {
     const holder = path.slice(0, depth);
     const fields = schemaAt(origin.schema, holder)?.properties ?? {};

@@ -117,7 +117,12 @@ function ofNamesake(naming: Naming): Accusation | undefined {
   // Every cluster has objects of its own there.
   if (call.namespace === 'kube-system') return undefined;
   const history = page.journal.history({ position });
+  // Another project's kind of the same name is the one that its reader's kubectl would find.
+  const isRival = ({ step: { call: made } }: Maker): boolean =>
+    made.resource.kind === call.resource.kind &&
+    groupOf(made.resource.apiVersion) !== groupOf(call.resource.apiVersion);
   const makers = history.filter(isMaker);
+  if (makers.some(isRival)) return undefined;
   const ofKind = makers.filter(
     ({ step: { call: made } }) => made.resource.kind === call.resource.kind && made.namespace === call.namespace,
   );

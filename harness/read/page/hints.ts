@@ -83,7 +83,6 @@ export const PHRASES = {
     'the relevant part': /\brelevant (?:parts?|sections?|fields|portions?)\b/i,
     'add this to your Pod':
       /\b(?:add|append|merge)\b.{0,60}\b(?:to|into) (?:your|an existing|the existing) (?!cluster)/i,
-    'much is left out': /\b(?:stuff|much|details|fields) (?:is|are) (?:missing|left out|omitted)\b/i,
     'the following patch': /\b(?:the following|this|a) patch\b/i,
   },
   wrongComment: { '# before': /^\s*# ?(?:before|old|invalid|incorrect|wrong|bad)(?: ?[(:]| example|\s*$)/i },
