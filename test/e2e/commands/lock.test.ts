@@ -92,7 +92,7 @@ it('runs the commands that change what an install made, on any page', async () =
   const env = { DOCPROBE_CRD_CATALOG: 'off' };
   await docprobe(root, ['lock'], { env });
   const { stdout } = await docprobe(root, ['check', 'tune.md', '--offline', '--format=json'], { env });
-  expect(verdictsOf(stdout)).toEqual(['passed', 'failed error invalid-value', 'skipped no-target']);
+  expect(verdictsOf(stdout)).toEqual(['passed', 'failed error invalid-field', 'skipped no-target']);
 });
 
 it('blocks a change whose new pin is broken, and fetches nothing from a host that only the change names', async () => {
