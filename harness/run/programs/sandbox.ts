@@ -1,6 +1,6 @@
 // Starts kubectl or helm for a page: with no shell, no PATH and none of the user's files, and under caps.
 import { mkdir, writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { codeOf, EnvironmentError, messageOf } from '../../base/errors.js';
@@ -118,6 +118,8 @@ function environmentIn(home: string): Record<string, string | undefined> {
     PATH: '',
     KUBERC: 'off',
     KUBECONFIG: join(home, 'kubeconfig'),
+    // kubectl would write dozens of files of discovery there, which no later run could read.
+    KUBECACHEDIR: devNull,
     // Each run is over in moments, and collecting its garbage would be a third of its work.
     GOGC: 'off',
     GOMEMLIMIT: String(LIMITS.programBytes / 4),
