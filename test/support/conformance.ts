@@ -68,7 +68,7 @@ export function itJudgesTheQueuePage(tryPage: TryPage): void {
     ['after', 'running'],
   ])('leaves the three Queues of the queue page, %s its fix, %s', async (name, outcome) => {
     const results = await tryPage(readPackageFile(`docs-under-test/queues/${name}.md`));
-    expect(results.flatMap((each) => each.outcome ?? [])).toEqual([outcome, outcome, outcome]);
+    expect(results.map((each) => each.outcome)).toEqual(['accepted', outcome, outcome, outcome]);
   });
 }
 
