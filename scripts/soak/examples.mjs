@@ -114,6 +114,7 @@ export function examplesOf(count) {
 }
 
 export function isRight(result, { status, outcome, says }) {
-  const isQuoted = !says || result.findings.some(({ quote }) => quote?.includes(says));
-  return result.status === status && result.outcome === outcome && isQuoted;
+  // A fault that the page shows by itself has no words of the cluster's.
+  const isSaid = !says || result.findings.some(({ quote, message }) => (quote ?? message).includes(says));
+  return result.status === status && result.outcome === outcome && isSaid;
 }
