@@ -36,9 +36,11 @@ const word = joined(
   ),
   '.',
 );
+// The evaluator takes a value as unknown if it is left blank for the reader, or holds a `$NAME` that was not expanded.
+const value = word.filter((each) => !/^(?:''|"")$|['\\]\$A/.test(each));
 const simple = fc.oneof(
   joined(word, ' ').map((words) => `kubectl get ${words}`),
-  fc.tuple(fc.constantFrom('', 'export '), name, word).map(([start, each, value]) => `${start}${each}=${value}`),
+  fc.tuple(fc.constantFrom('', 'export '), name, value).map(([start, each, given]) => `${start}${each}=${given}`),
   fc.constantFrom('kubectl get sub/*.yaml *.yaml', '(cd sub; kubectl get *.yaml deep/d*)', '(A=inner; kubectl get $A)'),
   word.map((each) => `echo x${each} | kubectl apply -f -`),
 );
@@ -82,7 +84,7 @@ describeUnless(lacking('bash', 'envsubst'), 'the evaluator', () => {
       .array(statement, { maxLength: 6 })
       .map((lines) => ['A=web', 'B="two words"', 'C=$(echo)', ...lines].join('\n'));
     const property = fc.property(scripts, (script) => {
-      const printed = execFileSync('bash', ['-c', `${RECORDER}\n${script}\ntrue`], {
+      const printed = execFileSync('bash', ['--norc', '-c', `${RECORDER}\n${script}\ntrue`], {
         cwd,
         env: { PATH: process.env.PATH },
       });
