@@ -37,14 +37,21 @@ function trailingSpace({ lines }: Snippet, { start, headEnd, end }: Rows): Mista
 }
 
 /** After a prompt, the lines are a transcript, and may be aligned under the command. */
-function openHeredoc({ lines }: Snippet, { start, end, delimiter, hasPrompt }: Rows): Mistake | undefined {
-  const [first = '', last = ''] = [lines[start], lines[end - 1]];
+function openHeredoc({ lines }: Snippet, { start, headEnd, end, delimiter, hasPrompt }: Rows): Mistake | undefined {
   if (delimiter === undefined || hasPrompt) return undefined;
+  // The heredoc may open on a continued line.
+  const row =
+    start +
+    Math.max(
+      lines.slice(start, headEnd).findLastIndex((line) => line.includes('<<')),
+      0,
+    );
+  const [first = '', opener = '', last = ''] = [lines[start], lines[row], lines[end - 1]];
   if (last.trim() !== delimiter) {
     const message = `no line \`${delimiter}\` closes this heredoc, so the shell keeps waiting`;
-    return isDotsLine(last) ? undefined : [start, first.indexOf('<<'), message];
+    return isDotsLine(last) ? undefined : [row, Math.max(opener.lastIndexOf('<<'), 0), message];
   }
-  const isIndented = last.search(/\S/) > first.search(/\S/) && !(first.includes('<<-') && /^\t+\S/.test(last));
+  const isIndented = last.search(/\S/) > first.search(/\S/) && !(opener.includes('<<-') && /^\t+\S/.test(last));
   return isIndented
     ? [end - 1, 0, `\`${delimiter}\` is indented, so it closes nothing and the shell keeps waiting`]
     : undefined;

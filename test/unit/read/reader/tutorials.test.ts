@@ -29,6 +29,8 @@ it.each([
   [["kubectl delete pod a # don't wait"], '2 delete pod a'],
   [['kubectl delete pod a\n  -n shop'], '2 shell-syntax at 2:21'],
   [[`kubectl apply -f - <<EOF\n${yaml()}`], '2 shell-syntax at 2:20'],
+  [[`kubectl apply \\\n  -f - <<EOF\n${yaml()}`], '2 shell-syntax at 3:8'],
+  [[`kubectl apply \\\n  -f - <<-EOF\n${yaml()}\n\tEOF`], '2 apply web'],
   [['# kubectl delete pod a'], ''],
   [["sed -i 's/name: .*/name: edited/' deploy/*a*.yaml", 'kubectl apply -f deploy'], '5 apply edited'],
   [["yq -i '.a = 1' deploy/a.yaml", 'kubectl apply -f deploy'], '5 skip unsupported-command'],
