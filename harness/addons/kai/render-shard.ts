@@ -97,7 +97,8 @@ export class ShardRenderer {
     return this.api.until(`KAI's operator to render the shard ${name}`, async () => {
       const [rendered, log] = await Promise.all([this.readRendered(name), operator.log()]);
       if (!(rendered instanceof NotYet)) return rendered;
-      if (operator.exit) throw new EnvironmentError('PROCESS_EXITED', `KAI's operator exited: ${log.slice(-1000)}`);
+      if (operator.exit)
+        throw new EnvironmentError('PROCESS_EXITED', `KAI's operator exited: ${operator.exit.log.slice(-1000)}`);
       return complaintIn(log, name) ?? new NotYet(log.trim().split('\n').at(-1)?.slice(0, 300) ?? '');
     });
   }

@@ -104,7 +104,8 @@ export class ShardObserver implements Observer {
     const log = await scheduler.log();
     if (scheduler.exit?.signal)
       throw new EnvironmentError('PROCESS_EXITED', `${name} was ended by ${scheduler.exit.signal}`);
-    if (scheduler.exit) return failure('its scheduler exits', complaintIn(log));
+    // The scheduler may have exited since `log` was read, which then lacks its last words.
+    if (scheduler.exit) return failure('its scheduler exits', complaintIn(scheduler.exit.log));
     if (silence) {
       await scheduler.end();
       await this.yieldDefaultPool();
