@@ -37,6 +37,7 @@ export async function runTrials(
     session.task.signal.throwIfAborted();
     const { place, heading } = batch[0]?.stages[0]?.example ?? {};
     session.task.progress(`Trying ${begun + 1} of ${fresh.size}: ${place?.file}:${place?.line} ${heading}`);
+    session.task.debug?.(`trying ${batch.map(({ stages }) => stages[0]?.example.id).join(', ')}`);
     begun += batch.length;
     for (const [index, observation] of (await runWithRetry(session, batch, failures)).entries()) {
       (observation.broken ? broken : known).set(keys.get(batch[index] as Trial) ?? '', observation);
