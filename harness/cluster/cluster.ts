@@ -85,6 +85,8 @@ export interface Cluster {
   access: Access;
   description: Run['environment'];
   capabilities: Capabilities;
+  /** Resolves when the last of its parts has started. Until then it is fit only for canaries. */
+  ready?: Promise<void>;
   /** The path of a client that suits the cluster. It is fetched when first asked for. */
   tool(name: Tool): Promise<string>;
   schedulerProgram?: SchedulerProgram;

@@ -31,7 +31,8 @@ export interface Connection {
   observers: Observer[];
 }
 
-/** Resolves once every running scheduler has passed a canary. Everything on the connection ends when the task's signal aborts. */
+/** Resolves once the cluster is ready and every running scheduler has passed a canary.
+ * Everything on the connection ends when the task's signal aborts. */
 export async function connect(
   cluster: Cluster,
   addons: Addons,
@@ -47,6 +48,7 @@ export async function connect(
   const barrier = new SchedulerBarrier(cluster, api, pods, addons, toucher);
   if (!cluster.isProven) await namespaces.ensure(CANARY);
   await barrier.open(addons.schedulers.filter(({ name }) => !cluster.isDeferred?.(name)));
+  await cluster.ready;
   const podObserver = new PodObserver(cluster, api, pods, addons, barrier, toucher);
   const watched = watchedBy(api);
   const observers: Observer[] = [new OperatorObserver(watched, pods, addons, podObserver), podObserver];

@@ -39,10 +39,11 @@ export async function peer(pages, folder, task) {
     writeFileSync(join(folder, `peer-${index}.json`), JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
     return join(folder, `peer-${index}.json`);
   });
-  const { booted, control } = await boot(LOCAL, task);
-  const cluster = localCluster(booted, control, task);
+  const { booted, control, ready } = await boot(LOCAL, task);
+  const cluster = localCluster({ booted, control }, task);
   const end = new AbortController();
   try {
+    await ready;
     await restartAtDefaultPeriod(booted, control);
     await connect(cluster, builtInAddons(LOCAL.addons), { signal: end.signal });
     const env = { KUBECTL: await cluster.tool('kubectl'), KUBECONFIG: join(folder, 'kubeconfig'), HOME: folder };

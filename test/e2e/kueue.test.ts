@@ -58,9 +58,9 @@ const OPERATED = [
 describeUnless(NO_NAMESPACES, 'with Kueue', () => {
   let folder = '';
   const { tryPage, newRunner, clusters } = useCluster(async (task) => {
-    const { booted, control } = await boot({ env: 'local', addons: ADDONS }, task);
-    folder = booted.folder;
-    return localCluster(booted, control, task);
+    const held = await boot({ env: 'local', addons: ADDONS }, task);
+    folder = held.booted.folder;
+    return localCluster(held, task);
   }, builtInAddons(ADDONS));
 
   it.each(pagesIn('kueue'))('gives %s its labelled verdicts', async (path) => {

@@ -61,9 +61,9 @@ afterAll(() => {
 function useLane() {
   const folders: string[] = [];
   const { newRunner, clusters } = useCluster(async (task) => {
-    const { booted, control } = await boot(LOCAL, task);
-    folders.push(booted.folder);
-    return localCluster(booted, control, task);
+    const held = await boot(LOCAL, task);
+    folders.push(held.booted.folder);
+    return localCluster(held, task);
   });
 
   async function tryPage(page: string, config = '{}') {

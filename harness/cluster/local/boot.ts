@@ -8,7 +8,7 @@ import type { Run } from '../../model/result/schema.js';
 import { CORE_ABSENCES } from '../absences.js';
 import type { AddonSpec, ObjectGroup, ProcessData } from '../addon-schema.js';
 import { addonSpec, addonVersion, definitionsOf, filesOfAddon } from '../addon-spec.js';
-import type { ClusterOptions } from '../cluster.js';
+import type { Cluster, ClusterOptions } from '../cluster.js';
 import { type Circumstances, environmentData } from '../environment-data.js';
 import { VERSION_PATTERN } from '../names.js';
 import type { Programs } from '../programs/programs.js';
@@ -35,15 +35,18 @@ export interface Booted {
   started: string[];
 }
 
+/** A cluster that takes requests, and the lease on it. */
+export interface Held {
+  booted: Booted;
+  control: Control;
+  ready?: Cluster['ready'];
+}
+
 /** This hook looks for its work only once a second, and nothing needs its system classes before the first trial. */
 const SLOW_HOOK = 'poststarthook/scheduling/bootstrap-system-priority-classes';
 
 /** Starts a local cluster, and holds its lease through `control`. With `byHand`, it is paced for a person. */
-export async function boot(
-  options: ClusterOptions,
-  task: Task,
-  byHand = false,
-): Promise<{ booted: Booted; control: Control }> {
+export async function boot(options: ClusterOptions, task: Task, byHand = false): Promise<Held> {
   const programs = await getLocalPrograms(options, task);
   task.progress('Starting a local cluster');
   let folder: string | undefined;
@@ -71,7 +74,7 @@ async function bootIn(
   options: ClusterOptions,
   byHand: boolean,
   task: Task,
-): Promise<{ booted: Booted; control: Control }> {
+): Promise<Held> {
   const definitions = definitionsOf(options);
   const [{ control, isolated, hostPort, ports }, credentials, reported] = await Promise.all([
     launchSupervisor(
@@ -103,7 +106,7 @@ async function bootIn(
 
   const access = { server: `https://127.0.0.1:${hostPort}`, ca: credentials.cert, token: credentials.token };
   const api = new Api(access, AbortSignal.any([task.signal, control.failed]), task.debug);
-  await startAll({ api, control, folder, programs }, circumstances, addons, options, task);
+  const { ready } = await startAll({ api, control, folder, programs }, circumstances, addons, options, task);
 
   const served = (await api.get<{ gitVersion: string }>('/version'))?.gitVersion.replace(/-dirty$/, '') ?? 'v0.0.0';
   const description = {
@@ -120,6 +123,7 @@ async function bootIn(
   const binDir = options.binDir && resolve(options.binDir);
   return {
     control,
+    ready,
     booted: {
       folder,
       access,
@@ -156,7 +160,7 @@ async function startAll(
   addons: AddonSpec[],
   options: ClusterOptions,
   task: Task,
-): Promise<void> {
+): Promise<Pick<Cluster, 'ready'>> {
   const { api, programs } = host;
   const { first, then, last } = environmentData<Record<'first' | 'then' | 'last', ProcessData[]>>(
     'local/processes.yaml',
@@ -179,8 +183,11 @@ async function startAll(
   const startAddon = async ({ local }: AddonSpec): Promise<void> => {
     for (const part of local.parts) if (startsAtBoot(part, options)) await startPart(host, part);
   };
-  const startLast = (): Promise<void> => awaitApiServer(api).then(() => startProcesses(host, last));
-  await Promise.all([startPart(host, core), startLast(), ...addons.map(startAddon)]);
+  const ready = awaitApiServer(api).then(() => startProcesses(host, last));
+  // A failure is for whoever awaits `ready`, which may be later or never.
+  ready.catch(() => {});
+  await Promise.all([startPart(host, core), ...addons.map(startAddon)]);
+  return { ready };
 }
 
 export async function awaitApiServer(api: Api, state: 'ready' | 'usable' = 'ready'): Promise<void> {

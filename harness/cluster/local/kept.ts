@@ -11,7 +11,7 @@ import { kubeconfigOf } from '../../model/kube/kubeconfig.js';
 import { nameOf } from '../../model/kube/objects.js';
 import { addonSpec } from '../addon-spec.js';
 import type { Cluster, ClusterOptions, StartCluster } from '../cluster.js';
-import { type Booted, boot } from './boot.js';
+import { type Booted, boot, type Held } from './boot.js';
 import { Control } from './control.js';
 import { stampOfOwnManifests } from './crd-bodies.js';
 import { clearStaleFolders, clusterFolders, destroyCluster } from './folders.js';
@@ -72,10 +72,10 @@ export interface WarmCluster extends Cluster {
   readonly wasTakenDown: boolean;
 }
 
-function lend(record: KeptCluster, control: Control, task: Task): WarmCluster {
+function lend(record: KeptCluster, { control, ready }: Omit<Held, 'booted'>, task: Task): WarmCluster {
   const { booted } = record;
   const partsBefore = booted.started.length;
-  const cluster = localCluster(booted, control, task);
+  const cluster = localCluster({ booted, control, ready }, task);
   let wasTakenDown = false;
   return {
     ...cluster,
@@ -113,11 +113,11 @@ async function withEveryCrd(cluster: Cluster): Promise<Cluster> {
 
 /** Starts a cluster that becomes the warm one when it is released. */
 export async function startWarm(options: ClusterOptions, task: Task): Promise<WarmCluster> {
-  const { booted, control } = await boot(options, task);
+  const { booted, ...held } = await boot(options, task);
   const record = { booted, key: keyOf(options) };
   // `down` finds it by its record.
   await save(booted.folder, RECORD_FILE, JSON.stringify(record));
-  return lend(record, control, task);
+  return lend(record, held, task);
 }
 
 /** The warm cluster for these options, or its replacement if it is dead or changed. Undefined if none is free. */
@@ -139,7 +139,7 @@ export async function borrowWarm(options: ClusterOptions, task: Task): Promise<W
     const inventory = await takeInventory(record.booted, AbortSignal.timeout(CHECK_MS)).catch(() => undefined);
     // What the cluster still lacks comes from this run's source, and not from that of `up`.
     Object.assign(record.booted.options, { source: options.source, offline: options.offline });
-    if (inventory === record.inventory) return lend(record, control, task);
+    if (inventory === record.inventory) return lend(record, { control }, task);
   }
   task.notice('The warm cluster had died or been changed, so a new one takes its place.');
   await destroyCluster(record.booted.folder);
@@ -153,8 +153,9 @@ export async function hasWarm(options: ClusterOptions): Promise<boolean> {
 }
 
 export const startKeepable: StartCluster = async (options, task) => {
-  const { booted, control } = await boot(options, task, true);
-  const cluster = localCluster(booted, control, task);
+  const held = await boot(options, task, true);
+  const { booted, control } = held;
+  const cluster = localCluster(held, task);
   return withEveryCrd({
     ...cluster,
     async keep() {

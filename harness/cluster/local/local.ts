@@ -7,7 +7,7 @@ import type { Cluster, SchedulerProgram, StartCluster } from '../cluster.js';
 import { GO } from '../messages.js';
 import { getTool } from '../programs/tools.js';
 import { startAuthorizer } from './authorizer.js';
-import { type Booted, boot } from './boot.js';
+import { type Booted, boot, type Held } from './boot.js';
 import type { Control } from './control.js';
 import { destroyCluster } from './folders.js';
 import { OnDemand } from './on-demand.js';
@@ -15,16 +15,14 @@ import { processesOf } from './processes.js';
 import { localVersions } from './programs.js';
 import type { ProcessSpec } from './supervisor/protocol.js';
 
-export const startLocal: StartCluster = async (options, task) => {
-  const { booted, control } = await boot(options, task);
-  return localCluster(booted, control, task);
-};
+export const startLocal: StartCluster = async (options, task) => localCluster(await boot(options, task), task);
 
-export function localCluster(booted: Booted, control: Control, task: Task): Cluster {
+export function localCluster({ booted, control, ready }: Held, task: Task): Cluster {
   const onDemand = new OnDemand(booted, control, task);
   return {
     access: booted.access,
     description: booted.description,
+    ready,
     capabilities: {
       isolated: booted.circumstances.isolated,
       runsOperators: booted.circumstances.isolated,
