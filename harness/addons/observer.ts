@@ -89,10 +89,10 @@ export interface Evidence {
   cordoned?: string[];
 }
 
-/** Whether the object, or one of its pods, has this name. */
 /** Ends the name of the Job that is tried for a CronJob, since the page may have a Job of the CronJob's own name. */
 export const SCHEDULED = '-scheduled';
 
+/** Whether the object, or one of its pods, has this name. */
 export const isNamed = ({ object, pods }: ObjectState, name: string): boolean =>
   [object, ...pods.map(({ pod }) => pod)].some(({ metadata }) => [name, name + SCHEDULED].includes(metadata.name));
 

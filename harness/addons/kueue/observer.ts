@@ -7,6 +7,7 @@ import { Stillness } from '../stillness.js';
 import { askAgain, passCanary } from './canary.js';
 import { KUEUE } from './messages.js';
 import { clusterQueueOf, collectionOf, find, GROUP, isQueued, labelOn, referenceOf } from './objects.js';
+import { WorkloadToucher } from './toucher.js';
 
 export const OBSERVER = 'kueue';
 
@@ -35,7 +36,11 @@ export class AdmissionObserver implements Observer {
   /** By the uid and version of a Workload: the answer to its latest copy. */
   private readonly fresh = new Map<string, Condition>();
 
-  constructor(private readonly context: ObserverContext) {}
+  private readonly toucher: WorkloadToucher;
+
+  constructor(private readonly context: ObserverContext) {
+    this.toucher = new WorkloadToucher(context.api);
+  }
 
   handles(object: KubeObject): boolean {
     const parts = [object, ...templatePathsIn(object).map((path) => podSetOf(object, path, 1))];
@@ -67,6 +72,7 @@ export class AdmissionObserver implements Observer {
     }
     const isHeld = isSuspended(object) || isSuspended(object, 'spec.runPolicy.suspend') || living.some(isGated);
     if (!isHeld) return below;
+    await this.toucher.hurry(living.map(({ pod }) => pod));
     const cause = workloads.length === 0 ? await this.whyNoWorkload(object) : undefined;
     if (cause !== undefined) return state('blocked', cause);
     const look = [...workloads, ...living.map(({ pod }) => pod)].map(({ metadata }) => metadata.resourceVersion).join();
@@ -104,7 +110,7 @@ export class AdmissionObserver implements Observer {
   }
 
   async reset(): Promise<void> {
-    for (const each of [this.stillness, this.refused, this.fresh]) each.clear();
+    for (const each of [this.stillness, this.refused, this.fresh, this.toucher]) each.clear();
   }
 
   private answerTo(workload: KubeObject): Condition | undefined {

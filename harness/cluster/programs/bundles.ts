@@ -52,7 +52,7 @@ const CORE_BUNDLES = {
     files: commands('kube-apiserver', 'kube-controller-manager', 'kube-scheduler'),
     conda: ['kubernetes-server'],
     module: KUBERNETES_MODULE,
-    buildMinutes: 4,
+    buildMinutes: 5,
     publisher: 'kubernetes',
   },
   kwok: { files: [{ name: 'kwok', package: 'cmd/kwok' }], module: 'sigs.k8s.io/kwok', publisher: 'github' },

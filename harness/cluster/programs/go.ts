@@ -6,8 +6,8 @@ import type { Task } from '../../base/task.js';
 import { type Bundle, KUBERNETES_MODULE } from './bundles.js';
 import { runTool } from './run-tool.js';
 
-/** No debug data and no inlining shorten the build by a third. Every build has them, and so shares Go's cache. */
-const COMPILER_FLAGS = '-gcflags=all=-dwarf=false -l';
+/** Debug data only lengthens a build. Inlining does too, but without it the API server needs 40% more CPU. */
+const COMPILER_FLAGS = '-gcflags=all=-dwarf=false';
 
 interface GoMod {
   Replace?: { Old: { Path: string }; New: { Version?: string } }[];
