@@ -137,9 +137,9 @@ export const OPERATORS = {
   /** This one is an event's reason. */
   makesNoPods: { pattern: /^(FailedCreate$|Failed(To)?Create\w*Pod|Invalid)/, recorded: 'InvalidRayClusterMetadata' },
   race: { pattern: /already exists/, recorded: 'pods "held" already exists' },
-  /** LeaderWorkerSet says this of a StatefulSet that is refused, and of one that is only there already. */
+  /** LeaderWorkerSet says this of a StatefulSet that is refused, and of one that is only there already. It has the pod's name. */
   maybeRace: {
-    pattern: /^Failed to create worker statefulset/,
+    pattern: /^Failed to create worker statefulset for leader pod (\S+)/,
     recorded: 'Failed to create worker statefulset for leader pod nginx-leaderworkerset-0',
   },
 } satisfies Record<string, Message>;

@@ -82,6 +82,7 @@ export type Event = {
   type: 'Normal' | 'Warning';
   reason: string;
   message?: string;
+  count?: number;
 };
 
 export function conditionOf(object: KubeObject | undefined, type: string): Condition | undefined {

@@ -11,6 +11,9 @@ import { isSuspended } from '../../model/kube/workloads.js';
 import type { PodInformer } from './informer.js';
 import type { PodObserver } from './pod-observer.js';
 
+/** An operator retries a refusal, and not a race that it lost. So many tries take it over half a second. */
+const TRIES_OF_A_REFUSAL = 8;
+
 /** Follows an operator's workload down to its pods, and hands it to the pod observer once they are all made. */
 export class OperatorObserver implements Observer {
   readonly name = 'operators';
@@ -29,17 +32,23 @@ export class OperatorObserver implements Observer {
 
   async read({ object }: Stored): Promise<ObjectState> {
     const kind = this.addons.workloadKindOf(object) as WorkloadKind;
-    const family = await this.familyOf(object, kind);
+    const owners = (await Promise.all((kind.through ?? []).map((path) => this.watched(path)))).flat();
+    const family = this.familyOf(object, owners);
     const pods = this.pods.ownedBy(family);
     const wanted = kind.replicas && !isSuspended(object, kind.suspendedBy) ? podTotalOf(object, kind) : 0;
     if (pods.length >= wanted) return this.pods.stateFrom(object, { pods });
 
-    const failedCreate = await this.readFailure(family);
+    const failure = await this.readFailure(family);
     const hasStalled = this.stillness.hasStalled(object, pods.length);
     // The rest may be waiting for these, as workers do for their leader.
     const isWaiting = pods.some(({ phase }) => phase === 'waiting');
-    if (failedCreate && ((hasStalled && !isWaiting) || !OPERATORS.maybeRace.pattern.test(failedCreate)))
-      return this.pods.stateFrom(object, { pods: [], failedCreate });
+    if (failure) {
+      const [, contested] = OPERATORS.maybeRace.pattern.exec(failure.message ?? '') ?? [];
+      const isRetried = (failure.count ?? 0) >= TRIES_OF_A_REFUSAL;
+      const isMade = owners.some(({ metadata }) => metadata.name === contested && family.has(metadata.uid));
+      if (contested === undefined || (!isWaiting && (hasStalled || (isRetried && !isMade))))
+        return this.pods.stateFrom(object, { pods: [], failedCreate: failure.message });
+    }
     const behind = `${labelOf(object)} has ${pods.length} of ${wanted} pods`;
     // What an operator that has stalled has made never passes.
     if (!hasStalled) return this.pods.stateFrom(object, { pods, behind });
@@ -54,8 +63,7 @@ export class OperatorObserver implements Observer {
   }
 
   /** The uids of the object and of all that it owns, at any depth. */
-  private async familyOf({ metadata }: KubeObject, { through = [] }: WorkloadKind): Promise<Set<string>> {
-    const owners = (await Promise.all(through.map((path) => this.watched(path)))).flat();
+  private familyOf({ metadata }: KubeObject, owners: KubeObject[]): Set<string> {
     const candidates = [...owners, ...this.informer.live.values()];
     const family = new Set([metadata.uid]);
     // A set is iterated with what is added to it meanwhile.
@@ -65,7 +73,7 @@ export class OperatorObserver implements Observer {
     return family;
   }
 
-  private async readFailure(family: Set<string>): Promise<string | undefined> {
+  private async readFailure(family: Set<string>): Promise<Event | undefined> {
     const events = (await this.watched('/api/v1/events')) as (KubeObject & Event)[];
     return events
       .filter((event) => at(event, 'type') === 'Warning')
@@ -74,6 +82,6 @@ export class OperatorObserver implements Observer {
           family.has(involvedObject.uid ?? '') &&
           OPERATORS.makesNoPods.pattern.test(reason) &&
           !OPERATORS.race.pattern.test(message),
-      )?.message;
+      );
   }
 }
