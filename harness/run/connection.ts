@@ -31,8 +31,10 @@ export interface Connection {
   observers: Observer[];
 }
 
-/** Resolves once the cluster is ready and every running scheduler has passed a canary.
- * Everything on the connection ends when the task's signal aborts. */
+/**
+ * Resolves once the cluster is ready and every running scheduler has passed a canary. Everything on the connection ends
+ * when the task's signal aborts.
+ */
 export async function connect(
   cluster: Cluster,
   addons: Addons,
