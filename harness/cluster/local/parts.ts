@@ -6,7 +6,7 @@ import { codeOf, EnvironmentError, messageOf } from '../../base/errors.js';
 import type { Fields } from '../../base/json.js';
 import { NotYet, scaled } from '../../base/wait.js';
 import type { Api } from '../../model/kube/api.js';
-import { CRDS_PATH, establish, METADATA_ONLY } from '../../model/kube/crds.js';
+import { installCrd } from '../../model/kube/crds.js';
 import { nameOf } from '../../model/kube/objects.js';
 import type { AddonPart, ProcessData } from '../addon-schema.js';
 import { checkReady, createObjects, webhookObjects } from '../addon-steps.js';
@@ -35,8 +35,7 @@ export async function startProcesses({ control, programs }: Host, processes: Pro
 
 export async function installCrds(api: Api, crds: Fields[]): Promise<void> {
   const install = async (body: Fields): Promise<void> => {
-    await api.must({ method: 'POST', path: CRDS_PATH, body, accept: METADATA_ONLY }, 409);
-    const clash = await establish(api, nameOf(body));
+    const clash = await installCrd(api, body);
     if (clash) throw new EnvironmentError('CRD', `the CRD ${nameOf(body)} is not served: ${clash}`);
   };
   await Promise.all(crds.map(install));

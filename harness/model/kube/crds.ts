@@ -40,15 +40,40 @@ export async function establish(api: Api, name: string): Promise<string | undefi
   const backdated = crd.status?.conditions?.map((each) => ({ ...each, lastTransitionTime: '2000-01-01T00:00:00Z' }));
   const body = { status: { conditions: backdated } };
   await api.must({ method: 'PATCH', path: `${path}/status`, body, contentType: MERGE_PATCH, accept: METADATA_ONLY });
+  await awaitServed(api, crd);
+  return undefined;
+}
 
-  const version = crd.spec.versions.find(({ served }) => served);
-  if (!version) return undefined;
-  const collection = `/apis/${crd.spec.group}/${version.name}/${crd.spec.names.plural}`;
+/**
+ * Creates a CRD that is known to be valid, and waits as `establish` does. Each change of a CRD's status costs the server as
+ * much as its whole schema, so it is established as an outline that serves nothing, and only then given its spec.
+ */
+export async function installCrd(api: Api, crd: Fields): Promise<string | undefined> {
+  const { group, names, scope } = fieldsAt(crd, 'spec');
+  const versions = listAt(crd, 'spec', 'versions').map((version) => {
+    const { name, storage } = fieldsAt(version);
+    return { name, storage, served: false, schema: { openAPIV3Schema: { type: 'object' } } };
+  });
+  const outline = { ...crd, spec: { group, names, scope, versions } };
+  const isNew = await api.must({ method: 'POST', path: CRDS_PATH, body: outline }, 409);
+  const clash = await establish(api, nameOf(crd));
+  if (clash) return clash;
+  // Without managed fields, the server walks the schema once less.
+  const body = { metadata: { managedFields: [{}] }, spec: crd.spec };
+  const path = `${CRDS_PATH}/${nameOf(crd)}`;
+  if (isNew) await api.must({ method: 'PATCH', path, body, contentType: MERGE_PATCH, accept: METADATA_ONLY });
+  await awaitServed(api, crd);
+  return undefined;
+}
+
+async function awaitServed(api: Api, { spec }: Fields): Promise<void> {
+  const version = listAt(spec, 'versions').find((each) => at(each, 'served'));
+  if (!version) return;
+  const collection = `/apis/${at(spec, 'group')}/${at(version, 'name')}/${at(spec, 'names', 'plural')}`;
   // A list from the server's cache also fills it, so that no controller is told to come back in a second.
   await api.until(`${collection} to be served`, async () =>
     (await api.get(`${collection}?resourceVersion=0`)) ? undefined : new NotYet('404'),
   );
-  return undefined;
 }
 
 /**
