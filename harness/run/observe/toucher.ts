@@ -15,7 +15,7 @@ const REST_FACTOR = 6;
 /** Cuts short a controller's back-off with a write that changes nothing of meaning, and so puts a pod back on its queue. */
 export class Toucher {
   /** By the uid of a pod. */
-  private readonly restsUntil = new Map<string, number>();
+  private readonly touched = new Map<string, { firstAt: number; restsUntil: number }>();
 
   constructor(
     private readonly api: Api,
@@ -26,7 +26,7 @@ export class Toucher {
   /** Touches a bare pod as soon as watchers have it, and another once the cluster is quiet. */
   hurry(pods: Pod[]): Promise<void> {
     const isDue = ({ metadata: { uid, ownerReferences } }: Pod): boolean =>
-      performance.now() > (this.restsUntil.get(uid) ?? 0) &&
+      performance.now() > (this.touched.get(uid)?.restsUntil ?? 0) &&
       (ownerReferences ? this.informer.quietMs > QUIET_MS : this.informer.live.has(uid));
     return this.touch(pods.filter(isDue));
   }
@@ -42,7 +42,9 @@ export class Toucher {
     const start = performance.now();
     const body = { metadata: changeTo(pod) };
     await this.api.send({ method: 'PATCH', path: pathOf(PODS, namespace, name), body, contentType: MERGE_PATCH });
-    this.restsUntil.set(uid, performance.now() + REST_FACTOR * (performance.now() - start));
+    const [now, firstAt] = [performance.now(), this.touched.get(uid)?.firstAt ?? start];
+    // The rests double, or a pod that nothing ever takes up would keep the cluster from seeming quiet.
+    this.touched.set(uid, { firstAt, restsUntil: now + Math.max(REST_FACTOR * (now - start), now - firstAt) });
   }
 }
 

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { builtInAddons } from '../../../harness/addons/built-in.js';
 import { QUIET_MS, Toucher } from '../../../harness/run/observe/toucher.js';
 
@@ -25,6 +25,19 @@ it("touches a controller's pod only while the cluster is quiet", async () => {
   const owned = podOf({ ownerReferences: [{ uid: 'job' }] });
   expect(await patchesFor(owned)).toEqual([]);
   expect(await patchesFor(owned, { quietMs: QUIET_MS + 1 })).toHaveLength(1);
+});
+
+it('touches a pod that nothing takes up ever more rarely', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const times = [];
+  const api = { send: async () => times.push(performance.now()) };
+  const toucher = new Toucher(api, { live: new Map([['a', podOf()]]) }, builtInAddons(['kai']));
+  for (let tick = 0; tick < 100; tick++) {
+    vi.advanceTimersByTime(10);
+    await toucher.hurry([podOf()]);
+  }
+  expect(times).toEqual([10, 20, 40, 80, 160, 320, 640]);
 });
 
 it('keeps the managed fields of a pod that was applied on the server', async () => {
