@@ -8,7 +8,7 @@ import { groupBy } from '../../base/group.js';
 import { addonSpec, builtIn } from '../../cluster/addon-spec.js';
 import { needsCrds } from '../../model/kube/groups.js';
 import { apiVersionOf, groupKindOf, groupOf } from '../../model/kube/objects.js';
-import { type Example, manifestsOf, type Page } from '../../read/reader/example.js';
+import { manifestsOf, type Page } from '../../read/reader/example.js';
 import { extractPage, readPage } from '../../read/reader/extract.js';
 import { isDocsPage, isManifestFile, isUnreadPage, isYaml } from '../../read/workspace/file-types.js';
 import { filesUnder } from '../../read/workspace/find-files.js';
@@ -64,15 +64,15 @@ export function survey(project: Unconfigured, remotes: string): Survey {
   const urls = findUrls(texts, current.filter(isManifestFile), (name) => name !== '' && isOwn(name));
 
   // With the URLs mapped, the files behind them count too.
+  const addons = builtInAddons([...ADDON_NAMES]);
   const pages = docs.flatMap((path) => {
     const page = attempt(() => extractPage(readable, path, { urls }));
     if (page instanceof InputError) exclude.push({ pattern: `/${path}`, why: 'docprobe cannot read it' });
-    return page instanceof InputError || page.examples.length === 0 ? [] : [page];
+    return page instanceof InputError || page.examples.length === 0 ? [] : [{ path, examples: usesOn(page, addons) }];
   });
   const examples = pages.flatMap((page) => page.examples);
-  const addons = builtInAddons([...ADDON_NAMES]);
   const uses = groupBy(
-    pages.flatMap((page) => page.examples.flatMap((example) => customGroupsOf(example, page, addons))),
+    examples.flatMap(({ customGroups }) => customGroups),
     (group) => group,
   );
   const allText = examples.map(({ text }) => text).join('\n');
@@ -93,30 +93,31 @@ export function survey(project: Unconfigured, remotes: string): Survey {
     crds: crds.paths,
     missing,
     codeRepository: missing[0] && findCodeRepository(texts, missing[0].group),
-    addons: addonsFor(examples, allText),
+    addons: addonsFor(addons, new Set(examples.flatMap(({ kinds }) => kinds)), allText),
     urls,
     charts: current.filter((file) => posix.basename(file) === 'Chart.yaml').map((file) => posix.dirname(file)),
     unread: current.filter(isUnreadPage),
   };
 }
 
-const customGroupsOf = (example: Example, page: Page, addons: Addons): string[] => [
-  ...new Set(customObjectsOf(example, page, addons).map((object) => groupOf(apiVersionOf(object)))),
-];
+/** What each example uses. Only this is kept of a page, since a large site's parsed pages fill the heap. */
+const usesOn = (page: Page, addons: Addons): { text: string; kinds: string[]; customGroups: string[] }[] =>
+  page.examples.map((example) => ({
+    text: example.text,
+    kinds: manifestsOf(example).map(({ value }) => groupKindOf(value)),
+    customGroups: [...new Set(customObjectsOf(example, page, addons).map((object) => groupOf(apiVersionOf(object))))],
+  }));
 
 /** An add-on is needed for one of its kinds, for a label in one of its groups, or for its scheduler. */
-function addonsFor(examples: Example[], text: string): Survey['addons'] {
-  const used = new Set(examples.flatMap(manifestsOf).map(({ value }) => groupKindOf(value)));
-  const choices = builtInAddons([...ADDON_NAMES]).all.flatMap(
-    ({ name, kinds, scheduler }): [string, string | false][] => {
-      if (!ADDON_NAMES.some((each) => each === name)) return [];
-      const hasLabel = kinds.some((kind) =>
-        new RegExp(String.raw`\s["']?${groupOf(kind).replaceAll('.', '\\.')}/[\w-]+["']?:`).test(text),
-      );
-      const isNeeded =
-        hasLabel || kinds.some((kind) => used.has(kind)) || (scheduler !== undefined && text.includes(scheduler.name));
-      return isNeeded || DEFAULT_ADDONS.includes(name) ? [[name, isNeeded && addonSpec(builtIn(name)).version]] : [];
-    },
-  );
+function addonsFor(addons: Addons, used: Set<string>, text: string): Survey['addons'] {
+  const choices = addons.all.flatMap(({ name, kinds, scheduler }): [string, string | false][] => {
+    if (!ADDON_NAMES.some((each) => each === name)) return [];
+    const hasLabel = kinds.some((kind) =>
+      new RegExp(String.raw`\s["']?${groupOf(kind).replaceAll('.', '\\.')}/[\w-]+["']?:`).test(text),
+    );
+    const isNeeded =
+      hasLabel || kinds.some((kind) => used.has(kind)) || (scheduler !== undefined && text.includes(scheduler.name));
+    return isNeeded || DEFAULT_ADDONS.includes(name) ? [[name, isNeeded && addonSpec(builtIn(name)).version]] : [];
+  });
   return Object.fromEntries(choices);
 }

@@ -124,6 +124,9 @@ function environmentIn(home: string): Record<string, string | undefined> {
     GOGC: 'off',
     GOMEMLIMIT: String(LIMITS.programBytes / 4),
     GOMAXPROCS: '2',
+    // kubectl spends a third of its start on loading its English texts. Its French ones are seven lines of help, and every
+    // other text then falls back to English.
+    LANG: 'fr_FR.UTF-8',
     // Windows opens no socket without it.
     SystemRoot: process.env.SystemRoot,
   };
