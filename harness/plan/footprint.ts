@@ -2,7 +2,7 @@
 // and chains that only work on ConfigMaps and Secrets by name.
 
 import { fieldsAt } from '../base/json.js';
-import { keyOf, type ObjectRef } from '../model/kube/objects.js';
+import { keyOf, kindOf, type ObjectRef } from '../model/kube/objects.js';
 import { combine } from '../model/kube/quantity.js';
 import { demandOf, templateOf } from '../model/kube/workloads.js';
 import type { PageIndex } from './page-index.js';
@@ -24,7 +24,8 @@ export function footprintOf(stages: Stage[], { snapshot }: PageIndex): Trial['fo
   const isSingle = stages.length === 1;
   const fits = (step: Step): boolean =>
     !step.watch?.questions &&
-    (isOnPlainData(step) || ((isSingle || step.call.verb === 'check') && isIsolated(step, snapshot)));
+    ((isOnPlainData(step) && isUnshared(step, snapshot)) ||
+      ((isSingle || step.call.verb === 'check') && isIsolated(step, snapshot)));
   if (!steps.every(fits)) return undefined;
   const referred = steps.flatMap((step) => (step.role === 'probe' ? [] : referencesOf(step, snapshot)));
   // Even a dry run is refused if another trial has stored its object.
@@ -48,6 +49,10 @@ function isOnPlainData({ call }: Step): boolean {
   const { group, kind = '', name } = targetOf(call) ?? {};
   return group === '' && ['ConfigMap', 'Secret'].includes(kind) && name !== '' && !('takes' in call);
 }
+
+/** A quota may count the objects of every trial, and anything in the cluster may read an installed one. */
+const isUnshared = (step: Step, snapshot: ClusterSnapshot): boolean =>
+  !isInstalled(step, snapshot) && !snapshot.objects.some((object) => kindOf(object) === 'ResourceQuota');
 
 function isIsolated(step: Step, snapshot: ClusterSnapshot): boolean {
   const { call, mode } = step;

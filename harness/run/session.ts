@@ -99,6 +99,8 @@ export class Session {
   }
 
   private async withFixtures(): Promise<Ready> {
+    // Work that was queued before a failure must not dirty a warm cluster that is being released.
+    if (this.isClosed) throw new Error('the session is closed');
     const { connection, installed } = await this.open();
     if (installed?.key === this.fixtures.key) return { connection, installed };
     const open = await this.withoutFixtures();

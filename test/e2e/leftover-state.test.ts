@@ -166,6 +166,19 @@ describeInBothModes('what an example leaves', ({ tryPage, api, isolated, allowRe
     expect(results[1]).toMatchObject({ status: 'passed', notes: [expect.stringContaining('no storage')] });
   });
 
+  it('includes the Secrets that a quota of the set-up counts', async () => {
+    const quota = {
+      apiVersion: 'v1',
+      kind: 'ResourceQuota',
+      metadata: { name: 'few' },
+      spec: { hard: { secrets: '2' } },
+    };
+    const files = { 'docprobe.yaml': 'setup: [quota.yaml]', 'quota.yaml': JSON.stringify(quota) };
+    const chain = (name: string) => shell(`kubectl create secret generic ${name}\nkubectl label secret ${name} a=b`);
+    const results = await tryPage(['a', 'b', 'c', 'd'].map(chain).join(''), files);
+    expect(results.map(({ status }) => status)).toEqual(Array(8).fill('passed'));
+  });
+
   it('spoils no later example by evicting a pod of the set-up', async () => {
     const files = {
       'docprobe.yaml': 'setup: [resident.yaml]',

@@ -4,7 +4,7 @@ import { NAMESPACES, NODES, nameOf, pathOf } from '../../model/kube/objects.js';
 import type { Pod } from '../../model/kube/types.js';
 import type { Run } from '../../model/result/schema.js';
 import type { StartCluster } from '../cluster.js';
-import { getTool } from '../programs/tools.js';
+import { getTool, toolsFor } from '../programs/tools.js';
 import { chooseVersions, defaultVersions } from '../versions.js';
 import { type Chart, chooseCharts } from './charts.js';
 import { type Container, startContainer } from './container.js';
@@ -41,7 +41,7 @@ export const startK3s: StartCluster = async (options, task) => {
       access,
       description: describe(charts, kubernetes, images === 'pause'),
       capabilities: { realNode, runsOperators: true, isolated: true, images, pauseImage },
-      tool: (name) => getTool(name, versions.k3s, options, task),
+      tool: toolsFor(versions.k3s, options, task),
       failed,
       exits,
       logs: () => readLogs(container, charts),

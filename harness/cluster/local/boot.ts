@@ -56,16 +56,20 @@ export async function boot(options: ClusterOptions, task: Task, byHand = false):
     return await bootIn(folder, programs, options, byHand, task);
   } catch (cause) {
     if (folder) await destroyCluster(folder);
-    task.signal.throwIfAborted();
-    if (!(cause instanceof DocprobeError) && !codeOf(cause)) throw cause;
-    // etcd's last words do not say that the disk is full.
-    const lack = lackOfClusterRoom();
-    const advice =
-      cause instanceof DocprobeError
-        ? `\n${lack ? `${lack.problem} ${lack.remedy}` : 'To check this machine, run: docprobe setup'}`
-        : '. Make room or grant access there, or set TMPDIR to another folder.';
-    throw new EnvironmentError('START', `the cluster did not start: ${messageOf(cause)}${advice}`, { cause });
+    return failToStart(cause, task);
   }
+}
+
+function failToStart(cause: unknown, task: Task): never {
+  task.signal.throwIfAborted();
+  if (!(cause instanceof DocprobeError) && !codeOf(cause)) throw cause;
+  // etcd's last words do not say that the disk is full.
+  const lack = lackOfClusterRoom();
+  const advice =
+    cause instanceof DocprobeError
+      ? `\n${lack ? `${lack.problem} ${lack.remedy}` : 'To check this machine, run: docprobe setup'}`
+      : '. Make room or grant access there, or set TMPDIR to another folder.';
+  throw new EnvironmentError('START', `the cluster did not start: ${messageOf(cause)}${advice}`, { cause });
 }
 
 async function bootIn(
@@ -183,7 +187,9 @@ async function startAll(
   const startAddon = async ({ local }: AddonSpec): Promise<void> => {
     for (const part of local.parts) if (startsAtBoot(part, options)) await startPart(host, part);
   };
-  const ready = awaitApiServer(api).then(() => startProcesses(host, last));
+  const ready = awaitApiServer(api)
+    .then(() => startProcesses(host, last))
+    .catch((cause) => failToStart(cause, task));
   // A failure is for whoever awaits `ready`, which may be later or never.
   ready.catch(() => {});
   await Promise.all([startPart(host, core), ...addons.map(startAddon)]);

@@ -5,7 +5,7 @@ import { EnvironmentError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
 import type { Cluster, SchedulerProgram, StartCluster } from '../cluster.js';
 import { GO } from '../messages.js';
-import { getTool } from '../programs/tools.js';
+import { toolsFor } from '../programs/tools.js';
 import { startAuthorizer } from './authorizer.js';
 import { type Booted, boot, type Held } from './boot.js';
 import type { Control } from './control.js';
@@ -29,7 +29,7 @@ export function localCluster({ booted, control, ready }: Held, task: Task): Clus
       images: 'none',
       pauseImage: 'registry.k8s.io/pause:3.10',
     },
-    tool: (name) => getTool(name, localVersions(booted.options).kubernetes, booted.options, task),
+    tool: toolsFor(localVersions(booted.options).kubernetes, booted.options, task),
     schedulerProgram: schedulerProgram(booted, control),
     processes: booted.circumstances.isolated ? processesOf(booted, control) : undefined,
     startAuthorizer: (signal) => startAuthorizer(booted, { signal, debug: task.debug }),

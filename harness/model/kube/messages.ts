@@ -139,7 +139,7 @@ export const OPERATORS = {
   race: { pattern: /already exists/, recorded: 'pods "held" already exists' },
   /** LeaderWorkerSet says this of a StatefulSet that is refused, and of one that is only there already. It has the pod's name. */
   maybeRace: {
-    pattern: /^Failed to create worker statefulset for leader pod (\S+)/,
+    pattern: /Failed to create worker statefulset for leader pod ([^\s:]+)/,
     recorded: 'Failed to create worker statefulset for leader pod nginx-leaderworkerset-0',
   },
 } satisfies Record<string, Message>;

@@ -44,7 +44,8 @@ export class OperatorObserver implements Observer {
     const isWaiting = pods.some(({ phase }) => phase === 'waiting');
     if (failure) {
       const [, contested] = OPERATORS.maybeRace.pattern.exec(failure.message ?? '') ?? [];
-      const isRetried = (failure.count ?? 0) >= TRIES_OF_A_REFUSAL;
+      // After a change, the count may be of the spec before it.
+      const isRetried = (failure.count ?? 0) >= TRIES_OF_A_REFUSAL && object.metadata.generation === 1;
       const isMade = owners.some(({ metadata }) => metadata.name === contested && family.has(metadata.uid));
       if (contested === undefined || (!isWaiting && (hasStalled || (isRetried && !isMade))))
         return this.pods.stateFrom(object, { pods: [], failedCreate: failure.message });

@@ -22,18 +22,18 @@ export function askerOf(session: Session): Ask {
   const known = new Map<string, Promise<Output>>();
   const inTurn = pLimit(availableParallelism());
   let discards = 0;
-  const runTwice = async (invocation: Invocation): Promise<Output> => {
+  const runTwice = async (invocation: Invocation, isLastTry = false): Promise<Output> => {
     const before = discards;
     try {
       return await run(invocation, session);
     } catch (error) {
       if (!isClusterFailure(error)) throw error;
-      // Several invocations see the same cluster break, and only the first may replace it.
-      if (discards === before) {
-        discards++;
-        await session.discard();
-      }
-      return run(invocation, session);
+      // Another invocation has replaced the cluster meanwhile, so this try does not count.
+      if (discards !== before) return runTwice(invocation, isLastTry);
+      if (isLastTry) throw error;
+      discards++;
+      await session.discard();
+      return runTwice(invocation, true);
     }
   };
   return (invocation) => {
