@@ -1,6 +1,6 @@
 // The labels and annotations that add-ons read.
 import { type Fields, fieldsAt, type Path } from '../base/json.js';
-import { nearest } from '../base/typos.js';
+import { didYouMean, nearest } from '../base/typos.js';
 import { apiVersionOf } from '../model/kube/objects.js';
 import { templateOf } from '../model/kube/workloads.js';
 import type { RuleId } from '../model/result/rules.js';
@@ -65,7 +65,7 @@ export function diagnoseKey({ key, path }: MetadataEntry, object: Fields, keys: 
     return isAstray ? { ...ignored(message), isMissing: true } : undefined;
   }
   const guess = nearest(key, known);
-  if (guess) return ignored(`${project} ignores \`${key}\`; did you mean \`${guess}\`?`);
+  if (guess) return ignored(`${project} ignores \`${key}\`${didYouMean(guess)}`);
   if (!key.startsWith(prefix)) return undefined;
   return { ...ignored(`${project} ${release} does not read \`${key}\``), severity: 'warning' };
 }

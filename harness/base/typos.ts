@@ -12,6 +12,9 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** The end of a message, which is empty where there is no guess. */
+export const didYouMean = (guess: string | undefined): string => (guess ? `; did you mean \`${guess}\`?` : '');
+
 /** Levenshtein's distance, but two neighbours typed in the wrong order count as one edit. */
 const editsBetween = (a: string, b: string): number => (isSwap(a, b) ? 1 : distance(a, b));
 

@@ -1,15 +1,15 @@
 // What kubectl's own answer says about a command.
 
-import { isTypo } from '../base/typos.js';
+import { didYouMean, isTypo } from '../base/typos.js';
 import { KUBECTL } from '../model/kube/client-messages.js';
-import type { Fault, Skip } from '../model/result/fault.js';
+import type { Fault } from '../model/result/fault.js';
 import type { Place } from '../model/source/snippet.js';
 import { NEEDS_CONTAINER } from '../plan/commands/reads.js';
 import type { Accusation } from '../plan/trial.js';
 import { isEdit, isWrite, keyOfStep, type Step } from '../plan/trial.js';
 import type { Done, StepResult } from '../run/observation.js';
 import { type BlameContext, isTargetMadeUp } from './blame.js';
-import type { Verdict } from './verdict.js';
+import { skipped, type Verdict } from './verdict.js';
 
 /** What these say of an object follows from its manifest. The others also depend on what has happened to it since. */
 const BY_MANIFEST = [
@@ -38,8 +38,6 @@ const COMMON_TYPES = [
   'event',
 ];
 
-const withoutVerdict = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
-
 export function judgeComplaint(
   { message, isOfUsage }: Extract<StepResult, { is: 'complaint' }>,
   step: Step,
@@ -59,12 +57,12 @@ export function judgeComplaint(
   if (type !== undefined) {
     const meant = typeMeantBy(type.toLowerCase());
     return meant && !step.command?.isLoose
-      ? failed(`; did you mean \`${meant}\`?`)
-      : withoutVerdict('unknown-api', `the cluster has no resource type ${type}`);
+      ? failed(didYouMean(meant))
+      : skipped('unknown-api', `the cluster has no resource type ${type}`);
   }
   if (step.skip || step.origin?.isExcerpt) return { faults: [], skip: step.skip ?? { code: 'excerpt', message } };
   if (isOfUsage || KUBECTL.badOutput.pattern.test(message))
-    return step.command?.isLoose ? withoutVerdict('sketch', 'the command has placeholders') : failed();
+    return step.command?.isLoose ? skipped('sketch', 'the command has placeholders') : failed();
 
   if (KUBECTL.timedOut.pattern.test(message)) {
     const { ifTimedOut } = step.command ?? {};
@@ -73,7 +71,7 @@ export function judgeComplaint(
   const isOwn = isWrite(step.call) || (BY_MANIFEST.includes(step.command?.verb ?? '') && keyOfStep(step) !== undefined);
   return isOwn && !isTargetMadeUp(step, steps)
     ? failed()
-    : withoutVerdict('no-answer', `it may depend on what does not happen here: ${message}`);
+    : skipped('no-answer', `it may depend on what does not happen here: ${message}`);
 }
 
 function typeMeantBy(type: string): string | undefined {
@@ -97,9 +95,9 @@ export function judgeAbsence(
 ): Verdict {
   if (command?.ifNothing) return accused(command.ifNothing, fallback);
   if (command?.needsNothing && !hasFailed) return { outcome: 'accepted', faults: [] };
-  if (!isEdit(call) || call.name === '') return withoutVerdict('no-target', `it selects no ${label} here`);
+  if (!isEdit(call) || call.name === '') return skipped('no-target', `it selects no ${label} here`);
   const isMade = steps.some((each) => isWrite(each.call) && keyOfStep(each) === keyOfStep({ call }));
-  return withoutVerdict(
+  return skipped(
     'no-target',
     `${label} is ${isMade ? 'gone by then, or got only a dry run' : 'neither installed nor made by the page'}`,
   );
@@ -108,7 +106,7 @@ export function judgeAbsence(
 /** For a command that ran to its end, or to a container. */
 export function judgeReading({ stdout, needsContainer }: Done, { command }: Step, { fallback }: BlameContext): Verdict {
   if (needsContainer)
-    return withoutVerdict('needs-container', 'it was tried as far as its container, which does not run here');
+    return skipped('needs-container', 'it was tried as far as its container, which does not run here');
   if (command?.verb === 'rollout status' && KUBECTL.rollingOut.pattern.test(stdout ?? ''))
     return { faults: [], skip: NEEDS_CONTAINER };
   return {

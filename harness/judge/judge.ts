@@ -6,7 +6,7 @@ import { templateOf } from '../model/kube/workloads.js';
 import type { Fault, Skip } from '../model/result/fault.js';
 import { OVER_CAP } from '../model/source/invocation.js';
 import { isEdit, isWorkloadStep, isWrite, keyOfStep, type Stage, type Step } from '../plan/trial.js';
-import { DONE, doneOf, type Observed, type StageObservation, type StepResult } from '../run/observation.js';
+import { DONE, doneOf, type Observed, observedAt, type StageObservation, type StepResult } from '../run/observation.js';
 import { type BlameContext, faultOf } from './blame.js';
 import { judgeAbsence, judgeComplaint, judgeReading } from './commands.js';
 import { withExpectations } from './expectations.js';
@@ -15,7 +15,7 @@ import { withOutput } from './output/output.js';
 import { overfullNodes } from './overfull.js';
 import { judgePods } from './pods.js';
 import { judgeRejection } from './rejections.js';
-import { isError, type Outcome, type Verdict } from './verdict.js';
+import { isError, type Outcome, skipped, type Verdict } from './verdict.js';
 import { namespaceFaults, warningsOf } from './warnings.js';
 
 /** The outcome of the whole is that of its worst part. */
@@ -103,11 +103,7 @@ function failedPrerequisite({ steps }: Stage, seen: StageObservation, index: num
         message: `it needs ${label}, which is refused: ${result.statusError.message}`,
         needs,
       };
-    const {
-      pods = [],
-      diagnoses = [],
-      message,
-    } = seen.objects.find((each) => each.stage === index && each.step === position) ?? {};
+    const { pods = [], diagnoses = [], message } = observedAt(seen, index, position)[0] ?? {};
     if (message && diagnoses.some(({ severity }) => !severity) && role !== 'probe')
       return { code: 'prerequisite', message: `it needs ${label}, which fails: ${message}`, needs };
     const isUnschedulable = pods.some(({ phase, message }) => phase === 'waiting' && message);
@@ -136,7 +132,6 @@ function judgeStep(step: Step, result: StepResult, isInDoubt: boolean, context: 
 }
 
 function verdictOnStep(step: Step, result: StepResult, isInDoubt: boolean, context: BlameContext): Verdict {
-  const skipped = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
   switch (result.is) {
     case 'harmful':
       return faultOf(result.diagnosis, '', step, context);
@@ -187,10 +182,7 @@ function judgeObject(state: Observed, { steps, limit }: Stage, seen: StageObserv
     return { outcome: 'pending', ...faultOf(held, state.message, step, context) };
   }
   if (state.phase !== 'ready' && state.observer !== POD_OBSERVER) {
-    return {
-      faults: [],
-      skip: { code: 'no-answer', message: `${step.label} is ${state.phase}: ${state.message || 'no reason is given'}` },
-    };
+    return skipped('no-answer', `${step.label} is ${state.phase}: ${state.message || 'no reason is given'}`);
   }
 
   const running = seen.objects.flatMap(({ pods }) => pods).filter(({ phase }) => phase === 'running');

@@ -6,12 +6,11 @@ import { at, type Fields, walk } from '../base/json.js';
 import { labelOf } from '../model/kube/objects.js';
 import type { Pod } from '../model/kube/types.js';
 import { podSetOf, schedulerNameOf, templateOf } from '../model/kube/workloads.js';
-import type { Skip } from '../model/result/fault.js';
 import { wrongScheduler } from '../plan/scheduler-names.js';
 import { isWrite, type Step } from '../plan/trial.js';
 import { type BlameContext, faultOf } from './blame.js';
 import { deniedField, withoutPreamble } from './field-errors.js';
-import type { Verdict } from './verdict.js';
+import { skipped, type Verdict } from './verdict.js';
 
 interface Surrounding {
   /** Every pod of the trial that runs, since a gang spans workloads. */
@@ -31,7 +30,6 @@ export function judgePods(
   const workloadOf = (pod: Pod | undefined): Fields => podSetFor(pod, step, pods.length) ?? sent;
   const template = templateOf(workloadOf(pods[0]?.pod))?.path ?? [];
   const blame = (diagnosis: Diagnosis, quote: string): Verdict => faultOf(diagnosis, quote, step, context);
-  const skip = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });
 
   if (failedCreate) {
     const message = `${labelOf(sent)} is accepted, but its pods are refused: ${withoutPreamble(failedCreate)}`;
@@ -43,7 +41,7 @@ export function judgePods(
     const quote = crashed.log ? `${crashed.message}\nIts last log lines:\n${crashed.log}` : crashed.message;
     const hasShare = Object.keys(crashed.pod.metadata.annotations ?? {}).some((key) => key.startsWith('gpu-'));
     if (hasShare && /nvidia-smi.*not found/.test(quote))
-      return skip('not-in-environment', 'fake-gpu-operator gives nvidia-smi only to a pod with a whole GPU');
+      return skipped('not-in-environment', 'fake-gpu-operator gives nvidia-smi only to a pod with a whole GPU');
     const [message, brief] = ['the pod was placed, but did not stay up', crashed.message.split(':')[0]];
     return blame(
       { rule: 'container-failed', message, brief, path: [...template, 'spec', 'containers', 0, 'image'] },
@@ -60,8 +58,9 @@ export function judgePods(
     const diagnosis = addons
       .schedulerNamed(schedulerName)
       .diagnose({ pod, message, evidence, workload: workloadOf(pod), shown, isProbe: step.role === 'probe' });
-    if (!diagnosis) return skip('no-answer', `${schedulerName} neither placed pod ${pod.metadata.name} nor said why`);
-    if (diagnosis.isShortOfPods && isCapped) return skip('pod-cap', 'its gang is larger than the cap on pods');
+    if (!diagnosis)
+      return skipped('no-answer', `${schedulerName} neither placed pod ${pod.metadata.name} nor said why`);
+    if (diagnosis.isShortOfPods && isCapped) return skipped('pod-cap', 'its gang is larger than the cap on pods');
     return { outcome: 'pending', ...blame(diagnosis, message || (evidence.event ?? '')) };
   }
 
@@ -69,7 +68,7 @@ export function judgePods(
   if (!placed && waiting.length === 0) {
     if (pods.length === 0) return { outcome: 'accepted', faults: [] };
     const isGated = pods[0]?.phase === 'gated';
-    return skip(
+    return skipped(
       'no-answer',
       isGated
         ? 'its pods wait behind a scheduling gate, which nothing here lifts'

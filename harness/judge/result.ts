@@ -7,11 +7,11 @@ import type { Finding, Probe, Result } from '../model/result/schema.js';
 import { type Stage, type Step, type Trial, targetOf } from '../plan/trial.js';
 import { type Example, type Page, shownOn } from '../read/reader/example.js';
 import { isUrl } from '../read/reader/files.js';
-import { doneOf, type Observation, type Observed, type StageObservation } from '../run/observation.js';
+import { doneOf, type Observation, type Observed, observedAt, type StageObservation } from '../run/observation.js';
 import { holdsAsShown } from './as-shown.js';
 import { describeExpectation } from './expectations.js';
 import { judgeStage } from './judge.js';
-import { isError, type Verdict } from './verdict.js';
+import { isError, skipped, type Verdict } from './verdict.js';
 import { type Policy, underPolicy } from './waivers.js';
 
 /** A result, with the faults behind its findings. */
@@ -80,7 +80,7 @@ function verdictOn(
       isPasted: page.isPasted,
     });
   }
-  if (broken.by === 'user') return { faults: [], skip: { code: 'interrupted', message: broken.message } };
+  if (broken.by === 'user') return skipped('interrupted', broken.message);
   if (broken.by !== 'crash') {
     const clusterDown = broken.by === 'cluster' || undefined;
     return { faults: [], skip: { code: 'cluster-failed', message: broken.message, clusterDown } };
@@ -136,7 +136,7 @@ function detailsOf(
     prerequisites: labels('prerequisite'),
     standIns: [...supplied, ...labels('stub')],
     probes: steps.flatMap(({ call }, position): Probe[] => {
-      const states = seen?.objects.filter((each) => each.stage === index && each.step === position) ?? [];
+      const states = seen ? observedAt(seen, index, position) : [];
       if (call.verb !== 'probe' || states.length === 0) return [];
       const { target, requests, omits, isAdvisory: advisory } = call;
       const waiting = states.find(({ phase }) => phase !== 'ready');
@@ -164,7 +164,7 @@ function simulationsIn({ objects, realNode }: StageObservation, stage: number): 
 
 function notesOn(steps: Step[], stage: number, seen: StageObservation, before: StageObservation | undefined): string[] {
   const departures = steps.flatMap(({ label, role, origin, skip }, index) => {
-    const observed = seen.objects.find((each) => each.stage === stage && each.step === index);
+    const [observed] = observedAt(seen, stage, index);
     const isCompleted = observed && !skip && role !== 'probe' && origin?.manifest.role === 'outline';
     const note =
       doneOf(seen.steps[index]).note ??

@@ -1,6 +1,6 @@
 // What a faulty field was most likely meant to be, and whether that is sure enough to edit the page.
 import { at, isFields, listAt, type Path } from '../base/json.js';
-import { isTypo, nearest } from '../base/typos.js';
+import { didYouMean, isTypo, nearest } from '../base/typos.js';
 import { pathsToField, type Schema, schemaAt } from '../model/kube/schema.js';
 import type { Fault, Repair } from '../model/result/fault.js';
 import type { Origin } from '../plan/trial.js';
@@ -33,7 +33,7 @@ export function suggestion({ path, message }: FieldError, origin: Origin, object
       homes.length > 0 || pathsToField(schemaAt(origin.schema, parent), word, 2 * LEVELS_DOWN).length > 0;
     const isCertain = !isRealField && !fields.some((field) => field !== key && isTypo(word, field));
     const repair = isCertain ? ({ manifest, path: written, op: 'rename', key } as const) : undefined;
-    return { brief, message: `${message}; did you mean \`${key}\`?`, repair };
+    return { brief, message: `${message}${didYouMean(key)}`, repair };
   }
 
   const [home, rival] = homes;
@@ -41,7 +41,7 @@ export function suggestion({ path, message }: FieldError, origin: Origin, object
   const to = writtenPath(origin, home);
   const isCertain = !rival && !isWritten(origin, [...home, word]) && hasOneWayDown(object, parent, home);
   const repair = isCertain && written && to ? ({ manifest, path: written, op: 'move', to } as const) : undefined;
-  return { brief, message: `${message}; did you mean \`${fieldName([...home, word])}\`?`, repair };
+  return { brief, message: `${message}${didYouMean(fieldName([...home, word]))}`, repair };
 }
 
 /** The maps that a misplaced field could belong in: those above it, nearest first, then those a little below. */

@@ -11,3 +11,5 @@ export interface Verdict {
 }
 
 export const isError = (fault: Fault): boolean => fault.severity === undefined;
+
+export const skipped = (code: Skip['code'], message: string): Verdict => ({ faults: [], skip: { code, message } });

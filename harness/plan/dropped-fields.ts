@@ -1,7 +1,7 @@
 // Fields that the API server would drop in silence, or could never print. Each is a warning.
 
 import { fieldsAt, walk } from '../base/json.js';
-import { nearest } from '../base/typos.js';
+import { didYouMean, nearest } from '../base/typos.js';
 import { findKind } from '../model/kube/discovery.js';
 import { apiVersionOf, kindOf } from '../model/kube/objects.js';
 import { pathsToField, schemaAt } from '../model/kube/schema.js';
@@ -37,7 +37,7 @@ export function unprintableFields(manifests: Manifest[], { discovery }: ClusterS
       const meant = nearest(key, Object.keys(parent.properties ?? {}));
       // Dots may hide the key that a deeper or a higher field belongs under.
       if (manifest.elided && !meant) continue;
-      const message = `no server prints \`${path.join('.')}\` of a ${kind?.kind}${meant ? `; did you mean \`${meant}\`?` : ''}`;
+      const message = `no server prints \`${path.join('.')}\` of a ${kind?.kind}${didYouMean(meant)}`;
       return [{ rule: 'output-differs', severity: 'warning', message, place: locate(manifest, path) }];
     }
     return [];

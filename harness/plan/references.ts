@@ -1,9 +1,11 @@
 // The objects that a step refers to by name.
+
 import { at, type Fields, listAt, type Path, stringAt, walk } from '../base/json.js';
+import { findKind } from '../model/kube/discovery.js';
 import { isKind, kindOf, nameOf, type ObjectRef } from '../model/kube/objects.js';
 import { podCountOf, templateOf } from '../model/kube/workloads.js';
 import { LIMITS } from '../model/source/limits.js';
-import { type Call, type ClusterSnapshot, isEdit, isWrite, partsOf, type Step, targetOf } from './trial.js';
+import { type ClusterSnapshot, isEdit, isWrite, partsOf, type Step, targetOf } from './trial.js';
 
 export interface Reference extends ObjectRef {
   /** The keys that are read from a Secret or ConfigMap. */
@@ -29,7 +31,7 @@ const core = (kind: string, namespace: string, name = ''): Reference => ({ group
 export function referencesOf(step: Step, { discovery, addons }: ClusterSnapshot): Reference[] {
   const { call } = step;
   const target = targetOf(call);
-  const crd = 'resource' in call ? discovery.kinds.find((kind) => isSame(kind, call))?.crd : undefined;
+  const crd = 'resource' in call ? findKind(discovery, call.resource.apiVersion, call.resource.kind)?.crd : undefined;
   const references = [
     ...(crd ? [{ group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition', namespace: '', name: crd }] : []),
     core('Namespace', '', target?.namespace),
@@ -38,10 +40,6 @@ export function referencesOf(step: Step, { discovery, addons }: ClusterSnapshot)
     ...partsOf(step).flatMap((object) => addons.planning.flatMap((each) => each.references?.(object) ?? [])),
   ];
   return references.filter(({ name }) => name !== '');
-}
-
-function isSame(kind: { apiVersion: string; kind: string }, call: Extract<Call, { resource: unknown }>): boolean {
-  return kind.kind === call.resource.kind && kind.apiVersion === call.resource.apiVersion;
 }
 
 function ofObject(object: Fields, namespace: string): Reference[] {

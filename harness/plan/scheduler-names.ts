@@ -3,7 +3,7 @@
 import type { Addons } from '../addons/addons.js';
 import type { Diagnosis } from '../addons/diagnosis.js';
 import { at, type Fields, stringAt } from '../base/json.js';
-import { isTypo } from '../base/typos.js';
+import { didYouMean, isTypo } from '../base/typos.js';
 import { schedulerNameOf, templateOf } from '../model/kube/workloads.js';
 import type { PageIndex } from './page-index.js';
 import { isWrite, partsOf, type Step } from './trial.js';
@@ -31,7 +31,7 @@ export function misspeltScheduler(workload: Fields, page: PageIndex): Diagnosis 
   if (!guess) return undefined;
   return {
     rule: 'wrong-scheduler',
-    message: `no scheduler answers to \`${name}\`, so the pod would wait for ever; did you mean \`${guess}\`?`,
+    message: `no scheduler answers to \`${name}\`, so the pod would wait for ever${didYouMean(guess)}`,
     path: [...(templateOf(workload)?.path ?? []), 'spec', 'schedulerName'],
   };
 }

@@ -75,3 +75,7 @@ export interface Observation {
   /** Why it was not seen to its end: a scheduler panicked, a wait ran out on a cluster that was up, the cluster went down, or the run was interrupted. */
   broken?: { message: string; by: 'crash' | 'timeout' | 'cluster' | 'user' };
 }
+
+/** What was seen of the objects that one step stored. */
+export const observedAt = ({ objects }: StageObservation, stage: number, step: number): Observed[] =>
+  objects.filter((each) => each.stage === stage && each.step === step);

@@ -1,5 +1,5 @@
 import { type Fields, listAt, numberAt, type Path, stringAt } from '../../base/json.js';
-import { nearest } from '../../base/typos.js';
+import { didYouMean, nearest } from '../../base/typos.js';
 import { nameOf, namespaceOf } from '../../model/kube/objects.js';
 import { podCountOf } from '../../model/kube/workloads.js';
 import type { WaitingPod } from '../addon.js';
@@ -107,7 +107,7 @@ function missingQueue(name: string, lineage: Fields[], objects: Fields[], cause:
     ? `is not in the same node pool; both need the same \`${POOL_LABEL}\` label`
     : displayed
       ? `is only a display name; refer to the queue by its metadata.name, \`${nameOf(displayed)}\``
-      : `is defined nowhere on the page${guess ? `; did you mean \`${guess}\`?` : ''}`;
+      : `is defined nowhere on the page${didYouMean(guess)}`;
   const brief = `${orphan ? 'parent ' : ''}queue "${missing}" does not exist`;
   if (!orphan)
     return { rule: 'queue-missing', message: `queue \`${missing}\` ${why}`, brief, isMissing: true, ...cause };

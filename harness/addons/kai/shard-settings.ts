@@ -1,7 +1,7 @@
 // Which of a shard's settings its scheduler is given, and which of them did nothing.
 import { parse, stringify } from 'yaml';
 import { at, type Fields, fieldsAt, listAt, type Path, stringAt, walk } from '../../base/json.js';
-import { nearest } from '../../base/typos.js';
+import { didYouMean, nearest } from '../../base/typos.js';
 import { kindOf } from '../../model/kube/objects.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { KAI } from './messages.js';
@@ -86,9 +86,7 @@ export function diagnoseDropped(shard: Fields, { args, config }: Rendered, log: 
       const message = `KAI has no \`${key}\` among its ${field}, and goes on without it`;
       const guess = nearest(key, field === 'args' ? ALLOWED_FLAGS : names);
       if (guess && !(field === 'args' && ALLOWED_FLAGS.includes(key)))
-        return [
-          { rule: 'kai-shard', message: `${message}; did you mean \`${guess}\`?`, brief: `"${key}" is ignored`, path },
-        ];
+        return [{ rule: 'kai-shard', message: `${message}${didYouMean(guess)}`, brief: `"${key}" is ignored`, path }];
       return at(shard, ...path, 'enabled') === false ? [] : [{ rule: 'kai-shard', severity: 'warning', message, path }];
     }),
   );

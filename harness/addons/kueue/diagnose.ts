@@ -1,5 +1,7 @@
 // Which field keeps a workload from being admitted. Kueue's words give the cause, and its objects the place.
+
 import { at, type Fields, type Path, walk } from '../../base/json.js';
+import { didYouMean } from '../../base/typos.js';
 import { refOf } from '../../model/kube/discovery.js';
 import { labelOf, namespaceOf } from '../../model/kube/objects.js';
 import type { Diagnosis } from '../diagnosis.js';
@@ -69,7 +71,7 @@ function ofMissing(object: Fields, held: Held): Diagnosis | undefined {
       if (target) return ofMissing(target, held);
       const { kind, name, namespace, path } = reference;
       const meant = meantBy(reference, shown);
-      const hint = meant === name ? ` in the namespace \`${namespace}\`` : meant ? `; did you mean \`${meant}\`?` : '';
+      const hint = meant === name ? ` in the namespace \`${namespace}\`` : didYouMean(meant);
       return {
         rule: 'kueue/missing',
         message: `there is no ${kind} \`${name}\`${hint}`,

@@ -1,7 +1,7 @@
 // What Kueue passes over in silence: keys that it does not read, names that lead nowhere, and flavors that cannot combine.
 import { groupBy } from '../../base/group.js';
 import { at, type Fields, fieldsAt, walk } from '../../base/json.js';
-import { isTypoOfName } from '../../base/typos.js';
+import { didYouMean, isTypoOfName } from '../../base/typos.js';
 import { isKind } from '../../model/kube/objects.js';
 import { templateOf } from '../../model/kube/workloads.js';
 import type { Diagnosis } from '../diagnosis.js';
@@ -54,7 +54,7 @@ function ofCohort(object: Fields, known: Fields[]): Diagnosis[] {
   const { name, path } = cohort;
   const guess = slipFor(cohort, known);
   if (guess) {
-    const message = `there is no Cohort \`${name}\`, so Kueue makes an empty one; did you mean \`${guess}\`?`;
+    const message = `there is no Cohort \`${name}\`, so Kueue makes an empty one${didYouMean(guess)}`;
     return [{ rule: 'kueue/missing', message, brief: `no Cohort ${name}`, path }];
   }
   // With no object to go by, either spelling may be the wrong one.

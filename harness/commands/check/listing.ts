@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors.js';
 import { CONFIG_FILES, configFilesIn } from '../../read/config/read.js';
 import { isDocsPage, isUnreadPage, isYaml } from '../../read/workspace/file-types.js';
 import { baseOf, filesFor, filesUnder, isFoundFromRoot } from '../../read/workspace/find-files.js';
-import { configPath, isBareName, listMatcher } from '../../read/workspace/patterns.js';
+import { configPath, globMatcher, isBareName, listMatcher } from '../../read/workspace/patterns.js';
 import { isWithin, typeAt } from '../../read/workspace/workspace.js';
 import { count } from '../../report/text.js';
 import { asTyped, fixtureFilesOf, type Project } from './project.js';
@@ -161,3 +161,7 @@ export function requireTargets(...projects: [Project, ...Project[]]): void {
     throw new InputError('NO_SUCH_PAGE', `${asTyped(root, target)} ${problem}. Check the path.`);
   }
 }
+
+/** Tests a path against the command's paths, or else the config's `pages`. The file need not exist. */
+export const targetMatcher = ({ targets, config, workspace }: Project): ((path: string) => boolean) =>
+  targets.length > 0 ? globMatcher(targets) : listMatcher(config.pages ?? ['.'], workspace);

@@ -137,9 +137,9 @@ export class Site {
   }
 
   /** The docs pages whose text `isWanted`. Those that cannot be read are left out. */
-  pagesWhere(isWanted: (text: string) => boolean): Page[] {
+  pagesWhere(isWanted: (text: string, path: string) => boolean): Page[] {
     return [...this.listing.pages]
-      .filter((path) => isDocsPage(path) && isWanted(this.textOf(path) ?? ''))
+      .filter((path) => isDocsPage(path) && isWanted(this.textOf(path) ?? '', path))
       .flatMap((path) => unlessRefused(() => this.page(path)) ?? []);
   }
 

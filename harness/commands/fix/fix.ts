@@ -133,19 +133,8 @@ async function fixExample(
 
   const users = usersOf(touched).map((each) => each.path);
   const others = users.filter((each) => !draft.judged.has(each));
-  const tryUnder = async (files: Draft['edits'], paths: string[]): Promise<Draft['judged']> => {
-    const site = new Site({ ...project, workspace: overlay(project.workspace, files) });
-    return byPage(
-      (
-        await runner.try(
-          site.project,
-          paths.map((each) => site.page(each)),
-        )
-      ).judged,
-    );
-  };
-  const before = new Map([...draft.judged, ...(await tryUnder(draft.edits, others))]);
-  const retried = await tryUnder(edits, users);
+  const before = new Map([...draft.judged, ...byPage(await tryUnder(runner, project, draft.edits, others))]);
+  const retried = byPage(await tryUnder(runner, project, edits, users));
   for (const user of users) {
     const harmed = before.get(user)?.find(({ result }, place) => isHarmed(result, retried.get(user)?.[place]?.result));
     if (harmed) return new NoEdit(`its edit would break ${harmed.result.id}`);
@@ -154,14 +143,19 @@ async function fixExample(
   return { edits, judged: new Map([...draft.judged, ...named]), others: [...draft.others, ...others] };
 }
 
+async function tryUnder(runner: Runner, project: Project, edits: Draft['edits'], paths: string[]): Promise<Judged[]> {
+  const site = new Site({ ...project, workspace: overlay(project.workspace, edits) });
+  const pages = paths.map((path) => site.page(path));
+  return (await runner.try(site.project, pages)).judged;
+}
+
 /** The draft with a page's stale outputs rewritten, if the page then has fewer warnings and the same examples. */
 async function fixOutputs(runner: Runner, project: Project, draft: Draft, path: string): Promise<Draft> {
   const before = draft.judged.get(path) ?? [];
   const bytes = withRealOutputs(overlay(project.workspace, draft.edits), path, before);
   if (!bytes) return draft;
   const edits = new Map(draft.edits).set(project.workspace.resolve(path).real, bytes);
-  const site = new Site({ ...project, workspace: overlay(project.workspace, edits) });
-  const { judged } = await runner.try(site.project, [site.page(path)]);
+  const judged = await tryUnder(runner, project, edits, [path]);
   const [old = [], next = []] = [before, judged].map((all) =>
     all.map(({ result: { status, text } }) => [status, text]),
   );

@@ -2,7 +2,7 @@
 
 import type { Addons } from '../../addons/addons.js';
 import { at, type Path, walk, withValue } from '../../base/json.js';
-import { kindOf } from '../../model/kube/objects.js';
+import { kindOf, LAST_APPLIED } from '../../model/kube/objects.js';
 import { isWrite } from '../../plan/trial.js';
 import { MASK, maskerOf } from './mask.js';
 import { isSecret, type PrivateValue, privateValueOf, privateValuesIn } from './private-values.js';
@@ -16,7 +16,6 @@ const STRUCTURAL_MAP = /^(?:resources|requests|limits|capacity|allocatable|hard|
 const WELL_KNOWN_LABEL = /^(?!app\.)[\w.-]*(?:kubernetes\.io|nvidia\.com)\//;
 /** The fields that only a container reads. */
 const FREE_TEXT = ['args', 'command', 'data'];
-const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
 /** In the cluster's words, a shorter value is most likely a count. */
 const SHORTEST_SEARCHED = 3;
 

@@ -1,5 +1,5 @@
 import { isWrite, type Step, type Trial } from '../../plan/trial.js';
-import { doneOf, type Observation } from '../../run/observation.js';
+import { doneOf, type Observation, observedAt } from '../../run/observation.js';
 
 /** A step as it reached the cluster. */
 export interface SentStep extends Pick<Step, 'role' | 'label' | 'call'> {
@@ -13,9 +13,7 @@ export function sentSteps(fixtures: Step[], { stages }: Trial, observation: Obse
     const seen = observation.stages[stage];
     return steps.flatMap(({ role, label, call, mode }, index): SentStep[] => {
       const { sent, isGuarded } = doneOf(seen?.steps[index]);
-      const pods = seen?.objects
-        .filter((each) => each.stage === stage && each.step === index)
-        .flatMap((each) => each.pods);
+      const pods = seen && observedAt(seen, stage, index).flatMap((each) => each.pods);
       if (call.verb === 'probe' && pods?.length === 0) return [];
       const wasRemoved = call.verb === 'probe' && !pods?.some(({ phase }) => phase === 'waiting');
       const isDryRun = mode === 'dry-run' || Boolean(isGuarded) || seen?.steps[index]?.is === 'harmful';

@@ -60,3 +60,6 @@ export function pathOf(resource: APIResource, namespace = '', name = ''): string
   const scope = resource.namespaced && namespace ? `/namespaces/${segment(namespace)}` : '';
   return `${rootOf(resource.apiVersion)}${scope}/${resource.plural}${name ? `/${segment(name)}` : ''}`;
 }
+
+/** Where `kubectl apply` keeps an object's manifest. */
+export const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];

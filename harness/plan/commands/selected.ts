@@ -83,12 +83,9 @@ export function withShownRows({ step, command, position, page }: Naming): Step |
   if (!maker) return undefined;
   const { resource, object } = maker.step.call;
   const labels = fieldsAt(templateOf(object)?.metadata, 'labels');
+  const onMaker = { ...step, call: { ...step.call, resource, name: nameOf(object) } };
   // Its pods have those labels, and may only not be made here.
-  if (termsIn(selector).every(([key = '', value]) => labels[key] === value))
-    return { ...step, call: { ...step.call, resource, name: nameOf(object) } };
+  if (termsIn(selector).every(([key = '', value]) => labels[key] === value)) return onMaker;
   const message = `\`${selector}\` selects no pod, though the page shows those of ${maker.step.label} (${maker.where})`;
-  return accusing(
-    { ...step, call: { ...step.call, resource, name: nameOf(object) } },
-    { ifNothing: { rule: 'names-nothing', message } },
-  );
+  return accusing(onMaker, { ifNothing: { rule: 'names-nothing', message } });
 }

@@ -1,6 +1,6 @@
 import type { Requirement } from '../../addons/addon.js';
 import { type Fields, stringAt } from '../../base/json.js';
-import { nearest } from '../../base/typos.js';
+import { didYouMean, nearest } from '../../base/typos.js';
 import { isCrd, refOf } from '../../model/kube/discovery.js';
 import { keyOf, namespaceOf } from '../../model/kube/objects.js';
 import { schedulerNameOf, templateOf } from '../../model/kube/workloads.js';
@@ -239,7 +239,7 @@ function needsOf(position: number, page: PageIndex, faults: Fault[], seen: Set<n
       );
       faults.push({
         rule: 'bad-directive',
-        message: `no block on the page has the id \`${id}\`${guess ? `; did you mean \`${guess}\`?` : ''}`,
+        message: `no block on the page has the id \`${id}\`${didYouMean(guess)}`,
         place,
       });
     }

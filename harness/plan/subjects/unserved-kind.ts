@@ -1,7 +1,7 @@
 // What to make of an object whose kind the cluster does not serve.
 
 import { at } from '../../base/json.js';
-import { nearest } from '../../base/typos.js';
+import { didYouMean, nearest } from '../../base/typos.js';
 import type { Kind } from '../../model/kube/discovery.js';
 import { isFileGroup } from '../../model/kube/groups.js';
 import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../model/kube/objects.js';
@@ -90,7 +90,7 @@ export function unserved(
       served.apiVersion,
     );
   }
-  if (guessedKind) return fail('kind', `\`${apiVersion}\` has no kind \`${kind}\`; did you mean \`${guessedKind}\`?`);
+  if (guessedKind) return fail('kind', `\`${apiVersion}\` has no kind \`${kind}\`${didYouMean(guessedKind)}`);
   // Projects share their custom groups, so another's kind may be there. Tools also give their own files a bare version.
   const isBuiltIn = inGroup.some(({ crd }) => !crd) && (group !== '' || apiVersion === 'v1');
   const isOptional = /alpha|beta/.test(apiVersion) && !inGroup.some((each) => each.apiVersion === apiVersion);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { didYouMean } from '../../base/typos.js';
 import { kindOf } from '../../model/kube/objects.js';
 import { type Place, type Snippet, textOf, wholeFile } from '../../model/source/snippet.js';
 import type { Inputs } from '../workspace/inputs.js';
@@ -171,6 +172,6 @@ function missing(reference: string, candidates: string[], place: Place, files: P
     return skipped('', 'readers-file', `${reference} is not in the repository, and may be the reader's own file`);
   }
   const path = candidates.find((each) => files.hasManifests(posix.dirname(each))) ?? candidates[0];
-  const message = `\`${path}\` does not exist${lookalike ? `; did you mean \`${lookalike}\`?` : ''}`;
+  const message = `\`${path}\` does not exist${didYouMean(lookalike)}`;
   return faulty('', { rule: 'file-missing', message, place });
 }

@@ -1,6 +1,6 @@
 // Objects that came back from a server, as `kubectl get -o yaml` prints them.
 import { at, fieldsAt, isFields, type Path, withValue } from '../../base/json.js';
-import { kindOf } from '../../model/kube/objects.js';
+import { kindOf, LAST_APPLIED } from '../../model/kube/objects.js';
 import type { Manifest } from '../../model/source/manifest.js';
 
 const SERVER_METADATA = ['uid', 'resourceVersion', 'creationTimestamp', 'managedFields', 'selfLink', 'generation'];
@@ -38,7 +38,7 @@ export function withoutServerFields(manifest: Manifest): Manifest {
   ];
   const paths: Path[] = [
     ...metadata.map((key) => ['metadata', key]),
-    ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+    LAST_APPLIED,
     ...(kindOf(value) === 'Node' ? [] : [['status']]),
     ...(Object.hasOwn(FILLED_IN, kindOf(value)) ? (FILLED_IN[kindOf(value)] ?? []) : []),
   ];

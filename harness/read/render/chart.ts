@@ -1,6 +1,7 @@
 // Renders a chart with a page's values, and finds the keys that make no difference to it.
 
 import { fieldsAt, walk, withValue } from '../../base/json.js';
+import { didYouMean } from '../../base/typos.js';
 import { HELM, KUBECTL } from '../../model/kube/client-messages.js';
 import type { Fault, Skip } from '../../model/result/fault.js';
 import { type Ask, type Output, OVER_CAP } from '../../model/source/invocation.js';
@@ -54,7 +55,7 @@ export async function renderChart(
     faults.push({
       rule: 'unread-value',
       severity: use.namedBy && !text.passesParentOf(key.path) ? undefined : 'warning',
-      message: `the chart in ${chart.folder} never reads \`${name}\`${meant ? `; did you mean \`${meant}\`?` : ''}`,
+      message: `the chart in ${chart.folder} never reads \`${name}\`${didYouMean(meant)}`,
       brief: `${name} is never read`,
       place: key.place,
     });

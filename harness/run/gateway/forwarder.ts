@@ -2,7 +2,7 @@
 import { at, type Fields, fieldsAt, listAt, withValue } from '../../base/json.js';
 import { APPLY_PATCH, type Reply, type StatusError } from '../../model/kube/api.js';
 import { KUBECTL } from '../../model/kube/client-messages.js';
-import { type APIResource, pathOf, rootOf } from '../../model/kube/objects.js';
+import { type APIResource, LAST_APPLIED, pathOf, rootOf } from '../../model/kube/objects.js';
 import type { Output } from '../../model/source/invocation.js';
 import { LIMITS } from '../../model/source/limits.js';
 import { ABSENT, DONE, refused } from '../observation.js';
@@ -22,7 +22,6 @@ interface Address {
 const SUBRESOURCES = ['scale', 'status', 'resize'];
 const LIST_PARAMETERS = ['labelSelector', 'fieldSelector', 'limit', 'continue'];
 const LOG_PARAMETERS = ['container', 'previous', 'tailLines', 'sinceSeconds', 'timestamps'];
-const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
 
 export class Forwarder {
   /** What came of the writes so far. */

@@ -8,13 +8,13 @@ import { needsCluster, type Page } from '../../../read/reader/example.js';
 import { isDocsPage, isManifestFile } from '../../../read/workspace/file-types.js';
 import { type Changes, changesSince } from '../../../read/workspace/git/changes.js';
 import { type Base, filesNotCheckedOut, findBase } from '../../../read/workspace/git/revisions.js';
-import { configPath, globMatcher, listMatcher } from '../../../read/workspace/patterns.js';
+import { configPath, globMatcher } from '../../../read/workspace/patterns.js';
 import { compare } from '../../../report/compare/compare.js';
 import { takeShard } from '../../../report/compare/shards.js';
 import { basisOf } from '../basis.js';
 import type { Shard } from '../check.js';
 import { requireEffect } from '../idle-options.js';
-import { requireTargets } from '../listing.js';
+import { requireTargets, targetMatcher } from '../listing.js';
 import { clusterOptionsOf, findProject, type Options, type Project, sharedInputsOf } from '../project.js';
 import { withRemnants } from '../remnants.js';
 import { isFactFile } from '../repository-facts.js';
@@ -142,10 +142,10 @@ function sitesOf(before: Project, after: Project, changes: Changes, warnings: st
 }
 
 function requireCheckedOut(project: Project, changes: Changes): void {
-  const { root, workspace, targets, config, isExcluded } = project;
+  const { root, isExcluded } = project;
   const absent = filesNotCheckedOut(root);
   if (absent.length === 0) return;
-  const isTargeted = targets.length > 0 ? globMatcher(targets) : listMatcher(config.pages ?? ['.'], workspace);
+  const isTargeted = targetMatcher(project);
   const shared = sharedInputsOf(project);
   const matters = (path: string): boolean =>
     (isDocsPage(path) && isTargeted(path) && !isExcluded(path)) ||

@@ -1,6 +1,5 @@
 // Extracting every page of a large site takes minutes, so those that cannot read a file are ruled out by their text.
 import { posix } from 'node:path';
-import { InputError } from '../../../base/errors.js';
 import type { Page } from '../../../read/reader/example.js';
 import { PageFiles } from '../../../read/reader/files.js';
 import { linksIn } from '../../../read/reader/links.js';
@@ -9,7 +8,7 @@ import type { Changes } from '../../../read/workspace/git/changes.js';
 import { ancestorsOf, typeAt } from '../../../read/workspace/workspace.js';
 import type { Listing } from '../listing.js';
 import { fixtureFilesOf, type Project } from '../project.js';
-import { attempt, Site } from '../site.js';
+import { Site } from '../site.js';
 
 /** An argument of `-f` that is neither stdin nor a manifest's name, and so may be a folder. */
 const FOLDER_ARGUMENT =
@@ -101,10 +100,8 @@ export class SearchedSite extends Site {
     });
     if (charts.length === 0) return [];
     // The blocks of a chart's own README are values without saying so.
-    const beside = [...this.listing.pages]
-      .filter((path) => isDocsPage(path) && charts.includes(posix.dirname(path)))
-      .map((path) => attempt(() => this.page(path)));
-    return [...this.pagesMatching(USES_CHART), ...beside.flatMap((page) => (page instanceof InputError ? [] : [page]))];
+    const beside = this.pagesWhere((_, path) => charts.includes(posix.dirname(path)));
+    return [...this.pagesMatching(USES_CHART), ...beside];
   }
 
   private pagesMatching(pattern: RegExp): Page[] {

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../../base/errors.js';
 import type { Run } from '../../../model/result/schema.js';
-import { globMatcher, listMatcher } from '../../../read/workspace/patterns.js';
 import { typeAt } from '../../../read/workspace/workspace.js';
 import { destinationOf, whileLocked, writeUserFile } from '../../../read/workspace/write-file.js';
 import { applyBaseline, toBaseline } from '../../../report/compare/baseline.js';
@@ -9,7 +8,7 @@ import { exitCodeOf } from '../../../report/compare/exit-code.js';
 import { render } from '../../../report/render.js';
 import { omissionsOf } from '../../../report/summary.js';
 import { checkProject } from '../../check/check.js';
-import { listProject } from '../../check/listing.js';
+import { listProject, targetMatcher } from '../../check/listing.js';
 import { openProject, type Project } from '../../check/project.js';
 import { withRunner } from '../../check/runner.js';
 import { readSavedRun } from '../../check/saved.js';
@@ -66,8 +65,8 @@ async function readBaseline({ baseline, updateBaseline }: Flags): Promise<Run | 
 
 /** The baseline entries that this run may update: those of the pages that it checked, and of deleted pages under its paths. */
 function scopeOf(project: Project): (page: string) => boolean {
-  const { workspace, targets, config } = project;
+  const { workspace } = project;
   const { pages, manifests } = listProject(project);
-  const isTargeted = targets.length > 0 ? globMatcher(targets) : listMatcher(config.pages ?? ['.'], workspace);
+  const isTargeted = targetMatcher(project);
   return (page) => pages.has(page) || manifests.has(page) || (isTargeted(page) && !typeAt(workspace, page));
 }

@@ -1,6 +1,6 @@
 // From a kubectl command to what is tried for it.
 
-import { isTypo } from '../../../base/typos.js';
+import { didYouMean, isTypo } from '../../../base/typos.js';
 import { LIMITS } from '../../../model/source/limits.js';
 import type { KubectlCommand } from '../commands.js';
 import { type Content, emptyContent, faulty, joinContents, skipped } from '../example.js';
@@ -56,7 +56,7 @@ function readUnknownVerb(
   const meant = isInexact ? undefined : verbsBelow(parent).find(isMeant);
   if (!meant && parent !== '') return undefined;
   if (!meant) return skipped('', 'unsupported-command', `\`${word}\` is a plugin of kubectl, and no plugin is run`);
-  const message = `kubectl has no command \`${word}\`; did you mean \`${meant}\`?`;
+  const message = `kubectl has no command \`${word}\`${didYouMean(meant)}`;
   return faulty('', { rule: 'kubectl-refuses', message, brief: 'unknown command', place });
 }
 

@@ -1,7 +1,7 @@
 // The repository's own scripts and `make` targets. None is run, but a page may name one that is gone.
 
 import { posix } from 'node:path';
-import { isTypo } from '../../../base/typos.js';
+import { didYouMean, isTypo } from '../../../base/typos.js';
 import type { Fault } from '../../../model/result/fault.js';
 import { LIMITS } from '../../../model/source/limits.js';
 import { readText, typeAt } from '../../workspace/workspace.js';
@@ -52,7 +52,5 @@ function missingTarget(args: string[], around: Surroundings): string | undefined
   const known = named.filter((target) => targets.includes(target));
   // A docs repository has a Makefile of its own, which may share a name or two with the project's.
   const isThisOne = meant || known.length >= Math.max(2, 2 * (named.length - known.length));
-  return missing && isThisOne
-    ? `the Makefile has no target \`${missing}\`${meant ? `; did you mean \`${meant}\`?` : ''}`
-    : undefined;
+  return missing && isThisOne ? `the Makefile has no target \`${missing}\`${didYouMean(meant)}` : undefined;
 }
