@@ -1,7 +1,7 @@
 // Marks a stage as schema-only when the project's CRDs conflict with the running controllers, or when the example uses
 // a field that they do not know.
 
-import { type Fields, walk } from '../base/json.js';
+import { type Fields, isFields, walk } from '../base/json.js';
 import type { Kind } from '../model/kube/discovery.js';
 import { findKind } from '../model/kube/discovery.js';
 import { apiVersionOf, kindOf } from '../model/kube/objects.js';
@@ -39,7 +39,8 @@ export function noveltyIn(object: Fields, kinds: Kind[]): string | undefined {
   for (const [path, value] of walk({ ...object, metadata: {} })) {
     if (path[0] === 'status') continue;
     const schema = schemaAt(known.schema, path);
-    if (!schema) return `\`${path.join('.')}\` of a ${known.kind}`;
+    const isOtherShape = schema?.type === 'array' ? isFields(value) : schema?.type === 'object' && Array.isArray(value);
+    if (!schema || isOtherShape) return `\`${path.join('.')}\` of a ${known.kind}`;
     if (schema.enum && !schema.enum.includes(value)) return `\`${path.join('.')}: ${value}\` of a ${known.kind}`;
   }
   return undefined;

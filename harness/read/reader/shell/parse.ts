@@ -7,6 +7,8 @@ const BLANKS = [
   /<<[\w-]{1,80}>>(?! ?[\w./~$])/,
   /\{\{[<%].{0,200}?[>%]\}\}/,
   /\{\{ ?[\w.$][\w. -]{0,80}\}\}/,
+  // A site's macro, subscript or filter. kubectl's own templates start these with a dot, or put a space after the name.
+  /\{\{-? ?[A-Za-z_][\w.]{0,80}(?:[([]| ?\|).{0,200}?\}\}/,
   /(?<=[ /=])[{[][a-z][\w-]{0,30}(?: [\w-]{1,30}){1,4}[}\]](?=[\s/]|$)/,
   /(?<!<)<[\p{L}\p{N}_.][\p{L}\p{N}_ ./:|@-]{0,80}(?<! )>/u,
 ];

@@ -11,7 +11,7 @@ export const PROMPT = new RegExp(
 );
 /** "#" is root's prompt, and not a comment, when the heredoc after it is not commented out. */
 export const ROOT_HEREDOC = /^\s*# (?=(?:cat|kubectl|tee)\b.{0,200}<<)/;
-export const ROOT_COMMAND = /^\s*# (?=(?:kubectl|helm) [-a-z])/;
+export const ROOT_COMMAND = /^\s*# ?(?=(?:kubectl|helm) [-a-z])/;
 /** A table's header, or what kubectl says of an object that it has changed. */
 const PLAIN_OUTPUT =
   /^\s*(?:NAME(?:SPACE)? +[A-Z][A-Z\d /()_.-]*$|[a-z][\w.-]*\/\S+ (?:created|configured|unchanged)\s*$)/;
