@@ -7,7 +7,7 @@ import { type Crd, conditionOf } from './types.js';
 export const CRDS_PATH = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
 /** Encoding a CRD of a megabyte takes the server half a second, so it is asked for no more than is needed. */
-export const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
 
 /** The server takes many seconds over a CRD of a megabyte. */
 const ESTABLISH_MS = 60_000;
