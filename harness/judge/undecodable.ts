@@ -2,7 +2,7 @@
 import { at, type Path, walk } from '../base/json.js';
 import { API_SERVER } from '../model/kube/messages.js';
 import { parseQuantity } from '../model/kube/quantity.js';
-import { type Schema, schemaAt } from '../model/kube/schema.js';
+import { isBase64, type Schema, schemaAt } from '../model/kube/schema.js';
 import { fieldName } from './fields.js';
 
 const TYPE_NAMES: Record<string, string> = {
@@ -16,8 +16,6 @@ const TYPE_NAMES: Record<string, string> = {
 
 const typeOf = (value: unknown): string => (Array.isArray(value) ? 'array' : typeof value);
 
-const isBase64 = (text: string): boolean => text.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(text);
-
 export function undecodable(
   message: string,
   object: unknown,
@@ -26,8 +24,7 @@ export function undecodable(
   const [, found, field = ''] = API_SERVER.wrongType.pattern.exec(message) ?? [];
   const isCulprit = ([path, value]: [Path, unknown]): boolean => {
     const here = schemaAt(schema, path);
-    if (API_SERVER.notBase64.pattern.test(message))
-      return here?.format === 'byte' && !isBase64(String(value).replace(/[\r\n]/g, ''));
+    if (API_SERVER.notBase64.pattern.test(message)) return here?.format === 'byte' && !isBase64(String(value));
     const keys = path.filter((key) => typeof key === 'string');
     if (!found) {
       const isQuantity = here?.type === 'scalar' && !/port|max[A-Z]|min[A-Z]/i.test(keys.at(-1) ?? '');

@@ -80,3 +80,9 @@ export function pathsToField(schema: Schema | undefined, key: string, depth: num
   const paths = children.flatMap(([name, child]) => pathsToField(child, key, depth - 1).map((rest) => [name, ...rest]));
   return paths.sort((a, b) => a.length - b.length);
 }
+
+/** Whether the API server can decode the value of a `byte` field. Its decoder ignores line ends. */
+export function isBase64(value: string): boolean {
+  const text = value.replace(/[\r\n]/g, '');
+  return text.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(text);
+}

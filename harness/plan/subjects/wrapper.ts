@@ -2,7 +2,7 @@
 import { at, isFields, type Path } from '../../base/json.js';
 import { isTypo } from '../../base/typos.js';
 import type { Discovery, Kind } from '../../model/kube/discovery.js';
-import { childSchema, type Schema } from '../../model/kube/schema.js';
+import { childSchema, isBase64, type Schema } from '../../model/kube/schema.js';
 
 export interface Wrapper {
   kind: Kind;
@@ -24,7 +24,7 @@ const LONE_KEY_DEPTH = 3;
 
 interface Fit {
   known: number;
-  /** Keys that are one typo away from a field. */
+  /** Keys and values that are one typo away from fitting. */
   typos: number;
   /** Keys, and shapes, that do not belong. */
   unknown: number;
@@ -112,6 +112,8 @@ function fitOf(value: unknown, schema: Schema, fit: Fit = { known: 0, typos: 0, 
     if (isFields(map) && !Object.keys(map).some((key) => Object.hasOwn(fields, key))) fit.unknown++;
   } else if (schema.format === 'byte') {
     if (/[^\w+/=\s]/.test(String(value))) fit.unknown++;
+    // A plain word may be base64 that was cut short, but fits a ConfigMap better than a Secret.
+    else if (!isBase64(String(value))) fit.typos++;
   } else if (shape === 'scalar') {
     if (schema.enum && !schema.enum.includes(value)) fit.barred++;
   } else {
