@@ -188,12 +188,21 @@ async function startAll(
     for (const part of local.parts) if (startsAtBoot(part, options)) await startPart(host, part);
   };
   const ready = awaitApiServer(api)
-    .then(() => startProcesses(host, last))
+    .then(async () => {
+      await Promise.all([startProcesses(host, last), awaitOwnService(api)]);
+    })
     .catch((cause) => failToStart(cause, task));
   // A failure is for whoever awaits `ready`, which may be later or never.
   ready.catch(() => {});
   await Promise.all([startPart(host, core), ...addons.map(startAddon)]);
   return { ready };
+}
+
+/** The API server makes this Service only after it is ready. A page may read it, and a warm cluster's inventory counts it. */
+async function awaitOwnService(api: Api): Promise<void> {
+  const attempt = async (): Promise<unknown> =>
+    (await api.get('/api/v1/namespaces/default/services/kubernetes')) ?? new NotYet('404');
+  await api.until('the Service kubernetes to exist', attempt, START_MS);
 }
 
 export async function awaitApiServer(api: Api, state: 'ready' | 'usable' = 'ready'): Promise<void> {
