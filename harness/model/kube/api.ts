@@ -92,7 +92,9 @@ export class Api {
   async must<T = KubeObject>(call: Request, ...tolerated: number[]): Promise<T | undefined> {
     const { object, statusError } = await this.send(call);
     if (!statusError || tolerated.includes(statusError.code)) return object as T | undefined;
-    throw new EnvironmentError('API_REFUSED', `${call.method} ${call.path} was refused: ${statusError.message}`);
+    throw new EnvironmentError('API_REFUSED', `${call.method} ${call.path} was refused: ${statusError.message}`, {
+      cause: statusError,
+    });
   }
 
   get<T = KubeObject>(path: string): Promise<T | undefined> {

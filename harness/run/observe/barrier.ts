@@ -1,7 +1,7 @@
 import type { Scheduler } from '../../addons/addon.js';
 import type { Addons } from '../../addons/addons.js';
 import { EnvironmentError } from '../../base/errors.js';
-import type { Fields } from '../../base/json.js';
+import { at, type Fields } from '../../base/json.js';
 import { NotYet, scaled } from '../../base/wait.js';
 import type { Cluster } from '../../cluster/cluster.js';
 import type { Api } from '../../model/kube/api.js';
@@ -11,6 +11,8 @@ import type { PodInformer } from './informer.js';
 import { stateOf } from './pod-state.js';
 import { QUIET_MS, type Toucher } from './toucher.js';
 
+type Labels = Record<string, string>;
+
 /** The namespace of canary pods, and the name of what a scheduler makes for them. */
 export const CANARY = `${OWN_PREFIX}canary`;
 
@@ -19,7 +21,7 @@ export const CANARY = `${OWN_PREFIX}canary`;
  * afterwards. The canary asks for nothing and tolerates everything, so it fits a full cluster and evicts nobody.
  */
 export class SchedulerBarrier {
-  private readonly labels = new Map<string, Record<string, string> | undefined>();
+  private readonly labels = new Map<string, Labels | undefined>();
   private readonly underWay = new Map<string, Promise<void>>();
   private readonly queued = new Map<string, Promise<void>>();
   private readonly hasKubelet: boolean;
@@ -72,8 +74,10 @@ export class SchedulerBarrier {
    */
   async checkSchedulers(): Promise<string | undefined> {
     try {
-      for (const { name } of this.addons.schedulers)
-        await this.runCanary(name, this.timeoutMs, { requests: { cpu: '1m', memory: '1Mi' } });
+      for (const scheduler of this.addons.schedulers) {
+        const labels = await this.labelsOfNewQueue(scheduler);
+        await this.runCanary(scheduler.name, this.timeoutMs, { requests: { cpu: '1m', memory: '1Mi' }, labels });
+      }
       return undefined;
     } catch (error) {
       this.api.signal.throwIfAborted();
@@ -105,6 +109,17 @@ export class SchedulerBarrier {
     await api.must({ method: 'DELETE', path });
   }
 
+  /**
+   * A scheduler whose informer is stale after a change of CRD would run a canary from what it remembers, but cannot know a
+   * new queue. Undefined if the new schema refuses that queue, as when it requires a new field.
+   */
+  private async labelsOfNewQueue(scheduler: Scheduler): Promise<Labels | undefined> {
+    return scheduler.prepareCanary?.(this.api, `${CANARY}-crds`).catch((error) => {
+      if (error instanceof EnvironmentError && at(error.cause, 'code') === 422) return undefined;
+      throw error;
+    });
+  }
+
   private get timeoutMs(): number {
     return scaled(this.hasKubelet ? 60_000 : 15_000);
   }
@@ -112,11 +127,12 @@ export class SchedulerBarrier {
   private async runCanary(
     schedulerName: string,
     timeoutMs: number,
-    { requests, partition }: { requests?: Fields; partition?: string } = {},
+    { requests, partition, labels: given }: { requests?: Fields; partition?: string; labels?: Labels } = {},
   ): Promise<void> {
     const { api, pods } = this;
     const scheduler = this.addons.schedulerNamed(schedulerName);
-    const labels = partition ? await scheduler.prepareCanary?.(api, CANARY, partition) : this.labels.get(schedulerName);
+    const usual = given ?? this.labels.get(schedulerName);
+    const labels = partition ? await scheduler.prepareCanary?.(api, CANARY, partition) : usual;
     const body = {
       metadata: { generateName: 'canary-', labels },
       spec: {

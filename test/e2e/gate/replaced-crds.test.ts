@@ -12,7 +12,7 @@ import { config, gate, pullRequest, sound } from '../../support/pull-request.js'
 const { newRunner, tryPage } = useCluster();
 
 /** The installed CRD of Queues, after `change` has been made to the fields of its spec. */
-function queueCrd(change: (fields: Record<string, object>, version: { name: string }) => void = () => {}) {
+function queueCrd(change: (fields: Record<string, object>, version) => void = () => {}) {
   const folder = cachedFolder({ name: 'kai-crds', version: KAI_VERSION });
   const crd = parse(readFileSync(join(folder, 'crds/scheduling.run.ai_queues.yaml'), 'utf8'));
   const [version] = crd.spec.versions;
@@ -67,6 +67,20 @@ it('says when the programs cannot work with the CRDs, and still checks the field
     { status: 'inconclusive', reason: { code: 'crd-conflict' } },
     { status: 'passed' },
   ]);
+});
+
+it('says so too when the webhook accepts a queue that has lost its limit', async () => {
+  const crd = queueCrd((fields) => rename(fields.resources.properties.cpu.properties, 'limit', 'cap'));
+  const { comparison } = await changing(block(kaiPod('p', 'default-queue')) + block(queue('a')), crd);
+  expect(comparison.after.examples[0]).toMatchObject({ status: 'inconclusive', reason: { code: 'crd-conflict' } });
+});
+
+it("still runs pods when the CRD requires a field that the canary's queue lacks", async () => {
+  const crd = queueCrd((_, version) =>
+    Object.assign(version.schema.openAPIV3Schema.properties.spec, { required: ['displayName'] }),
+  );
+  const { comparison } = await changing(block(kaiPod('p', 'default-queue')) + block(queue('a')), crd);
+  expect(comparison.rows).toMatchObject([{ after: { outcome: 'running' } }, { blocking: true }]);
 });
 
 it('is inconclusive when the version that the programs use is not served', async () => {
